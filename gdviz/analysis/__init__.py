@@ -1,0 +1,1 @@
+"""Facts about a problem that hold whichever solver runs on it."""

@@ -1,0 +1,29 @@
+"""Lets long work be cancelled and report progress without knowing who runs it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Watcher = Callable[[float | None], None]
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+class Cancelled(BaseException):
+    """Raised by a watcher to unwind work that is no longer wanted. It is not a failure."""
+
+
+def checkpoint(progress: float | None = None) -> None:
+    """Call every few milliseconds of work, with the fraction done if it is known."""
+    if watcher := _watcher.get():
+        watcher(progress)
+
+
+@contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    """Send this thread's checkpoints to `watcher`."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)

@@ -1,0 +1,24 @@
+"""The stated limits. Anything past one is refused before memory is spent on it."""
+
+from gdviz.common.errors import InputError
+
+MAX_ROWS = 1_000_000
+MAX_FEATURES = 200
+MAX_WEIGHTS = 500
+MAX_CELLS = 25_000_000  # rows × columns
+MAX_DEGREE = 20
+MAX_RUNS = 8
+MAX_STEPS = 1_000_000
+MAX_TRACE_CELLS = 50_000_000  # runs × steps × weights
+MAX_MAGNITUDE = 1e152  # of a data value, so that its square is still a float64
+
+
+def require_at_most(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise InputError(f"{count:,} {what} is over the limit of {limit:,}")
+
+
+def require_table_fits(rows: int, features: int) -> None:
+    require_at_most(rows, MAX_ROWS, "rows")
+    require_at_most(features, MAX_FEATURES, "features")
+    require_at_most(rows * features, MAX_CELLS, "cells (rows × columns)")

@@ -1,0 +1,1 @@
+"""Running scenes: the one loop, its traces, and samples of the surface."""

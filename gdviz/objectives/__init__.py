@@ -1,0 +1,1 @@
+"""What is minimised: losses on data, typed formulas, penalties and constraints."""

@@ -1,0 +1,1 @@
+"""What theory says about a run: bounds, verdicts and sweeps."""
