@@ -1,33 +1,16 @@
 """Convex sets that the penalised weights can be held in."""
 
-import math
-
-import msgspec
 import numpy as np
 
 from gdviz.common.arrays import Array
 from gdviz.common.errors import InputError
+from gdviz.common.record import Finite, Positive, Record
 
 
-class _Set(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="type"):
-    def __post_init__(self) -> None:
-        for name in self.__struct_fields__:
-            msgspec.structs.force_setattr(self, name, float(getattr(self, name)))
-            if not math.isfinite(getattr(self, name)):
-                raise InputError(f"a constraint's `{name}` must be finite")
-
-
-class _Round(_Set, frozen=True):
-    radius: float
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.radius <= 0:
-            raise InputError("a constraint's `radius` must be above 0")
-
-
-class Ball(_Round, frozen=True, tag="ball"):
+class Ball(Record, frozen=True, tag="ball"):
     """‖w‖ ≤ radius."""
+
+    radius: Positive
 
     def project(self, w: Array) -> Array:
         length = np.hypot.reduce(w, initial=0.0)
@@ -42,8 +25,10 @@ class Ball(_Round, frozen=True, tag="ball"):
         return rf"\|{w}\| \le {self.radius:.4g}"
 
 
-class L1Ball(_Round, frozen=True, tag="l1_ball"):
+class L1Ball(Record, frozen=True, tag="l1_ball"):
     """‖w‖₁ ≤ radius."""
+
+    radius: Positive
 
     def project(self, w: Array) -> Array:
         size = np.abs(w)
@@ -62,11 +47,11 @@ class L1Ball(_Round, frozen=True, tag="l1_ball"):
         return rf"\|{w}\|_1 \le {self.radius:.4g}"
 
 
-class Box(_Set, frozen=True, tag="box"):
+class Box(Record, frozen=True, tag="box"):
     """lower ≤ each weight ≤ upper."""
 
-    lower: float
-    upper: float
+    lower: Finite
+    upper: Finite
 
     def __post_init__(self) -> None:
         super().__post_init__()

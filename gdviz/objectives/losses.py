@@ -1,0 +1,191 @@
+"""The loss of one example, with its first and second derivatives.
+
+A classifier's loss is a function of the margin z = y·s, a regression's of the error e = s − y,
+where s = w·x is the score. Each is elementwise and knows nothing of the model.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from gdviz.common.arrays import Array
+
+
+@dataclass(frozen=True)
+class Loss(ABC):
+    delta: float = 1.0  # read by Huber alone
+
+    label: ClassVar[str]
+    latex: ClassVar[str]  # in terms of <z> or <e>
+    on_margin: ClassVar[bool] = True
+    smooth: ClassVar[bool] = True
+    convex: ClassVar[bool] = True
+    quadratic: ClassVar[bool] = False
+    uses_delta: ClassVar[bool] = False
+    never_zero: ClassVar[bool] = False  # it falls for ever as the margin grows
+    max_curvature: ClassVar[float | None] = None
+
+    @abstractmethod
+    def value(self, t: Array, /) -> Array: ...
+
+    @abstractmethod
+    def slope(self, t: Array, /) -> Array: ...
+
+    def curvature(self, t: Array, /) -> Array:
+        return np.zeros_like(t)
+
+
+class Squared(Loss):
+    label = "Squared"
+    latex = r"\tfrac{1}{2}(<e>)^2"
+    on_margin = False
+    quadratic = True
+    max_curvature = 1.0
+
+    def value(self, e: Array) -> Array:
+        return 0.5 * e * e
+
+    def slope(self, e: Array) -> Array:
+        return e
+
+    def curvature(self, e: Array) -> Array:
+        return np.ones_like(e)
+
+
+class Absolute(Loss):
+    label = "Absolute"
+    latex = r"|<e>|"
+    on_margin = False
+    smooth = False
+
+    def value(self, e: Array) -> Array:
+        return np.abs(e)
+
+    def slope(self, e: Array) -> Array:
+        return np.sign(e)
+
+
+class Huber(Loss):
+    label = "Huber"
+    latex = r"\mathrm{huber}_\delta(<e>)"
+    on_margin = False
+    uses_delta = True
+    max_curvature = 1.0
+
+    def value(self, e: Array) -> Array:
+        inner = np.minimum(np.abs(e), self.delta)
+        return inner * (np.abs(e) - 0.5 * inner)
+
+    def slope(self, e: Array) -> Array:
+        return np.minimum(np.maximum(e, -self.delta), self.delta)
+
+    def curvature(self, e: Array) -> Array:
+        return 1.0 * (np.abs(e) <= self.delta)
+
+
+class Logistic(Loss):
+    label = "Logistic"
+    latex = r"\log(1 + e^{-<z>})"
+    never_zero = True
+    max_curvature = 0.25
+
+    def value(self, z: Array) -> Array:
+        # Exact at any margin, and several times faster than np.logaddexp.
+        return np.log1p(np.exp(-np.abs(z))) - np.minimum(z, 0.0)
+
+    def slope(self, z: Array) -> Array:
+        return -1.0 / (1.0 + np.exp(z))
+
+    def curvature(self, z: Array) -> Array:
+        return self.slope(z) * self.slope(-z)
+
+
+class Hinge(Loss):
+    label = "Hinge"
+    latex = r"\max(0,\, 1 - <z>)"
+    smooth = False
+
+    def value(self, z: Array) -> Array:
+        return np.maximum(1.0 - z, 0.0)
+
+    def slope(self, z: Array) -> Array:
+        return -1.0 * (z < 1.0)
+
+
+class SquaredHinge(Loss):
+    label = "Squared hinge"
+    latex = r"\max(0,\, 1 - <z>)^2"
+    max_curvature = 2.0
+
+    def value(self, z: Array) -> Array:
+        return np.maximum(1.0 - z, 0.0) ** 2
+
+    def slope(self, z: Array) -> Array:
+        return -2.0 * np.maximum(1.0 - z, 0.0)
+
+    def curvature(self, z: Array) -> Array:
+        return 2.0 * (z < 1.0)
+
+
+class Exponential(Loss):
+    label = "Exponential"
+    latex = r"e^{-<z>}"
+    never_zero = True
+
+    def value(self, z: Array) -> Array:
+        return np.exp(-z)
+
+    def slope(self, z: Array) -> Array:
+        return -np.exp(-z)
+
+    def curvature(self, z: Array) -> Array:
+        return np.exp(-z)
+
+
+class Perceptron(Loss):
+    label = "Perceptron"
+    latex = r"\max(0,\, -<z>)"
+    smooth = False
+
+    def value(self, z: Array) -> Array:
+        return np.maximum(-z, 0.0)
+
+    def slope(self, z: Array) -> Array:
+        return -1.0 * (z <= 0.0)  # active at 0, so that a run can leave w = 0
+
+
+class SigmoidSquared(Loss):
+    label = "Sigmoid squared"
+    latex = r"\tfrac{1}{2}\sigma(-<z>)^2"
+    convex = False
+    never_zero = True
+    max_curvature = (39 + 55 * 33**0.5) / 4608  # where σ(−z) = (15 − √33) / 24
+
+    def value(self, z: Array) -> Array:
+        return 0.5 * sigmoid(-z) ** 2
+
+    def slope(self, z: Array) -> Array:
+        return -(sigmoid(-z) ** 2) * sigmoid(z)
+
+    def curvature(self, z: Array) -> Array:
+        wrong = sigmoid(-z)
+        return wrong**2 * sigmoid(z) * (2.0 - 3.0 * wrong)
+
+
+def sigmoid(s: Array) -> Array:
+    return 1.0 / (1.0 + np.exp(-s))
+
+
+LOSSES: dict[str, type[Loss]] = {
+    "squared": Squared,
+    "absolute": Absolute,
+    "huber": Huber,
+    "logistic": Logistic,
+    "hinge": Hinge,
+    "squared_hinge": SquaredHinge,
+    "exponential": Exponential,
+    "perceptron": Perceptron,
+    "sigmoid_squared": SigmoidSquared,
+}
