@@ -1,0 +1,7 @@
+"""Typed formulas in x and y: read, typeset and differentiated without ever running them as code."""
+
+from gdviz.objectives.formula.errors import FormulaError
+from gdviz.objectives.formula.formula import Formula, parse_formula
+from gdviz.objectives.formula.objective import FormulaObjective
+
+__all__ = ["Formula", "FormulaError", "FormulaObjective", "parse_formula"]
