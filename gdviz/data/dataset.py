@@ -57,6 +57,11 @@ class Dataset:
         return bool((np.abs(self.y) == 1).all())
 
     @lazy
+    def peak(self) -> float:
+        """The largest magnitude among the features."""
+        return float(max(self.x.max(initial=0.0), -self.x.min(initial=0.0)))
+
+    @lazy
     def fingerprint(self) -> bytes:
         names = (self.x.shape, self.features, self.target, self.classes, self.source)
         digest = hashlib.sha256(repr(names).encode())

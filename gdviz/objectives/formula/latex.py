@@ -20,6 +20,7 @@ class _Set(NamedTuple):
 
     text: str
     binding: _Binding = _Binding.ATOM
+    negated: str = ""  # of −(a), the a without its brackets
 
     def inside(self, binding: _Binding) -> str:
         return self.text if self.binding >= binding else _bracket(self.text)
@@ -69,7 +70,7 @@ def _typeset(term: Term, *parts: _Set) -> _Set:
         case "sub":
             return _Set(f"{a.text} - {b.following(_Binding.PRODUCT)}", _Binding.SUM)
         case "neg":
-            return _Set(f"-{a.following(_Binding.PRODUCT)}", _Binding.PRODUCT)
+            return _Set(f"-{a.following(_Binding.PRODUCT)}", _Binding.PRODUCT, a.text)
         case "mul":
             right = b.following(_Binding.PRODUCT)
             # Side by side, 2·3 would read as 23 and 2·½ as two and a half.
@@ -77,7 +78,8 @@ def _typeset(term: Term, *parts: _Set) -> _Set:
             return _Set(a.inside(_Binding.PRODUCT) + gap + right, _Binding.PRODUCT)
         case "div":
             sign = "-" if a.text.startswith("-") and a.binding > _Binding.SUM else ""
-            return _Set(rf"{sign}\frac{{{a.text[len(sign) :]}}}{{{b.text}}}", _Binding.PRODUCT)
+            top = a.negated or a.text.removeprefix(sign)
+            return _Set(rf"{sign}\frac{{{top}}}{{{b.text}}}", _Binding.PRODUCT)
         case "pow":
             base = term.args[0]
             if base.op in ("sin", "cos", "tan", "sinh", "cosh", "tanh") and b.text.isdigit():

@@ -39,15 +39,23 @@ class Term:
         return self.args[0] if self.op == "neg" else Term("neg", self)
 
     def __mul__(self, other: Term) -> Term:
-        if other.value is not None and self.value is None:
-            return other * self
         if self.value == 0 or other.value == 0:
             return ZERO
-        if self.value in (1, -1):
-            return other if self.value == 1 else -other
-        if self.value is not None and other.op == "mul" and other.args[0].value is not None:
-            return Term("mul", Term("mul", self, other.args[0]), other.args[1])
-        return Term("mul", self, other)
+        (p, a), (q, b) = self._factored(), other._factored()
+        rest = b if a is ONE else a if b is ONE else Term("mul", a, b)
+        scale = abs(p * q)
+        if scale != 1:
+            rest = constant(scale) if rest is ONE else Term("mul", constant(scale), rest)
+        return -rest if p * q < 0 else rest
+
+    def _factored(self) -> tuple[float, Term]:
+        """A numerical coefficient, and what it multiplies."""
+        if self.value is not None:
+            return self.value, ONE
+        sign, term = (-1.0, self.args[0]) if self.op == "neg" else (1.0, self)
+        if term.op == "mul" and term.args[0].value is not None:
+            return sign * term.args[0].value, term.args[1]
+        return sign, term
 
     def __truediv__(self, other: Term) -> Term:
         return self if self.value == 0 or other.value == 1 else Term("div", self, other)

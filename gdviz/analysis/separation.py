@@ -1,0 +1,126 @@
+"""Which examples a linear classifier can put strictly on their own side, making no mistake.
+
+A linear program either separates the examples, or its dual names a few with a positive
+combination that is zero. Those must all lie on the boundary, so the search goes on among the
+weights that keep them there. Every answer of the solver is checked in float64.
+"""
+
+import numpy as np
+
+from gdviz.analysis.whitening import whiten
+from gdviz.common.arrays import EPSILON, Array, Indices, Mask, blocks, norm, norms
+from gdviz.common.interrupt import checkpoint
+from gdviz.data.examples import Examples
+
+_TOLERANCE = 1e-9  # the solver's answers mean nothing below this
+_ROUNDING = 4 * EPSILON
+_MAX_ZOOMS = 30
+
+
+def separable_examples(train: Examples) -> Mask:
+    """The examples with a margin above zero under some weights that leave no margin below it."""
+    rows = train.signed
+    basis = whiten(train.triangle[:, :-1], train.count).basis
+    candidates = _off_boundary(rows, basis, 0.0)
+    zooms = 0
+    while candidates.any():
+        obstacle = _obstacle(rows, candidates, basis)
+        if obstacle is None:
+            break
+        seen = rows[obstacle] @ basis
+        lengths = norms(seen)
+        noise = _ROUNDING * norm(norms(np.abs(rows[obstacle]) @ np.abs(basis)) / lengths)
+        _, singular, axes = np.linalg.svd(seen / lengths[:, None])
+        rank = max(int((singular > noise).sum()), 1)
+        if rank == len(obstacle) and zooms < _MAX_ZOOMS:
+            # No combination is zero after all: the gap was too thin for the solver, so widen it.
+            basis = basis @ axes.T
+            basis[:, :rank] /= singular
+            zooms += 1
+            continue
+        rank = min(rank, max(len(obstacle) - 1, 1))
+        candidates[obstacle] = False
+        if rank == len(axes):
+            return np.zeros_like(candidates)
+        blur = np.abs(basis).sum(axis=1) * noise / singular[rank - 1]
+        basis = basis @ axes[rank:].T
+        candidates &= _off_boundary(rows, basis, blur)
+    return candidates
+
+
+def _off_boundary(rows: Array, basis: Array, blur: Array | float) -> Mask:
+    """The rows whose margin the weights in `basis` can move, given each weight's uncertainty."""
+    moved = np.zeros(len(rows), dtype=bool)
+    for some in blocks(len(rows), 200_000 // rows.shape[1]):
+        reach = np.abs(rows[some] @ basis).sum(axis=1)
+        moved[some] = reach > (np.abs(rows[some]) * blur).sum(axis=1)
+    return moved
+
+
+def _obstacle(rows: Array, candidates: Mask, basis: Array) -> Indices | None:
+    """A few candidates that seem to defy separation, or None if all of them were separated."""
+    program = _MarginProgram(basis.shape[1])
+    batch = 24 + 3 * basis.shape[1]
+    added = np.flatnonzero(candidates)
+    added = working = added[:: max(len(added) // batch, 1)]
+    while True:
+        seen = rows[added] @ basis
+        program.add(seen / norms(seen)[:, None])
+        direction, margin, duals = program.solve()
+        if margin > 0:
+            margins = _certain_margins(rows, basis @ direction)
+            wrong = candidates & (margins <= 0)
+            if not wrong.any():
+                return None
+            wrong[working] = False
+            added = np.flatnonzero(wrong)
+        if margin <= _TOLERANCE or not len(added):
+            return working[duals >= _TOLERANCE * duals.max()]
+        if len(added) > batch:
+            added = added[np.argpartition(margins[added], batch)[:batch]]
+        working = np.concatenate([working, added])
+
+
+def _certain_margins(rows: Array, w: Array) -> Array:
+    """The margins, less what rounding could have added to them."""
+    margins = np.empty(len(rows))
+    for some in blocks(len(rows), 200_000 // len(w)):
+        margins[some] = rows[some] @ w - _ROUNDING * (np.abs(rows[some]) @ np.abs(w))
+    return margins
+
+
+class _MarginProgram:
+    """Maximise t such that rows @ v ≥ t and |v| ≤ 1. Adding rows keeps the solver's progress."""
+
+    def __init__(self, dimension: int) -> None:
+        import highspy
+
+        self._highs = highs = highspy.Highs()
+        self._paused = highspy.HighsModelStatus.kIterationLimit
+        highs.setOptionValue("output_flag", False)
+        highs.setOptionValue("threads", 1)
+        highs.setOptionValue("presolve", "off")
+        highs.setOptionValue("primal_feasibility_tolerance", _TOLERANCE)
+        highs.setOptionValue("dual_feasibility_tolerance", _TOLERANCE)
+        highs.setOptionValue("simplex_iteration_limit", 500)  # a chance to cancel
+        bounds = np.append(np.ones(dimension), dimension + 1.0)
+        highs.addVars(dimension + 1, -bounds, bounds)
+        highs.changeColCost(dimension, -1.0)
+
+    def add(self, rows: Array) -> None:
+        count, width = len(rows), rows.shape[1] + 1
+        entries = np.column_stack([rows, np.full(count, -1.0)]).ravel()
+        places = np.arange(len(entries), dtype=np.int32)
+        lower, upper = np.zeros(count), np.full(count, np.inf)
+        starts = places[::width].copy()
+        self._highs.addRows(count, lower, upper, len(entries), starts, places % width, entries)
+
+    def solve(self) -> tuple[Array, float, Array]:
+        """v, t and each row's multiplier."""
+        self._highs.run()
+        while self._highs.getModelStatus() == self._paused:
+            checkpoint()
+            self._highs.run()
+        solution = self._highs.getSolution()
+        *direction, margin = solution.col_value
+        return np.array(direction), margin, np.abs(solution.row_dual)

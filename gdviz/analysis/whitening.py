@@ -1,0 +1,51 @@
+"""Coordinates in which the data's columns are orthonormal, whatever their units and offsets."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdviz.common.arrays import EPSILON, Array, norms
+
+
+@dataclass(frozen=True)
+class Whitening:
+    """X @ basis has orthonormal columns, and X = (X @ basis) @ root."""
+
+    basis: Array
+    root: Array
+    unseen: Array  # the rows that `root` lacks when some directions change no score
+    null: Array  # those directions, one a column
+
+    def least_norm(self, w: Array) -> Array:
+        """The shortest weights that give the same scores as `w`."""
+        for _ in range(2 if self.null.size else 0):  # the second pass removes the first's rounding
+            w = w - self.null @ np.linalg.lstsq(self.null, w)[0]
+        return w
+
+
+def whiten(factor: Array, count: int) -> Whitening:
+    """From a column-scaled SVD of `factor`, which is X or the R of its `count` rows."""
+    units = norms(factor.T)
+    units[units == 0] = 1.0
+    _, singular, axes = np.linalg.svd(factor / units)
+    noise = EPSILON * (8 + len(units) + np.sqrt(count)) * singular[0]
+    singular = singular[singular > noise]
+    seen, unseen = axes[: len(singular)], axes[len(singular) :]
+    null = _sparse(unseen, min(noise / singular.min(initial=1.0), 1e-8)) / units
+    return Whitening(
+        basis=(seen / units).T / singular,
+        root=singular[:, None] * seen * units,
+        unseen=unseen * units,
+        null=null.T / norms(null),
+    )
+
+
+def _sparse(rows: Array, noise: float) -> Array:
+    """The same span in echelon form, less the rounding that a change of units would magnify."""
+    rows = rows.copy()
+    for i in range(len(rows)):
+        pivot = np.abs(rows[i]).argmax()
+        row = rows[i] / rows[i, pivot]
+        rows -= np.outer(rows[:, pivot], row)
+        rows[i] = row
+    return np.where(np.abs(rows) > noise, rows, 0.0)

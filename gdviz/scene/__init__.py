@@ -1,0 +1,1 @@
+"""The Scene: an immutable value that determines every result."""

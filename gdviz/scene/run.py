@@ -1,0 +1,123 @@
+"""One solver with its settings."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import msgspec
+
+from gdviz.common.errors import InputError, unknown
+from gdviz.common.limits import MAX_RUNS
+from gdviz.common.record import Count, Positive, conform
+from gdviz.objectives.objective import Objective
+from gdviz.solvers import needs
+from gdviz.solvers.contract import SOLVERS, Solver
+from gdviz.solvers.sampling import SAMPLINGS
+from gdviz.solvers.step_rules import STEP_RULES, StepRule
+
+_FIELDS: dict[str, Any] = {
+    "step_size": Positive,
+    "step_rule": str,
+    "batch_size": Count,
+    "sampling": str,
+    "label": str,
+    "color": Annotated[int, msgspec.Meta(ge=0, lt=MAX_RUNS)],
+}
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Run:
+    """`Run("momentum", step_size=0.1, beta=0.8)`. A setting left out, or None, takes its default.
+
+    The default step size is automatic. `color` is a place in the palette.
+    """
+
+    solver: str
+    step_size: float | None
+    step_rule: str | None
+    batch_size: int | None
+    sampling: str | None
+    label: str | None
+    color: int | None
+    own_parameters: tuple[tuple[str, float], ...]
+
+    def __init__(self, /, solver: str = "gd", **settings: Any) -> None:
+        if conform("solver", solver, str) not in SOLVERS:
+            raise unknown("solver", solver, SOLVERS)
+        definition = SOLVERS[solver]
+        kinds = _FIELDS | {
+            name: Annotated[float, msgspec.Meta(ge=parameter.low, le=parameter.high)]
+            for name, parameter in definition.parameters.items()
+        }
+        for name in settings.keys() - kinds.keys():
+            raise unknown(f"field of a `{solver}` run:", name, kinds)
+        given = {k: conform(k, v, kinds[k]) for k, v in settings.items() if v is not None}
+        vars(self).update({name: given.pop(name, None) for name in _FIELDS}, solver=solver)
+        vars(self)["own_parameters"] = tuple(sorted(given.items()))
+        self._require_settings_apply()
+
+    def __repr__(self) -> str:
+        return f"Run({', '.join(f'{key}={value!r}' for key, value in self.settings.items())})"
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What was set, as a scene file holds it."""
+        given = {name: getattr(self, name) for name in _FIELDS} | dict(self.own_parameters)
+        return {"solver": self.solver} | {k: v for k, v in given.items() if v is not None}
+
+    def replace(self, **changes: Any) -> "Run":
+        return Run(**self.settings | changes)
+
+    @property
+    def definition(self) -> Solver:
+        return SOLVERS[self.solver]
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        return self.definition.defaults | dict(self.own_parameters)
+
+    @property
+    def rule_name(self) -> str:
+        return self.step_rule or next(iter(self.definition.step_rules), "constant")
+
+    @property
+    def rule(self) -> StepRule:
+        return STEP_RULES[self.rule_name]
+
+    @property
+    def computation(self) -> tuple[Any, ...]:
+        """All that this run's iterates depend on: not its name or colour."""
+        step = self.definition.step, self.step_size, self.rule_name
+        return *step, self.batch_size, self.sampling, self.own_parameters
+
+    def batch_on(self, examples: int) -> int:
+        """How many examples a step sees, out of that many."""
+        return min(self.batch_size or self.definition.batch_size or examples, examples)
+
+    def objection(self, objective: Objective) -> str | None:
+        """Why this run makes no sense on `objective`, if it does not."""
+        if reason := self.definition.objection(objective):
+            return reason
+        if self.batch_size and (lack := needs.data(objective)):
+            return f"`batch_size` needs {lack}"
+        if self.rule.full_batch and self.batch_on(objective.examples) < objective.examples:
+            return f"the step rule `{self.rule_name}` needs a full batch"
+        if self.rule.uses_minimum and not objective.convex:
+            return f"the step rule `{self.rule_name}` needs a known minimum, so a convex problem"
+        return None
+
+    def _require_settings_apply(self) -> None:
+        definition, name = self.definition, f"`{self.solver}`"
+        if self.step_rule is not None and self.step_rule not in STEP_RULES:
+            raise unknown("`step_rule`", self.step_rule, STEP_RULES)
+        if self.sampling is not None and self.sampling not in SAMPLINGS:
+            raise unknown("`sampling`", self.sampling, SAMPLINGS)
+        if self.step_size and definition.auto_step is None:
+            raise InputError(f"{name} chooses its own steps and takes no `step_size`")
+        allowed = definition.step_rules or ["constant"]
+        if self.rule_name not in allowed:
+            raise InputError(
+                f"{name} cannot use the `step_rule` {self.step_rule}; it takes {', '.join(allowed)}"
+            )
+        if definition.batches == "fixed" and self.batch_size not in (None, definition.batch_size):
+            sees = "one example" if definition.batch_size else "every example"
+            raise InputError(f"{name} sees {sees} at each step and takes no `batch_size`")

@@ -1,0 +1,76 @@
+"""A problem, a start and the runs that race from it."""
+
+from typing import Annotated
+
+import msgspec
+
+from gdviz.analysis.facts import Analysis
+from gdviz.common import limits
+from gdviz.common.errors import InputError
+from gdviz.common.record import Finite, NonNegative, Record, Whole
+from gdviz.common.text import counted
+from gdviz.objectives.objective import Objective
+from gdviz.scene.pace import Clock, Pace
+from gdviz.scene.problems import Fit, Function, Problem
+from gdviz.scene.run import Run
+from gdviz.scene.view import View
+
+
+class Scene(Record, frozen=True):
+    problem: Problem
+    title: Annotated[str, msgspec.Meta(max_length=500)] = ""
+    notes: Annotated[str, msgspec.Meta(max_length=20_000)] = ""
+    start: tuple[Finite, ...] = ()  # zeros when left out
+    steps: Whole = 200  # the budget, in units of `clock`
+    clock: Clock = "steps"
+    tolerance: NonNegative = 1e-10
+    seed: Whole = 0
+    runs: tuple[Run, ...] = (Run(),)
+    view: View = View()
+    shelved: Fit | None = None  # the user's own points, while another problem is showing
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        objective = self.problem.objective()
+        self._settle("start", self.start or (0.0,) * objective.dimension)
+        if len(self.start) != objective.dimension:
+            raise InputError(
+                f"`start` has {counted(len(self.start), 'number')}, but this problem has "
+                f"{counted(objective.dimension, 'weight')}"
+            )
+        if not 1 <= len(self.runs) <= limits.MAX_RUNS:
+            raise InputError(f"`runs` must hold from 1 to {limits.MAX_RUNS} runs")
+        for number, run in enumerate(self.runs, 1):
+            if reason := objection(self.problem, run):
+                raise InputError(f"run {number} (`{run.solver}`): {reason}")
+        self._require_budget_fits(objective)
+        self._settle("runs", _colored(self.runs))
+
+    def _require_budget_fits(self, objective: Objective) -> None:
+        paces = [Pace.of(run, objective.examples) for run in self.runs]
+        steps = [pace.steps_by(self.steps, self.clock) for pace in paces]
+        limits.require_at_most(max(steps), limits.MAX_STEPS, "`steps` in one run")
+        cells = sum(steps) * objective.dimension
+        limits.require_at_most(cells, limits.MAX_TRACE_CELLS, "numbers (runs × `steps` × weights)")
+
+    @property
+    def selected(self) -> int:
+        return min(self.view.selected, len(self.runs) - 1)
+
+
+def objection(problem: Problem, run: Run) -> str | None:
+    """Why `run` makes no sense on `problem`, if it does not."""
+    objective = problem.objective()
+    if reason := run.objection(objective):
+        return reason
+    # A convex fit is bounded below; a convex formula need not be.
+    may_be_unbounded = run.rule.uses_minimum and isinstance(problem, Function)
+    if may_be_unbounded and Analysis(objective).infimum is None:
+        return f"the step rule `{run.rule_name}` needs a minimum, and this formula has none"
+    return None
+
+
+def _colored(runs: tuple[Run, ...]) -> tuple[Run, ...]:
+    """Give each run without a colour the first one that is free."""
+    free = (c for c in range(limits.MAX_RUNS) if all(run.color != c for run in runs))
+    return tuple(run if run.color is not None else run.replace(color=next(free)) for run in runs)

@@ -1,0 +1,75 @@
+"""How a scene is shown. It is saved, but makes no undo entry and recomputes no run."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from gdviz.common.errors import InputError
+from gdviz.common.limits import MAX_RUNS
+from gdviz.common.record import Finite, Positive, Record, Whole
+
+Range = tuple[Finite, Finite]
+Measure = Literal["loss", "gap", "gradient", "distance", "norm", "accuracy", "angle"]
+Axis = Literal["steps", "epochs", "examples"]
+Overlay = Literal[
+    "arrows", "field", "axes", "upper_model", "path", "margin", "cloud", "average", "bounds"
+]
+Pane = Literal["data", "surface", "convergence", "explain"]
+Control = Literal["data", "loss", "l2", "l1", "degree", "standardize", "constraint", "runs"]
+
+
+class Ghost(Record, frozen=True):
+    """A run pinned as it was, to compare with what it becomes."""
+
+    label: str
+    color: Annotated[int, msgspec.Meta(ge=0, lt=MAX_RUNS)]
+    steps: tuple[Whole, ...]
+    examples: tuple[Whole, ...]
+    w: tuple[tuple[Finite, ...], ...]
+    # By `Measure`, at each of `steps`; None where there is no value.
+    curves: tuple[tuple[Measure, tuple[float | None, ...]], ...] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        lengths = {len(self.steps), len(self.examples), len(self.w)}
+        lengths |= {len(values) for _, values in self.curves}
+        if len(lengths) != 1 or len({len(w) for w in self.w}) != 1:
+            raise InputError("a ghost needs one iterate and one value of each curve for each step")
+
+
+class View(Record, frozen=True, omit_defaults=True):
+    speed: Positive | None = 10.0  # clock units a second; None is as fast as it computes
+    playhead: Whole = 0
+    selected: Whole = 0  # which run
+    hide_future: bool = False
+    overlays: frozenset[Overlay] = frozenset()
+    maximized: Pane | None = None
+    controls: tuple[Control, ...] = ()  # those that presenter mode keeps
+    ghosts: Annotated[tuple[Ghost, ...], msgspec.Meta(max_length=MAX_RUNS)] = ()
+
+    data: Literal["points", "predicted", "weights", "table"] = "points"
+    features: tuple[Whole, Whole] = (0, 1)  # the pair that is plotted
+    data_x: Range | None = None  # a range left out is fitted to the scene
+    data_y: Range | None = None
+
+    surface: Literal["map", "3d", "sweep"] = "map"
+    weights: tuple[Whole, Whole] | None = None  # the slice's axes; None chooses
+    principal_plane: bool = False
+    equal_aspect: bool = True
+    log_height: bool = False
+    surface_x: Range | None = None
+    surface_y: Range | None = None
+    sweep: str = ""  # the setting swept against the step size, if any
+
+    measure: Measure = "gap"
+    log_y: bool = True
+    log_x: bool = False
+    axis: Axis | None = None  # None follows the scene's clock
+
+    explain: Literal["step", "examples", "curvature"] = "step"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("data_x", "data_y", "surface_x", "surface_y"):
+            if (span := getattr(self, name)) and not span[0] < span[1]:
+                raise InputError(f"`{name}` must run from a lower number to a higher one")

@@ -1,0 +1,134 @@
+"""How long each step is: schedules, and rules that look at the objective.
+
+Each gives the step for a move from w to w − step · direction. `f.alpha` is the run's step size α.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from gdviz.common.arrays import Array
+
+if TYPE_CHECKING:
+    from gdviz.solvers.oracle import Oracle
+
+Choose = Callable[["Oracle", Array, Array], float]
+
+
+@dataclass(frozen=True)
+class StepRule:
+    label: str
+    latex: str
+    choose: Choose
+    full_batch: bool = False
+    decays: bool = False
+    uses_minimum: bool = False  # F* then takes the place of α
+
+
+STEP_RULES: dict[str, StepRule] = {}
+
+
+def _rule(label: str, latex: str, **traits: bool) -> Callable[[Choose], Choose]:
+    def register(choose: Choose) -> Choose:
+        STEP_RULES[choose.__name__] = StepRule(label, latex, choose, **traits)
+        return choose
+
+    return register
+
+
+@_rule("Constant", "")
+def constant(f: Oracle, w: Array, direction: Array) -> float:
+    return f.alpha
+
+
+@_rule("Decay as 1/r", r"\alpha = \alpha_0 / (r + 1)", decays=True)
+def inverse(f: Oracle, w: Array, direction: Array) -> float:
+    return f.alpha / (f.r + 1)
+
+
+@_rule("Decay as 1/√r", r"\alpha = \alpha_0 / \sqrt{r + 1}", decays=True)
+def inverse_sqrt(f: Oracle, w: Array, direction: Array) -> float:
+    return f.alpha / math.sqrt(f.r + 1)
+
+
+@_rule("Cosine decay", r"\alpha = \alpha_0 (1 + \cos(\pi r / T)) / 2", decays=True)
+def cosine(f: Oracle, w: Array, direction: Array) -> float:
+    return f.alpha * (1 + math.cos(math.pi * f.r / f.steps)) / 2
+
+
+@_rule("Backtracking", r"\text{halve } \alpha_0 \text{ until } F \text{ falls}", full_batch=True)
+def backtracking(f: Oracle, w: Array, direction: Array) -> float:
+    """Halve until F falls by a small share of what its slope promises (Armijo 1966)."""
+    step, value, g = f.alpha, f.value(w), f.full_gradient(w)
+    rejected = []
+    for _ in range(200):
+        trial = f.landing(w - step * direction, step)
+        if f.value(trial) <= value - 1e-4 * f.promised_fall(w, g, trial):
+            break
+        rejected.append(trial)
+        step /= 2
+    f.note(rejected=rejected)
+    return step
+
+
+@_rule("Exact line search", r"\alpha \text{ minimises } F \text{ along the line}", full_batch=True)
+def exact(f: Oracle, w: Array, direction: Array) -> float:
+    """Bracket the zero of the slope along the line, then close in by the Illinois method."""
+    ceiling = f.value(w) + 1e-12 * abs(f.value(w))
+
+    def slope(step: float) -> float:
+        point = w - step * direction  # a higher or undefined point counts as far too far
+        return -direction.dot(f.full_gradient(point)) if f.value(point) <= ceiling else math.inf
+
+    first = -direction.dot(f.full_gradient(w))
+    if not first < 0:
+        return 0.0
+    low, at_low, high, at_high = 0.0, first, f.alpha, slope(f.alpha)
+    while at_high < 1e-12 * first and high < 1e18 * f.alpha:
+        low, at_low, high, at_high = high, at_high, 2 * high, slope(2 * high)
+    if at_high <= -1e-12 * first:
+        return high
+    moved = ""
+    for _ in range(100):
+        share = at_low / (at_low - at_high) if math.isfinite(at_high) else 0.5
+        step = low + share * (high - low)
+        at_step = slope(step)
+        if abs(at_step) <= -1e-12 * first or (w - low * direction == w - high * direction).all():
+            return step
+        if at_step < 0:
+            low, at_low, at_high, moved = step, at_step, at_high / (1 + (moved == "low")), "low"
+        else:
+            high, at_high, at_low, moved = step, at_step, at_low / (1 + (moved == "high")), "high"
+    return low
+
+
+@_rule(
+    "Barzilai–Borwein",
+    r"\alpha = \Delta w \cdot \Delta w \,/\, \Delta w \cdot \Delta g",
+    full_batch=True,
+)
+def barzilai_borwein(f: Oracle, w: Array, direction: Array) -> float:
+    """The inverse of the curvature that the last step met (Barzilai and Borwein 1988)."""
+    g = f.full_gradient(w)
+    (w_before, g_before), f.memory = f.memory or (w, g), (w, g)
+    dw, dg = w - w_before, g - g_before
+    return dw.dot(dw) / dw.dot(dg) if dw.dot(dg) > 0 else f.alpha
+
+
+@_rule("Polyak", r"\alpha = (F - F^*) / \|g\|^2", full_batch=True, uses_minimum=True)
+def polyak(f: Oracle, w: Array, direction: Array) -> float:
+    g = f.full_gradient(w)
+    return max(f.value(w) - f.minimum, 0.0) / g.dot(g) if g.dot(g) > 0 else 0.0
+
+
+@_rule("Silver steps", r"\alpha = \alpha_0 (1 + \rho^{\nu(r + 1) - 1})", full_batch=True)
+def silver(f: Oracle, w: Array, direction: Array) -> float:
+    """Mostly short steps, with ever rarer long ones (Altschuler and Parrilo 2023)."""
+    twos = ((f.r + 1) & -(f.r + 1)).bit_length() - 1  # factors of 2 in r + 1
+    return f.alpha * (1 + (1 + math.sqrt(2)) ** (twos - 1))
+
+
+SCHEDULES = tuple(name for name, rule in STEP_RULES.items() if not rule.full_batch)
