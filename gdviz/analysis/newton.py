@@ -122,3 +122,27 @@ def _model_minimizer(
         extra, anchor = 1e-6 * roots.min() * whitening.unseen, w
     matrix, target = np.vstack([matrix, extra]), np.concatenate([target, extra @ anchor])
     return fit.project(constrained_least_squares(matrix, target, w, fit))
+
+
+def _slope_along(fit, design, loss, w, t, goal):
+    move = goal - w
+    change = design.rows @ move
+
+    def slope_at(share, slopes=None):
+        if slopes is None:
+            slopes = fit.scale * loss.slope(t + share * change)
+        ridge = fit.l2 * (fit.penalized * (w + share * move)) @ move
+        return float(slopes @ change + ridge + fit.l1 * fit.penalized @ (np.abs(goal) - np.abs(w)))
+
+    return slope_at
+
+
+def _last_descent(slope_at, first):
+    share = 1.0
+    while slope_at(share) > 0 and share > 1e-30:
+        share /= 2
+    return share
+
+
+def _is_level(slope_at, decrement, noise):
+    return False
