@@ -4,10 +4,13 @@ from typing import Literal
 
 import numpy as np
 
+from gdviz.analysis import fit_minimum
 from gdviz.analysis.curvature import smoothness, strong_convexity
-from gdviz.analysis.max_margin import MaxMargin
-from gdviz.analysis.newton import Design, newton
-from gdviz.analysis.separation import separable_examples
+from gdviz.analysis.formula_minimum import is_only_minimizer, minimize_formula
+from gdviz.analysis.max_margin import MaxMargin, max_margin
+from gdviz.analysis.optimum import TIE, Optimum
+from gdviz.analysis.separation import separability
+from gdviz.analysis.uniqueness import is_unique
 from gdviz.common.arrays import Array
 from gdviz.common.lazy import lazy
 from gdviz.objectives.fit import FitObjective
@@ -15,83 +18,111 @@ from gdviz.objectives.objective import Objective
 
 Separation = Literal["complete", "quasi", "none"]
 
+_quietly = np.errstate(all="ignore")  # as a decorator it is safe to nest and to share among threads
+
 
 class Analysis:
+    """A fact is None where it does not exist or is not known."""
+
     def __init__(self, objective: Objective) -> None:
         self.objective = objective
+        self._fit = objective if isinstance(objective, FitObjective) else None
 
     @lazy
+    @_quietly
     def L(self) -> float | None:
         return smoothness(self.objective)
 
     @lazy
+    @_quietly
     def mu(self) -> float | None:
         return strong_convexity(self.objective)
 
     @lazy
+    @_quietly
     def separation(self) -> Separation | None:
-        fit = self.objective
-        if not isinstance(fit, FitObjective) or not fit.classifies or not fit.examples:
+        if not (self._fit and self._fit.classifies and self._fit.examples):
             return None
-        with np.errstate(all="ignore"):
-            separable = separable_examples(fit.train)
+        separable = separability(self._fit.train).separable
         return "complete" if separable.all() else "quasi" if separable.any() else "none"
 
     @lazy
+    @_quietly
     def has_minimizer(self) -> bool | None:
-        fit = self.objective
-        if not isinstance(fit, FitObjective) or not fit.convex:
+        if self._fit:
+            return fit_minimum.has_minimizer(self._fit)
+        if not (self.objective.convex or self.objective.quadratic):
             return None
-        if not fit.loss.never_zero or not fit.examples:
-            return True
-        if fit.l2 or fit.l1 or fit.constraint:
-            return not (fit.free_intercept and np.ptp(fit.train.y) == 0)
-        return self.separation == "none"
+        return bool(self.objective.constraint) or self.minimizer is not None
 
     @lazy
+    @_quietly
     def minimizer(self) -> Array | None:
-        fit = self.objective
-        if not (isinstance(fit, FitObjective) and self.has_minimizer and fit.smooth):
+        """In the solver's coordinates. Unless `exact`, it is only the best found."""
+        if not len(self.local_minima):
             return None
-        w = fit.project(np.zeros(fit.dimension))
-        if not fit.examples:
-            return w
-        with np.errstate(all="ignore"):
-            design = Design(fit)
-            w = newton(fit, design, fit.loss, w)[0]
-            return w if fit.l2 or fit.l1 or fit.constraint else design.whitening.least_norm(w)
+        value = self.objective.value(self.local_minima[0])
+        beaten = self._optimum.escape < value - TIE * max(abs(value), 1e-3)
+        return None if beaten or not np.isfinite(value) else self.local_minima[0]
 
     @lazy
+    @_quietly
     def coefficients(self) -> Array | None:
-        if self.minimizer is None or not isinstance(self.objective, FitObjective):
+        """The minimiser in the data's own units."""
+        if self.minimizer is None or not self._fit:
             return self.minimizer
-        return self.objective.train.features.coefficients(self.minimizer)
+        return self._fit.train.features.coefficients(self.minimizer)
 
     @lazy
+    @_quietly
     def minimum(self) -> float | None:
         return None if self.minimizer is None else self.objective.value(self.minimizer)
 
     @lazy
+    @_quietly
     def infimum(self) -> float | None:
-        return 0.0 if self.has_minimizer is False and self.separation == "complete" else self.minimum
+        """The minimum, or the finite limit that a fit with no minimiser falls toward."""
+        if self._fit and self.has_minimizer is False:
+            return fit_minimum.unattained_infimum(self._fit)
+        return self.minimum
 
     @lazy
     def exact(self) -> bool:
-        return self.minimizer is not None
+        """`minimizer` is a global minimiser, not just the best found."""
+        return self.minimizer is not None and self._optimum.exact
 
     @lazy
+    @_quietly
     def unique(self) -> bool | None:
-        return True if self.mu else None
+        if self.minimizer is None:
+            return None
+        if not self.exact:
+            values = self.objective.values(self.local_minima[:2])
+            tied = len(values) > 1 and values[1] - values[0] <= TIE * max(abs(values[0]), 1e-3)
+            return False if tied else None
+        if self._fit:
+            return is_unique(self._fit, self.minimizer, self._optimum.slopes)
+        return is_only_minimizer(self.objective, self.minimizer)
 
     @lazy
     def local_minima(self) -> Array:
-        found = [] if self.minimizer is None else [self.minimizer]
-        return np.reshape(found, (-1, self.objective.dimension))
+        """One a row, lowest first. A function with no minimiser may still have some."""
+        return self._optimum.points
 
     @lazy
+    @_quietly
     def max_margin(self) -> MaxMargin | None:
-        return None
+        return max_margin(self._fit.train) if self._fit and self.separation == "complete" else None
 
     @lazy
     def max_margin_direction(self) -> Array | None:
-        return None if self.max_margin is None else self.max_margin.direction
+        return self.max_margin.direction if self.max_margin else None
+
+    @lazy
+    @_quietly
+    def _optimum(self) -> Optimum:
+        if not self._fit:
+            return minimize_formula(self.objective)
+        if self.has_minimizer is False:
+            return Optimum(np.zeros((0, self.objective.dimension)))
+        return fit_minimum.minimize_fit(self._fit)

@@ -6,8 +6,8 @@ from typing import Protocol
 import numpy as np
 
 from gdviz.analysis.active_set import constrained_least_squares
-from gdviz.analysis.whitening import whiten
-from gdviz.common.arrays import EPSILON, Array, blocks, norm
+from gdviz.analysis.design import Design
+from gdviz.common.arrays import EPSILON, Array
 from gdviz.common.interrupt import checkpoint
 from gdviz.objectives.fit import FitObjective
 
@@ -15,81 +15,92 @@ _FLAT = 1e-14  # a curvature this far below the largest is rounding
 
 
 class SmoothLoss(Protocol):
+    """Elementwise in the margins or errors, and never below zero."""
+
     def value(self, t: Array, /) -> Array: ...
     def slope(self, t: Array, /) -> Array: ...
     def curvature(self, t: Array, /) -> Array: ...
 
 
-class Design:
-    """A fit's rows, with a whitened copy that makes Newton's steps blind to the data's units."""
-
-    def __init__(self, fit: FitObjective) -> None:
-        triangle = fit.train.triangle
-        self.whitening = whiten(triangle[:, :-1], fit.examples)
-        if fit.quadratic:
-            self.rows, self.offsets = triangle[:, :-1], triangle[:, -1]
-        else:
-            self.rows = fit.rows
-            self.offsets = np.zeros(fit.examples) if fit.offsets is None else fit.offsets
-        self._block = 200_000 // fit.dimension
-        self.white = np.empty((len(self.rows), len(self.whitening.root)), order="F")
-        for some in blocks(len(self.rows), self._block):
-            self.white[some] = self.rows[some] @ self.whitening.basis
-        self._peaks, self._largest_offset = fit.train.column_peaks, np.abs(self.offsets).max()
-
-    def arguments(self, w: Array) -> Array:
-        """Each row's margin or error."""
-        return self.rows @ w - self.offsets
-
-    def rounding(self, w: Array) -> float:
-        """How far rounding may move a margin or error."""
-        return EPSILON * float(self._peaks @ np.abs(w) + self._largest_offset)
-
-    def gram(self, weights: Array) -> Array:
-        """The weighted Gram matrix of the whitened rows."""
-        gram = np.zeros((self.white.shape[1],) * 2)
-        for some in blocks(len(weights), self._block):
-            rows, shares = self.white[some], weights[some]
-            if len(rows) > 500 and 2 * np.count_nonzero(shares) < len(rows):
-                rows, shares = rows[shares != 0], shares[shares != 0]
-            gram += (rows.T * shares) @ rows
-        return gram
+def is_plain(fit: FitObjective) -> bool:
+    """There is no penalty and no constraint."""
+    return not (fit.l2 or fit.l1 or fit.constraint)
 
 
 def newton(
-    fit: FitObjective, design: Design, loss: SmoothLoss, w: Array, steps: int = 0
+    fit: FitObjective, design: Design, loss: SmoothLoss, w: Array, steps: int = 2000
 ) -> tuple[Array, bool]:
     """Descend from the feasible `w`, with `loss` for the fit's own. True if it converged."""
 
     def evaluate(point: Array) -> tuple[float, Array, Array]:
+        checkpoint()
         t = design.arguments(point)
-        return float(fit.scale * loss.value(t).sum() + fit.penalties(point)), point, t
+        return float((fit.scale * loss.value(t)).sum() + fit.penalties(point)), point, t
 
     value, w, t = evaluate(w)
-    for _ in range(steps or 200 + 10 * fit.dimension):
-        checkpoint()
+    for _ in range(steps):
         if not 0 < value < np.inf:
             return w, value == 0
         slopes = fit.scale * loss.slope(t)
         goal = _model_minimizer(fit, design, w, t, value, slopes, fit.scale * loss.curvature(t))
-        slope_at = _slope_along(fit, design, loss, w, t, goal)
-        decrement = -slope_at(0.0, slopes)
+        line = _Line(fit, loss, w, goal, t, design.rows @ (goal - w))
+        decrement = -line.slope(0.0, slopes)
         noise = 16 * EPSILON * value + np.abs(slopes).sum() * design.rounding(w)
         trial = evaluate(goal)
-        if abs(decrement) <= noise or (decrement < 0 and abs(trial[0] - value) <= 1e-11 * value):
+        if not decrement > noise:
             # The value can show no more progress, but a last step still doubles the digits of w.
-            return (goal if trial[0] <= value + noise else w), True
-        if not decrement > 0:
-            break
+            return (goal if trial[0] <= value + noise else w), bool(np.isfinite(decrement))
         if not value - trial[0] >= 0.25 * decrement:
-            trial = evaluate(w + _last_descent(slope_at, -decrement) * (goal - w))
-            if not trial[0] < value:
-                return w, decrement <= 1e3 * noise or _is_level(slope_at, decrement, noise)
+            share = _turning_point(line.slope, -decrement)
+            trial = evaluate(w + share * (goal - w))
+            while not trial[0] <= value + noise and share > 0:  # a hump lies in between
+                share /= 4
+                trial = evaluate(w + share * (goal - w))
+            if np.array_equal(trial[2], t):
+                return w, True
         elif value - trial[0] > 0.6 * decrement:  # an exponential tail, where steps fall short
             while (further := evaluate(fit.project(2 * trial[1] - w)))[0] < trial[0] - noise:
                 trial = further
         value, w, t = trial
     return w, False
+
+
+class _Line:
+    """The objective between `w` and `goal`, with the chord of the l1 term in its place."""
+
+    def __init__(
+        self, fit: FitObjective, loss: SmoothLoss, w: Array, goal: Array, t: Array, change: Array
+    ) -> None:
+        self._scale, self._loss, self._t, self._change = fit.scale, loss, t, change
+        pull = fit.l2 * fit.penalized * (goal - w)
+        self._tilt = pull @ w + fit.l1 * fit.penalized @ (np.abs(goal) - np.abs(w))
+        self._bend = pull @ (goal - w)
+
+    def slope(self, share: float, slopes: Array | None = None) -> float:
+        checkpoint()
+        if slopes is None:
+            slopes = self._scale * self._loss.slope(self._t + share * self._change)
+        return float(slopes @ self._change + self._tilt + share * self._bend)
+
+
+def _turning_point(slope: Callable[[float], float], first: float) -> float:
+    """Where in (0, 1] a slope that starts at `first`, below zero, has all but vanished."""
+    high, above = 1.0, slope(1.0)
+    if above <= 0:
+        return high
+    while high > 1e-300 and not (below := slope(high / 8)) <= 0:
+        high, above = high / 8, below
+    low = high / 8
+    for attempt in range(80):
+        secant = attempt % 2 and np.isfinite(above) and below < 0
+        share = low + (high - low) * (below / (below - above) if secant else 0.5)
+        if abs(middle := slope(share)) <= -1e-3 * first:
+            return share
+        if middle < 0:
+            low, below = share, middle
+        else:
+            high, above = share, middle
+    return high
 
 
 def _model_minimizer(
@@ -105,13 +116,13 @@ def _model_minimizer(
     whitening = design.whitening
     bends, axes = np.linalg.eigh(design.gram(curvatures))
     bends = np.abs(bends)
-    floor = _FLAT * bends.max()
+    floor = max(_FLAT * bends.max(), 1e-300)
     if not bends.min() > floor:
         # Along a straight stretch the model has no minimiser, so bend it slightly.
-        slight = 0.0 if fit.loss.never_zero else 1e-4 * value / (t @ t + fit.loss.on_margin)
-        bends = np.where(bends > floor, bends, max(floor, slight, 1e-300))
+        reach = np.sqrt(len(t)) * (np.abs(t).max() + fit.loss.on_margin) or 1.0
+        bends = np.where(bends > floor, bends, max(floor, 1e-8 * value / reach / reach))
     gradient = slopes @ design.white @ axes
-    if not (fit.l2 or fit.l1 or fit.constraint):
+    if is_plain(fit):
         return w - whitening.basis @ (axes @ (gradient / bends))
     roots = np.sqrt(bends)
     matrix = roots[:, None] * (axes.T @ whitening.root)
@@ -122,27 +133,3 @@ def _model_minimizer(
         extra, anchor = 1e-6 * roots.min() * whitening.unseen, w
     matrix, target = np.vstack([matrix, extra]), np.concatenate([target, extra @ anchor])
     return fit.project(constrained_least_squares(matrix, target, w, fit))
-
-
-def _slope_along(fit, design, loss, w, t, goal):
-    move = goal - w
-    change = design.rows @ move
-
-    def slope_at(share, slopes=None):
-        if slopes is None:
-            slopes = fit.scale * loss.slope(t + share * change)
-        ridge = fit.l2 * (fit.penalized * (w + share * move)) @ move
-        return float(slopes @ change + ridge + fit.l1 * fit.penalized @ (np.abs(goal) - np.abs(w)))
-
-    return slope_at
-
-
-def _last_descent(slope_at, first):
-    share = 1.0
-    while slope_at(share) > 0 and share > 1e-30:
-        share /= 2
-    return share
-
-
-def _is_level(slope_at, decrement, noise):
-    return False

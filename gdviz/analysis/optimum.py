@@ -2,11 +2,25 @@
 
 from dataclasses import dataclass
 
-from gdviz.common.arrays import Array
+import numpy as np
+
+from gdviz.common.arrays import Array, norm
+
+TIE = 1e-9  # values that differ by this share count as equally low
 
 
 @dataclass(frozen=True)
 class Optimum:
-    points: Array  # the lowest points found, one a row; there may be none
-    exact: bool = False  # they are global minimisers, not just the best found
-    unique: bool | None = None
+    points: Array  # the local minima found, one a row, lowest first; there may be none
+    exact: bool = False  # the first is a global minimiser, not just the best found
+    escape: float = np.inf  # the lowest value met on a way down that has no end
+    slopes: Array | None = None  # at the minimiser of a loss with kinks: each example's multiplier
+
+
+def distinct(found: list[tuple[float, Array]], dimension: int) -> Array:
+    """The points of (value, point) pairs, lowest first and each once."""
+    kept: list[Array] = []
+    for _, w in sorted(found, key=lambda pair: pair[0]):
+        if all(norm(w - other) > 1e-4 * max(norm(w), 1e-2) for other in kept):
+            kept.append(w)
+    return np.reshape(kept, (-1, dimension))

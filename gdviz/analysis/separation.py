@@ -1,26 +1,77 @@
 """Which examples a linear classifier can put strictly on their own side, making no mistake.
 
-A linear program either separates the examples, or its dual names a few with a positive
+A few steps of logistic regression usually end in a proof, one way or the other. Failing that, a
+linear program either separates the examples, or its dual names a few with a positive
 combination that is zero. Those must all lie on the boundary, so the search goes on among the
 weights that keep them there. Every answer of the solver is checked in float64.
 """
 
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
-from gdviz.analysis.whitening import whiten
+from gdviz.analysis.design import Design
 from gdviz.common.arrays import EPSILON, Array, Indices, Mask, blocks, norm, norms
 from gdviz.common.interrupt import checkpoint
 from gdviz.data.examples import Examples
+from gdviz.objectives.fit import FitObjective
+from gdviz.objectives.losses import Logistic
 
 _TOLERANCE = 1e-9  # the solver's answers mean nothing below this
 _ROUNDING = 4 * EPSILON
 _MAX_ZOOMS = 30
+_LOGISTIC_STEPS = 40
 
 
-def separable_examples(train: Examples) -> Mask:
-    """The examples with a margin above zero under some weights that leave no margin below it."""
-    rows = train.signed
-    basis = whiten(train.triangle[:, :-1], train.count).basis
+@dataclass(frozen=True)
+class Separability:
+    separable: Mask  # the examples with z > 0 under some weights that leave no z < 0
+    weights: Array  # of a rough logistic fit: a good start for other searches
+
+
+_known: WeakKeyDictionary[Examples, Separability] = WeakKeyDictionary()
+
+
+def separability(train: Examples) -> Separability:
+    """Worked out once for all the losses and penalties that share `train`, which has rows."""
+    if train not in _known:
+        design = Design(FitObjective(train, Logistic()))
+        separated, weights = _logistic_proof(design)
+        if separated is None:
+            separable = separable_rows(design.rows, design.whitening.basis)
+        else:
+            separable = np.full(train.count, separated)
+        _known[train] = Separability(separable, weights)
+    return _known[train]
+
+
+def _logistic_proof(design: Design) -> tuple[bool | None, Array]:
+    """True if all examples are separable, False if none is, None without proof; and the fit."""
+    basis = design.whitening.basis
+    w, margins = np.zeros(len(basis)), np.zeros(len(design.rows))
+    if not basis.size:
+        return False, w
+    blur = _ROUNDING * (design.peaks @ np.abs(basis)).sum()  # of a whitened row
+    for _ in range(_LOGISTIC_STEPS):
+        pulls = -Logistic().slope(margins)
+        bends, axes = np.linalg.eigh(design.gram(pulls * (1 - pulls)))
+        if not bends[0] > 1e-13 * bends[-1]:
+            break
+        step = axes @ (pulls @ design.white @ axes / bends)
+        change = design.white @ step
+        w, margins = w + basis @ step, margins + change
+        # The rows weighted by pulls·(1 − (1 − pulls)·change) sum to zero. If those weights are all
+        # positive, no margin can rise unless another falls (Stiemke's lemma).
+        if change.max() < 0.5 and bends[0] > _TOLERANCE + 8 * blur * pulls.sum():
+            return False, w
+        if margins.min() > 0 and _certain_margins(design.rows, w).min() > 0:
+            return True, w
+    return None, np.zeros_like(w)
+
+
+def separable_rows(rows: Array, basis: Array) -> Mask:
+    """The rows positive under some w that makes none negative. `basis` whitens the rows."""
     candidates = _off_boundary(rows, basis, 0.0)
     zooms = 0
     while candidates.any():
@@ -64,6 +115,7 @@ def _obstacle(rows: Array, candidates: Mask, basis: Array) -> Indices | None:
     added = np.flatnonzero(candidates)
     added = working = added[:: max(len(added) // batch, 1)]
     while True:
+        checkpoint()
         seen = rows[added] @ basis
         program.add(seen / norms(seen)[:, None])
         direction, margin, duals = program.solve()
@@ -102,7 +154,7 @@ class _MarginProgram:
         highs.setOptionValue("presolve", "off")
         highs.setOptionValue("primal_feasibility_tolerance", _TOLERANCE)
         highs.setOptionValue("dual_feasibility_tolerance", _TOLERANCE)
-        highs.setOptionValue("simplex_iteration_limit", 500)  # a chance to cancel
+        highs.setOptionValue("simplex_iteration_limit", 200)  # a chance to cancel
         bounds = np.append(np.ones(dimension), dimension + 1.0)
         highs.addVars(dimension + 1, -bounds, bounds)
         highs.changeColCost(dimension, -1.0)

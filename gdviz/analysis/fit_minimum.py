@@ -1,0 +1,111 @@
+"""The lowest point of a fit to data, or the limit that its loss falls toward."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gdviz.analysis.design import Design
+from gdviz.analysis.kinks import minimize_kinked
+from gdviz.analysis.newton import is_plain, newton
+from gdviz.analysis.optimum import Optimum, distinct
+from gdviz.analysis.separation import separability
+from gdviz.common.arrays import Array, Mask, norm
+from gdviz.objectives.fit import FitObjective
+from gdviz.objectives.losses import Logistic, Loss
+
+
+def has_minimizer(fit: FitObjective) -> bool | None:
+    if not fit.loss.never_zero or not fit.examples:
+        return True
+    if not is_plain(fit):
+        return not (fit.free_intercept and np.ptp(fit.train.y) == 0)
+    if separability(fit.train).separable.any():
+        return False
+    return True if fit.convex else None
+
+
+def unattained_infimum(fit: FitObjective) -> float | None:
+    """For a fit that has no minimiser."""
+    origin = fit.project(np.zeros(fit.dimension))
+    if not is_plain(fit):  # one class, whose loss the free intercept takes to zero
+        return float(fit.penalties(origin))
+    boundary = ~separability(fit.train).separable
+    if not boundary.any():
+        return 0.0
+    if not fit.convex:
+        return None
+    design, loss = Design(fit), _Among(fit.loss, boundary)
+    w, converged = newton(fit, design, loss, origin)
+    return float(fit.scale * loss.value(design.arguments(w)).sum()) if converged else None
+
+
+def minimize_fit(fit: FitObjective) -> Optimum:
+    """For a fit that is not known to lack a minimiser."""
+    origin = fit.project(np.zeros(fit.dimension))
+    if not fit.examples or not fit.train.column_peaks.any():  # only the penalties vary
+        return Optimum(origin[None], exact=True)
+    design = Design(fit)
+    if not fit.convex:
+        return _best_of_many(fit, design, origin)
+    start = origin
+    if is_plain(fit) and isinstance(fit.loss, Logistic):
+        start = separability(fit.train).weights
+    elif is_plain(fit) and not fit.loss.on_margin:  # least squares
+        start = design.whitening.basis @ (design.offsets @ design.white)
+    elif fit.loss.never_zero and fit.constraint and origin.any():  # e^(−z) may overflow there
+        start = newton(fit, design, Logistic(), origin)[0]
+    optimum = descend(fit, design, start)
+    if is_plain(fit):
+        return replace(optimum, points=design.whitening.least_norm(optimum.points[0])[None])
+    return optimum
+
+
+def descend(fit: FitObjective, design: Design, w: Array) -> Optimum:
+    """The minimum that lies downhill from the feasible `w`."""
+    if not fit.smooth:
+        return minimize_kinked(fit, design, w)
+    w, converged = newton(fit, design, fit.loss, w)
+    return Optimum(w[None], exact=converged and fit.convex)
+
+
+def _best_of_many(fit: FitObjective, design: Design, origin: Array) -> Optimum:
+    """Descend from the logistic fit and from seeded starts around it; fewer on large data."""
+    centre = newton(fit, design, Logistic(), origin)[0]
+    basis, random = design.whitening.basis, np.random.default_rng(0)
+    starts = [centre, origin, 4 * centre]
+    for spread in np.geomspace(1, 30, min(9, 200_000 // design.white.size)):
+        turn = random.normal(size=basis.shape[1])
+        starts.append(centre + basis @ turn * (spread * np.sqrt(fit.examples) / norm(turn)))
+    found, escape = [], np.inf
+    for start in starts[: 1 + 10_000_000 // design.white.size]:
+        w, converged = newton(fit, design, fit.loss, fit.project(start), steps=100)
+        bends = np.linalg.eigvalsh(design.gram(fit.loss.curvature(design.arguments(w))))
+        # Where the sigmoids have saturated, a slope lost in rounding passes for a minimum.
+        if is_plain(fit):
+            converged, w = converged and bends[0] > 1e-9, design.whitening.least_norm(w)
+        elif fit.free_intercept:
+            converged &= bool(
+                np.abs(fit.loss.slope(design.arguments(w))).max() > 1e-9 * fit.value(w)
+            )
+        if converged:
+            found.append((fit.value(w), w))
+        else:
+            escape = min(escape, fit.value(w))
+    return Optimum(distinct(found, fit.dimension), escape=escape if is_plain(fit) else np.inf)
+
+
+@dataclass(frozen=True)
+class _Among:
+    """A loss that counts only some of the examples."""
+
+    loss: Loss
+    counted: Mask
+
+    def value(self, t: Array) -> Array:
+        return np.where(self.counted, self.loss.value(t), 0.0)
+
+    def slope(self, t: Array) -> Array:
+        return np.where(self.counted, self.loss.slope(t), 0.0)
+
+    def curvature(self, t: Array) -> Array:
+        return np.where(self.counted, self.loss.curvature(t), 0.0)

@@ -1,0 +1,143 @@
+"""The lowest points of a typed formula."""
+
+from itertools import product
+
+import numpy as np
+
+from gdviz.analysis.local_search import slide
+from gdviz.analysis.optimum import Optimum, distinct
+from gdviz.analysis.whitening import whiten
+from gdviz.common.arrays import Array, norm, norms
+from gdviz.objectives.objective import Objective
+
+_GRIDS = {5.0: 80, 0.5: 8, 20.0: 8, 500.0: 4}  # half a grid's width: the most starts taken from it
+_ANGLES = np.arange(16) * np.pi / 8
+_COMPASS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]).round(15)
+
+
+def minimize_formula(objective: Objective) -> Optimum:
+    if objective.quadratic and not objective.constraint:
+        return _bottom_of_quadratic(objective)
+    origin = objective.project(np.zeros(objective.dimension))
+    starts = [(origin, 1.0), *([] if objective.convex else _dips(objective))]
+    if objective.convex and not np.isfinite(objective.value(origin)):
+        starts = _dips(objective)[:1]
+    found, escape = [], np.inf
+    for start, radius in starts:
+        w, at_rest = slide(objective, start, radius)
+        value = objective.value(w)
+        if at_rest and _is_minimum(objective, w):
+            found.append((value, w))
+        elif value < escape:
+            escape = value
+    if not objective.convex and not objective.constraint:
+        far = np.geomspace(1e3, 1e6, 4)[:, None, None] * _compass(objective)
+        escape = np.fmin.reduce(objective.values(far.reshape(-1, len(origin))), initial=escape)
+    return Optimum(distinct(found, len(origin)), objective.convex and bool(found), float(escape))
+
+
+def is_only_minimizer(objective: Objective, w: Array) -> bool | None:
+    """For a convex formula: whether descents from all around its minimiser `w` come back to it."""
+    bends = np.linalg.eigvalsh(np.nan_to_num(objective.hessian(w)))
+    if objective.smooth and bends[0] > 1e-14 * bends[-1]:
+        return True
+    size = 1 + norm(w)
+    turned = np.array([[0.8, 0.6], [-0.6, 0.8]])[: len(w), : len(w)]
+    starts = [objective.project(w + size * way) for way in (*turned, *-turned)]
+    ends = np.array([slide(objective, start, size)[0] for start in starts])
+    spread = norms(ends - w).max() / size
+    if spread < 1e-6:
+        return True
+    return False if spread > 1e-3 else None
+
+
+def _bottom_of_quadratic(objective: Objective) -> Optimum:
+    origin = np.zeros(objective.dimension)
+    hessian, gradient = objective.hessian(origin), objective.gradient(origin)
+    if objective.convex:
+        units = np.sqrt(np.diag(hessian))
+        units[units == 0] = 1.0
+        whitening = whiten(hessian / units[:, None], 1)
+        w = whitening.least_norm(
+            -whitening.basis @ (gradient / units @ (hessian / units[:, None] @ whitening.basis))
+        )
+        if (np.abs(objective.gradient(w)) <= 1e-12 * (np.abs(hessian) @ np.abs(w))).all():
+            return Optimum(w[None] + 0.0, exact=True)
+    return Optimum(np.zeros((0, len(origin))), escape=-np.inf)
+
+
+def _dips(objective: Objective) -> list[tuple[Array, float]]:
+    """Starts, each with its grid's spacing: the points of seeded grids that no neighbour beats."""
+    size, random = objective.dimension, np.random.default_rng(0)
+    count = 1001 if size == 1 else 61
+    starts = []
+    for reach, most in _GRIDS.items():
+        spacing = 2 * reach / (count - 1)
+        lines = np.linspace(-reach, reach, count) + spacing * random.uniform(-0.5, 0.5, (size, 1))
+        points = np.stack(np.meshgrid(*lines), axis=-1).reshape(-1, size)
+        if objective.constraint:
+            points = np.array([objective.project(point) for point in points])
+        values = objective.values(points).reshape((count,) * size)
+        values[np.isnan(values)] = np.inf
+        padded = np.pad(values, 1, constant_values=np.inf)
+        dips, sloping = values < np.inf, np.zeros(values.shape, dtype=bool)
+        for shift in product(range(3), repeat=size):
+            neighbours = padded[tuple(slice(first, first + count) for first in shift)]
+            dips &= values <= neighbours
+            sloping |= (values < neighbours) & (neighbours < np.inf)
+        points = np.unique(points[(dips & sloping).ravel()], axis=0)
+        lowest = np.argsort(objective.values(points), kind="stable")[:most]
+        starts += [(point, spacing) for point in points[lowest]]
+    return starts
+
+
+def _compass(objective: Objective) -> Array:
+    return _COMPASS if objective.dimension == 2 else _COMPASS[::8, :1]
+
+
+def _is_minimum(objective: Objective, w: Array) -> bool:
+    """Whether a point of rest is neither a saddle nor a slope that only rounding has levelled."""
+    value, ways = objective.value(w), _compass(objective)
+    hessian = objective.hessian(w)
+    if np.isfinite(hessian).all():
+        axes = np.linalg.eigh(hessian)[1].T
+        ways = np.vstack([ways, axes, -axes])
+    if not objective.convex:
+        around = np.array(
+            [objective.project(w + 1e-3 * min(norm(w) or 1, 1) * way) for way in ways]
+        )
+        if (objective.values(around) < value - 1e-13 * abs(value) - 1e-25).any():
+            return False
+    if objective.constraint:
+        return True
+    return not any(_fades_along(objective, w, value, way) for way in ways)
+
+
+def _fades_along(objective: Objective, w: Array, value: float, way: Array) -> bool:
+    """Whether the formula only tends to `value` in that direction, as exp(−x) tends to zero.
+
+    Near a floor that is reached, each thousandfold fall in height takes far less distance than the
+    last. On the way to an asymptote it takes about as much, or more.
+    """
+    far = 1e3 * (1 + norm(w))
+    if not objective.value(w + far * way) <= value + 1e-13 * max(abs(value), 1e-100):
+        return False
+    foot = w - (w @ way) * way
+
+    def heights(places: Array) -> Array:
+        return np.abs(objective.values(foot + places[:, None] * way) - value)
+
+    places = np.sinh(np.linspace(-1, 1, 1000) * np.arcsinh(far))
+    profile = heights(places)
+    unit = max(abs(value), np.fmin(np.fmax.reduce(profile), 1.0))
+    if profile[-1] > 1e-12 * unit:  # something lower lies beyond
+        return False
+    crossings = []
+    for level in unit * np.array([1e-6, 1e-9, 1e-12]):
+        if not (profile > level).any():
+            return False
+        last = np.flatnonzero(profile > level)[-1]
+        finer = np.linspace(places[last], places[last + 1], 200)
+        crossings.append(finer[heights(finer) > level].max(initial=finer[0]))
+    earlier, later = np.diff(crossings)
+    return bool(later > earlier / 2 > 0)

@@ -1,0 +1,68 @@
+"""The exact minimum of a loss made of two straight pieces: absolute, hinge or perceptron.
+
+The problem is a linear or quadratic program, which the method of multipliers solves (Rockafellar
+1976). Each round is a smooth problem with the kink rounded off, so that Newton's method brings
+every penalty and constraint with it. The duality gap certifies the end.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gdviz.analysis.design import Design
+from gdviz.analysis.newton import newton
+from gdviz.analysis.optimum import Optimum
+from gdviz.common.arrays import EPSILON, Array
+from gdviz.objectives.fit import FitObjective
+from gdviz.objectives.losses import Loss
+
+_ROUNDS = 60
+
+
+@dataclass(frozen=True)
+class RoundedKink:
+    """The slope climbs from `left` to `right` by 1 in each `width`, and is `pivots` at `kink`."""
+
+    kink: float
+    left: float
+    right: float
+    width: float = 1.0
+    pivots: Array | float = 0.0
+
+    @classmethod
+    def of(cls, loss: Loss) -> "RoundedKink":
+        left, right = loss.slope(np.array([-np.inf, np.inf]))
+        return cls(float(loss.value(np.zeros(1))[0] / -left), left, right)
+
+    def value(self, t: Array) -> Array:
+        slopes = self.slope(t)
+        return slopes * (t - self.kink + self.width * (self.pivots - slopes / 2))
+
+    def slope(self, t: Array) -> Array:
+        return np.minimum(np.maximum(self._ramp(t), self.left), self.right)
+
+    def curvature(self, t: Array) -> Array:
+        ramp = self._ramp(t)
+        return ((self.left <= ramp) & (ramp <= self.right)) / self.width
+
+    def _ramp(self, t: Array) -> Array:
+        return self.pivots + (t - self.kink) / self.width
+
+
+def minimize_kinked(fit: FitObjective, design: Design, w: Array) -> Optimum:
+    loss = RoundedKink.of(fit.loss)
+    t = design.arguments(w)
+    loss = replace(loss, width=float(np.abs(t - loss.kink).mean()) or 1.0)
+    for _ in range(_ROUNDS):
+        w, converged = newton(fit, design, loss, w)
+        t = design.arguments(w)
+        slopes, values = loss.slope(t), fit.loss.value(t)
+        # w minimises the Lagrangian of these slopes, so F(w) − F* is at most the sum of the gaps.
+        gaps = values - slopes * (t - loss.kink)
+        rounding = design.rounding(w) + EPSILON * loss.width
+        if converged and gaps.max() <= 16 * rounding:
+            break
+        width = min(loss.width / 5, values.mean())
+        loss = replace(loss, width=max(width, 1e8 * design.rounding(w)) or 1.0, pivots=slopes)
+    exact = converged and gaps.sum() <= 1e-10 * values.sum() + 16 * rounding * len(t)
+    return Optimum(w[None], bool(exact), slopes=slopes)

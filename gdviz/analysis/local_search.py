@@ -1,0 +1,84 @@
+"""The way down from one point of a formula, smooth or not, within its constraint."""
+
+import numpy as np
+
+from gdviz.analysis.active_set import constrained_least_squares
+from gdviz.common.arrays import EPSILON, Array, norm
+from gdviz.common.interrupt import checkpoint
+from gdviz.objectives.objective import Objective
+
+_HORIZON = 1e15  # a search that gets this far has found no bottom
+
+
+def slide(objective: Objective, w: Array, radius: float) -> tuple[Array, bool]:
+    """Descend from `w`, looking `radius` away at first. True if it came to rest."""
+    if objective.smooth:
+        w, converged = _newton(objective, w, radius)
+        if converged:
+            return w, True
+    for _ in range(40):
+        value = objective.value(w)
+        if not np.isfinite(value) or (norm(w) > _HORIZON and not objective.constraint):
+            break
+        end = _ellipsoid(objective, w, radius)
+        gain, distance = value - objective.value(end), norm(end - w)
+        if gain <= 4 * EPSILON * abs(value) or distance <= 1e-12 * norm(w):
+            return end, bool(np.isfinite(gain))
+        w, radius = end, max(8 * distance, radius / 8)
+    return w, False
+
+
+def _newton(objective: Objective, w: Array, radius: float) -> tuple[Array, bool]:
+    """Newton's steps, turned downhill and kept within a radius that adapts."""
+    value = objective.value(w)
+    for _ in range(150):
+        checkpoint()
+        gradient, hessian = objective.gradient(w), objective.hessian(w)
+        if not np.isfinite([*gradient, *hessian.flat]).all() or norm(w) > _HORIZON:
+            break
+        if not gradient.any():
+            return w, True
+        bends, axes = np.linalg.eigh(hessian)
+        pulls = gradient @ axes
+        bends = np.maximum(np.abs(bends), np.abs(pulls) / radius)
+        bends = np.maximum(bends, max(1e-24 * bends.max(), 1e-300))
+        goal = w - axes @ (pulls / bends)
+        if objective.constraint and not np.array_equal(objective.project(goal), goal):
+            matrix = np.sqrt(bends)[:, None] * axes.T
+            goal = objective.project(constrained_least_squares(matrix, matrix @ goal, w, objective))
+        distance, trial = norm(goal - w), objective.value(goal)
+        if distance <= 1e-14 * norm(w) + 1e-30:
+            return (goal if trial <= value else w), distance < radius / 2
+        # Near the bottom the value is all rounding, but the gradient still shows progress.
+        close = distance <= 1e-6 * norm(w) and norm(objective.gradient(goal)) < norm(gradient)
+        if trial <= value + 4 * EPSILON * abs(value) or (close and np.isfinite(trial)):
+            w, value, radius = goal, trial, max(radius, 2 * distance)
+        else:
+            radius = distance / 4
+    return w, False
+
+
+def _ellipsoid(objective: Objective, w: Array, radius: float) -> Array:
+    """Shor's method: cut away the uphill half of an ellipse, again and again. Kinks do no harm."""
+    size = len(w)
+    centre, shape = w, radius * np.eye(size)
+    across = size / np.sqrt(size**2 - 1) if size > 1 else 1.0
+    along = size / (size + 1)
+    best, lowest = w, objective.value(w)
+    for _ in range(90 * size**2):
+        point = objective.project(centre)
+        value = objective.value(point)
+        if value <= lowest:
+            best, lowest = point, value
+        uphill = centre - point
+        if not uphill.any():
+            uphill = objective.gradient(centre) if np.isfinite(value) else centre - best
+        cut = uphill @ shape
+        if not 0 < (length := norm(cut)) < np.inf:
+            break
+        cut /= length
+        reach = shape @ cut
+        centre = centre - reach / (size + 1)
+        shape = across * shape + (along - across) * reach[:, None] * cut
+    checkpoint()
+    return best

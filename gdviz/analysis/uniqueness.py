@@ -1,0 +1,101 @@
+"""Whether a convex fit's minimiser is the only one.
+
+All minimisers share the same slopes of the loss. So a move to another one must leave some linear
+forms of w unchanged (`fixed`) and may not lower others (`walls`). It is unique if no move can.
+"""
+
+import numpy as np
+
+from gdviz.analysis.kinks import RoundedKink
+from gdviz.analysis.separation import separable_rows
+from gdviz.analysis.whitening import whiten
+from gdviz.common.arrays import EPSILON, Array, blocks, norm, norms
+from gdviz.objectives.constraints import Ball, Box, L1Ball
+from gdviz.objectives.fit import FitObjective
+
+_CLOSE = 1e-7
+
+
+def is_unique(fit: FitObjective, w: Array, slopes: Array | None) -> bool:
+    """`slopes` are the multipliers of a loss with kinks."""
+    if fit.l2 and not fit.free_intercept:
+        return True
+    t = fit.arguments(w)
+    slopes = fit.loss.slope(t) if slopes is None else slopes
+    pairs = _from_examples(fit, w, t, slopes), _from_weights(fit, w, slopes)
+    fixed, walls = (np.vstack(parts) for parts in zip(*pairs, strict=True))
+    units = np.where(fit.train.column_peaks > 0, fit.train.column_peaks, 1.0)
+    fixed, walls = _directions(fixed / units), _directions(walls / units)
+    moves = whiten(fixed, fit.examples).null if len(fixed) else np.eye(fit.dimension)
+    if not moves.size:
+        return True
+    walls = walls @ moves
+    walls[np.abs(walls) < 1e-12] = 0.0
+    if not len(walls):
+        return False
+    whitening = whiten(_triangle(walls), len(walls))
+    return not (whitening.null.size or separable_rows(walls, whitening.basis).any())
+
+
+def _from_examples(fit: FitObjective, w: Array, t: Array, slopes: Array) -> tuple[Array, Array]:
+    if fit.examples and (fit.quadratic or fit.loss.never_zero):
+        return whiten(fit.train.triangle[:, :-1], fit.examples).root, fit.rows[:0]
+    reach = 1e-9 * np.abs(t) + 1e5 * EPSILON * (fit.train.column_peaks @ np.abs(w)) + 1e-300
+    if fit.smooth:
+        held_below, held_above = (fit.loss.curvature(t + side * reach) > 0 for side in (-1, 1))
+    else:
+        loss = RoundedKink.of(fit.loss)
+        at_kink, close = np.abs(t - loss.kink) <= reach, _CLOSE * np.abs(slopes).max(initial=0.0)
+        held_below = at_kink & (slopes > loss.left + close)
+        held_above = at_kink & (slopes < loss.right - close)
+    rising, falling = fit.rows[held_below & ~held_above], fit.rows[held_above & ~held_below]
+    return _span(fit.rows[held_below & held_above]), np.vstack([rising, -falling])
+
+
+def _from_weights(fit: FitObjective, w: Array, slopes: Array) -> tuple[Array, Array]:
+    axes, penalized, constraint = np.eye(fit.dimension), fit.penalized > 0, fit.constraint
+    gradient = fit.scale * (slopes @ fit.rows)
+    noise = 1e-9 * fit.scale * np.abs(slopes).sum() * fit.train.column_peaks + _CLOSE * fit.l1
+    pressed = (penalized & (np.abs(gradient) > fit.l1 + noise)).any()  # against the constraint
+    inner, price = fit.penalized * w, fit.l1
+    fixed, walls = [axes[:0]], [axes[:0]]
+    if fit.l2 or (isinstance(constraint, Ball) and pressed):
+        return axes[penalized], axes[:0]
+    if isinstance(constraint, Ball) and norm(inner) >= constraint.radius * (1 - 1e-12):
+        walls.append(-inner[None])
+    if isinstance(constraint, L1Ball) and pressed:
+        price = np.abs(gradient[penalized]).max()
+        noise = noise + _CLOSE * price
+        fixed.append(np.where(w == 0, -np.sign(gradient), np.sign(w))[None] * fit.penalized)
+    held_below = gradient - np.where(w > 0, -price, price) < -noise
+    held_above = gradient + np.where(w < 0, -price, price) > noise
+    if isinstance(constraint, Box):
+        held_below, held_above = (
+            held_below | (w <= constraint.lower),
+            held_above | (w >= constraint.upper),
+        )
+    fixed.append(axes[penalized & held_below & held_above])
+    walls += [
+        axes[penalized & held_below & ~held_above],
+        -axes[penalized & held_above & ~held_below],
+    ]
+    return np.vstack(fixed), np.vstack(walls)
+
+
+def _directions(rows: Array) -> Array:
+    """The rows that are not zero, at unit length."""
+    lengths = norms(rows)
+    return rows[lengths > 0] / lengths[lengths > 0, None]
+
+
+def _span(rows: Array) -> Array:
+    """Independent rows with the same span."""
+    return whiten(_triangle(rows), len(rows)).root if len(rows) else rows
+
+
+def _triangle(rows: Array) -> Array:
+    """The R of a QR."""
+    triangle = rows[:0]
+    for some in blocks(len(rows), max(60_000 // rows.shape[1], 4 * rows.shape[1])):
+        triangle = np.linalg.qr(np.vstack([triangle, rows[some]]), mode="r")
+    return triangle
