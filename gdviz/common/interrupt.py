@@ -1,7 +1,7 @@
 """Lets long work be cancelled and report progress without knowing who runs it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 Watcher = Callable[[float | None], None]
@@ -20,10 +20,15 @@ def checkpoint(progress: float | None = None) -> None:
 
 
 @contextmanager
-def watched_by(watcher: Watcher) -> Iterator[None]:
+def watched_by(watcher: Watcher | None) -> Iterator[None]:
     """Send this thread's checkpoints to `watcher`."""
     token = _watcher.set(watcher)
     try:
         yield
     finally:
         _watcher.reset(token)
+
+
+def uninterrupted() -> AbstractContextManager[None]:
+    """For work that would be left half done if it were cancelled."""
+    return watched_by(None)

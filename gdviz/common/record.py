@@ -17,7 +17,7 @@ Count = Annotated[int, msgspec.Meta(ge=1, le=2**63 - 1)]
 def conform(name: str, value: Any, kind: Any) -> Any:
     """`value` as the type `kind`, or an error that names the field."""
     try:
-        return msgspec.convert(_plain(value), kind)
+        return msgspec.convert(_plain(value), kind, strict=False)  # so that 1e6 is a count
     except msgspec.ValidationError as error:
         raise InputError(f"`{name}`: {error}") from None
 

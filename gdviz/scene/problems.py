@@ -17,7 +17,7 @@ from gdviz.objectives.formula import FormulaObjective, parse_formula
 from gdviz.objectives.losses import LOSSES
 
 
-class Fit(Record, frozen=True, tag="fit"):
+class Fit(Record, frozen=True, tag="fit", omit_defaults=True):
     data: Dataset
     loss: str = "logistic"
     huber_delta: Positive = 1.0
@@ -81,7 +81,7 @@ class Fit(Record, frozen=True, tag="fit"):
             raise InputError(f"values up to {self.data.peak:.3g} overflow {at_degree}")
 
 
-class Function(Record, frozen=True, tag="function"):
+class Function(Record, frozen=True, tag="function", omit_defaults=True):
     formula: str
     constraint: Constraint | None = None
     # The condition number and angle that made `formula`, until it is edited.

@@ -1,6 +1,5 @@
 """One solver with its settings."""
 
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 import msgspec
@@ -19,12 +18,11 @@ _FIELDS: dict[str, Any] = {
     "step_rule": str,
     "batch_size": Count,
     "sampling": str,
-    "label": str,
+    "label": Annotated[str, msgspec.Meta(max_length=80)],
     "color": Annotated[int, msgspec.Meta(ge=0, lt=MAX_RUNS)],
 }
 
 
-@dataclass(frozen=True, init=False, repr=False)
 class Run:
     """`Run("momentum", step_size=0.1, beta=0.8)`. A setting left out, or None, takes its default.
 
@@ -55,6 +53,15 @@ class Run:
         vars(self)["own_parameters"] = tuple(sorted(given.items()))
         self._require_settings_apply()
 
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a Run cannot be changed; `replace` makes a changed copy")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Run) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
     def __repr__(self) -> str:
         return f"Run({', '.join(f'{key}={value!r}' for key, value in self.settings.items())})"
 
@@ -70,6 +77,10 @@ class Run:
     @property
     def definition(self) -> Solver:
         return SOLVERS[self.solver]
+
+    @property
+    def name(self) -> str:
+        return self.label or self.definition.short_label
 
     @property
     def parameters(self) -> dict[str, float]:

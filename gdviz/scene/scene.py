@@ -8,7 +8,7 @@ from gdviz.analysis.facts import Analysis
 from gdviz.common import limits
 from gdviz.common.errors import InputError
 from gdviz.common.record import Finite, NonNegative, Record, Whole
-from gdviz.common.text import counted
+from gdviz.common.text import counted, number
 from gdviz.objectives.objective import Objective
 from gdviz.scene.pace import Clock, Pace
 from gdviz.scene.problems import Fit, Function, Problem
@@ -16,7 +16,7 @@ from gdviz.scene.run import Run
 from gdviz.scene.view import View
 
 
-class Scene(Record, frozen=True):
+class Scene(Record, frozen=True, omit_defaults=True):
     problem: Problem
     title: Annotated[str, msgspec.Meta(max_length=500)] = ""
     notes: Annotated[str, msgspec.Meta(max_length=20_000)] = ""
@@ -40,9 +40,9 @@ class Scene(Record, frozen=True):
             )
         if not 1 <= len(self.runs) <= limits.MAX_RUNS:
             raise InputError(f"`runs` must hold from 1 to {limits.MAX_RUNS} runs")
-        for number, run in enumerate(self.runs, 1):
+        for place, run in enumerate(self.runs, 1):
             if reason := objection(self.problem, run):
-                raise InputError(f"run {number} (`{run.solver}`): {reason}")
+                raise InputError(f"run {place} (`{run.solver}`): {reason}")
         self._require_budget_fits(objective)
         self._settle("runs", _colored(self.runs))
 
@@ -56,6 +56,29 @@ class Scene(Record, frozen=True):
     @property
     def selected(self) -> int:
         return min(self.view.selected, len(self.runs) - 1)
+
+    @property
+    def run_names(self) -> list[str]:
+        """Short names that tell the runs apart."""
+        names = [run.name for run in self.runs]
+        for setting, symbol in (("batch_size", "m"), ("step_size", "α"), ("step_rule", "")):
+            for name in {name for name in names if names.count(name) > 1}:
+                alike = {
+                    i: getattr(self.runs[i], setting) for i, n in enumerate(names) if n == name
+                }
+                for i, value in alike.items() if len(set(alike.values())) > 1 else ():
+                    if value and symbol:
+                        names[i] += f" {symbol} = {number(value, 7 if symbol == 'm' else 3)}"
+                    elif value:
+                        names[i] += f", {self.runs[i].rule.label.lower()}"
+        return [f"{n} ({i + 1})" if names.count(n) > 1 else n for i, n in enumerate(names)]
+
+
+class Deck(Record, frozen=True, omit_defaults=True):
+    """What a file holds: one scene, or a lesson of several."""
+
+    scenes: Annotated[tuple[Scene, ...], msgspec.Meta(min_length=1, max_length=limits.MAX_SCENES)]
+    title: Annotated[str, msgspec.Meta(max_length=500)] = ""
 
 
 def objection(problem: Problem, run: Run) -> str | None:

@@ -42,7 +42,7 @@ class View(Record, frozen=True, omit_defaults=True):
     playhead: Whole = 0
     selected: Whole = 0  # which run
     hide_future: bool = False
-    overlays: frozenset[Overlay] = frozenset()
+    overlays: tuple[Overlay, ...] = ()
     maximized: Pane | None = None
     controls: tuple[Control, ...] = ()  # those that presenter mode keeps
     ghosts: Annotated[tuple[Ghost, ...], msgspec.Meta(max_length=MAX_RUNS)] = ()

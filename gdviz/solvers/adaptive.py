@@ -1,7 +1,7 @@
 """Methods that give each weight its own step, from the gradients it has seen."""
 
-from typing import Any
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 

@@ -72,6 +72,10 @@ class Solver:
     mistake_driven: bool = False  # it ignores the loss, and ends when no example is wrong
 
     @property
+    def built_in(self) -> bool:
+        return self.step.__module__.startswith(f"{__package__}.")
+
+    @property
     def defaults(self) -> dict[str, float]:
         return dict(self.step.__kwdefaults__ or {})
 
@@ -99,7 +103,7 @@ def solver(
 
     def register(step: Step) -> Step:
         name, defaults = step.__name__, step.__kwdefaults__ or {}
-        if name in SOLVERS and SOLVERS[name].step.__module__.startswith(f"{__package__}."):
+        if name in SOLVERS and SOLVERS[name].built_in:
             raise InputError(f"`{name}` is a built-in solver; give the function another name")
         for argument in list(inspect.signature(step).parameters.values())[2:]:
             if argument.default is argument.empty:

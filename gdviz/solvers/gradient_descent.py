@@ -1,6 +1,7 @@
 """Gradient descent on full, single and mini batches, and the perceptron rule."""
 
 from typing import Any
+
 from gdviz.common.arrays import Array
 from gdviz.solvers import needs
 from gdviz.solvers.contract import Equation, Parameter, solver

@@ -34,8 +34,7 @@ class Oracle:
         self.batch: Indices | None = None  # this step's examples; None is all of them
         self.memory: Any = None  # the step rule's own state
         self.last_step = alpha
-        self.known_point: Array | None = None
-        self.known_gradient = np.zeros(0)
+        self.known: dict[bytes, Array] = {}  # recent full gradients, by their point
 
     def gradient(self, w: Array) -> Array:
         """The gradient on this step's batch."""
@@ -50,12 +49,12 @@ class Oracle:
         return g
 
     def full_gradient(self, w: Array) -> Array:
-        """The gradient on every example. The stopping test and line searches share the last one."""
-        if w is not self.known_point:
-            self.known_point, self.known_gradient = w, self.objective.gradient(w)
-        if self.l1:
-            return self.known_gradient + self.l1 * self.penalized * np.sign(w)
-        return self.known_gradient
+        """The gradient on every example. Line searches and the stopping test reuse it."""
+        point = w.tobytes()
+        g = self.known.get(point)
+        if g is None:
+            g = self.known[point] = self.objective.gradient(w)
+        return g + self.l1 * self.penalized * np.sign(w) if self.l1 else g
 
     def value(self, w: Array) -> float:
         return self.objective.value(w)

@@ -1,7 +1,7 @@
 """Methods that treat the l1 penalty and constraints exactly."""
 
-from typing import Any
 import math
+from typing import Any
 
 from gdviz.common.arrays import Array
 from gdviz.objectives.objective import Objective
@@ -9,7 +9,11 @@ from gdviz.solvers import needs
 from gdviz.solvers.contract import Equation, solver
 from gdviz.solvers.oracle import Oracle
 
-_PROXIMAL: dict[str, Any] = {"family": "Proximal and constrained", "proximal": True, "batches": "fixed"}
+_PROXIMAL: dict[str, Any] = {
+    "family": "Proximal and constrained",
+    "proximal": True,
+    "batches": "fixed",
+}
 
 PROX = Equation(r"w \leftarrow \mathrm{prox}(p)", "w_next = prox(p)")
 

@@ -1,6 +1,7 @@
 """Methods that use the curvature, or learn it as they go."""
 
 from typing import Any
+
 import numpy as np
 
 from gdviz.common.arrays import Array
@@ -71,8 +72,10 @@ def bfgs(f: Oracle, w: Array, inverse: Array | None = None) -> tuple[Array, Arra
     "Conjugate gradient",
     short_label="CG",
     citation="Polak and Ribière 1969",
-    rule=[Equation(r"d \leftarrow g + \beta_r\, d", "d_next = g + beta * d"),
-          Equation(_STEP.latex, "w_next = w - alpha * d_next")],
+    rule=[
+        Equation(r"d \leftarrow g + \beta_r\, d", "d_next = g + beta * d"),
+        Equation(_STEP.latex, "w_next = w - alpha * d_next"),
+    ],
     auto_step=lambda scales: 4 / scales.smoothness,
     step_rules=_LINE_SEARCHES,
     **_CURVATURE,

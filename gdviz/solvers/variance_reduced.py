@@ -1,6 +1,7 @@
 """Stochastic methods whose noise dies away, so that a constant step converges."""
 
 from typing import Any
+
 import numpy as np
 
 from gdviz.common.arrays import Array

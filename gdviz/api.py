@@ -1,0 +1,65 @@
+"""The Python API."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import ArrayLike
+
+from gdviz.common.errors import unknown
+from gdviz.data.dataset import Dataset
+from gdviz.files.lessons import locate
+from gdviz.files.scene_file import read_deck, write_deck
+from gdviz.result import Result
+from gdviz.scene.problems import Fit
+from gdviz.scene.run import Run
+from gdviz.scene.scene import Deck, Scene
+
+if TYPE_CHECKING:
+    from gdviz.ui.window import Window
+
+
+def load(path: str | Path) -> list[Scene]:
+    """The scenes of a `.gdviz` file, or of the built-in lesson of that name."""
+    return list(read_deck(locate(path)).scenes)
+
+
+def save(scenes: Scene | Sequence[Scene], path: str | Path) -> None:
+    write_deck(Path(path), _deck(scenes))
+
+
+def run(scene: Scene) -> Result:
+    """Make every run of `scene`. The analysis, losses and verdicts are computed when read."""
+    return Result(scene)
+
+
+def show(scenes: Scene | Sequence[Scene], *, play: bool = False) -> "Window":
+    """Open the window. It waits until that is closed, unless Qt is already running."""
+    from gdviz.ui.app import show_deck
+
+    return show_deck(_deck(scenes), play=play)
+
+
+def from_arrays(x: ArrayLike, y: ArrayLike, **settings: Any) -> Scene:
+    """A scene that fits `y` from the rows of `x`.
+
+    `settings` are fields of a `Fit` or a `Scene`, `features` and `target` for names, or the
+    settings of a single `Run`. Without `loss`: logistic for labels ±1 or 0/1, else squared.
+    """
+    names = {key: settings.pop(key) for key in ("features", "target") if key in settings}
+    data = Dataset(x, y, **names)
+    fit = {key: settings.pop(key) for key in Fit.__struct_fields__ if key in settings}
+    scene = {key: settings.pop(key) for key in Scene.__struct_fields__ if key in settings}
+    labelled = data.has_labels or bool(((data.y == 0) | (data.y == 1)).all())
+    fit.setdefault(
+        "loss", "logistic" if labelled and fit.get("task") != "regression" else "squared"
+    )
+    if settings and "runs" in scene:
+        raise unknown(
+            "setting", next(iter(settings)), Fit.__struct_fields__ + Scene.__struct_fields__
+        )
+    return Scene(Fit(data, **fit), **{"runs": (Run(**settings),)} | scene)
+
+
+def _deck(scenes: Scene | Sequence[Scene]) -> Deck:
+    return Deck((scenes,) if isinstance(scenes, Scene) else tuple(scenes))

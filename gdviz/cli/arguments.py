@@ -1,0 +1,91 @@
+"""The commands' arguments and help."""
+
+import argparse
+from collections.abc import Sequence
+
+from gdviz.common.version import VERSION
+from gdviz.objectives.losses import LOSSES
+from gdviz.solvers.contract import SOLVERS
+
+_FILE = "a .gdviz file, a table, or the name of a built-in lesson"
+_OTHER_COMMANDS = """other commands (each has its own --help):
+  gdviz run FILE         run a scene or a table without the window
+  gdviz export FILE OUT  write a figure, animation, trace or script
+  gdviz lessons          list the built-in lessons"""
+
+
+def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
+    builders = {"run": _run, "export": _export, "lessons": _lessons}
+    if argv and argv[0] in builders:
+        return argv[0], builders[argv[0]]().parse_args(argv[1:])
+    return "window", _window().parse_args(argv)
+
+
+def _window() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "gdviz",
+        description="Watch gradient descent at work.",
+        epilog=_OTHER_COMMANDS,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", nargs="?", metavar="FILE", help=_FILE)
+    _add_scene(parser)
+    parser.add_argument("--play", action="store_true", help="start playing at once")
+    parser.add_argument("--present", action="store_true", help="start in presenter mode")
+    parser.add_argument("--version", action="version", version=f"gdviz {VERSION}")
+    return parser
+
+
+def _run() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("gdviz run", description="Run a scene and report on it.")
+    parser.add_argument("file", metavar="FILE", help=_FILE)
+    _add_scene(parser)
+    parser.add_argument("--json", action="store_true", help="print everything, as JSON")
+    _add_table_and_model(parser)
+    return parser
+
+
+def _export() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("gdviz export", description="Write a scene to a file.")
+    parser.add_argument("file", metavar="FILE", help=_FILE)
+    parser.add_argument("out", metavar="OUT", help="ends in png, svg, pdf, gif, mp4, csv or py")
+    _add_scene(parser)
+    picture = parser.add_argument_group("pictures")
+    views = ("all", "data", "surface", "convergence", "explain")
+    picture.add_argument("--view", choices=views, default="all")
+    picture.add_argument("--size", default="1280x720", metavar="WxH", help="default 1280x720")
+    picture.add_argument("--scale", type=float, default=1.0, help="pixels for each unit of --size")
+    picture.add_argument("--step", type=int, help="the playhead; default: as saved, or the end")
+    picture.add_argument("--dark", action="store_true", help="use the dark theme")
+    _add_table_and_model(parser)
+    return parser
+
+
+def _lessons() -> argparse.ArgumentParser:
+    return argparse.ArgumentParser("gdviz lessons", description="List the built-in lessons.")
+
+
+def _add_scene(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--scene", type=int, default=1, metavar="N", help="counted from 1")
+
+
+def _add_table_and_model(parser: argparse.ArgumentParser) -> None:
+    table = parser.add_argument_group("reading a table (columns by name, or by number from 1)")
+    table.add_argument("--target", metavar="COL", help="the column to predict")
+    table.add_argument("--features", metavar="A,B", help="the columns to predict it from")
+    table.add_argument("--positive", metavar="LABEL", help="the +1 class; default: the larger")
+    table.add_argument("--negative", metavar="LABEL", help="the −1 class; default: all others")
+    table.add_argument("--sheet", metavar="NAME")
+    table.add_argument("--delimiter", metavar="CHAR", help="needed only if it is ambiguous")
+    table.add_argument("--decimal", choices=(".", ","), metavar="CHAR", help="likewise: . or ,")
+    table.add_argument("--header", action=argparse.BooleanOptionalAction, help="likewise")
+    model = parser.add_argument_group("model and solver (these override a scene's own)")
+    model.add_argument("--loss", metavar="NAME", help=", ".join(LOSSES))
+    model.add_argument("--l2", type=float)
+    model.add_argument("--l1", type=float)
+    model.add_argument("--degree", type=int)
+    model.add_argument("--no-intercept", dest="intercept", action="store_false", default=None)
+    model.add_argument("--standardize", action="store_true", default=None)
+    model.add_argument("--solver", metavar="NAME", help=", ".join(SOLVERS))
+    model.add_argument("--step-size", type=float, help="default: automatic")
+    model.add_argument("--steps", type=int)

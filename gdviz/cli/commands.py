@@ -1,0 +1,57 @@
+"""What each command does. Qt is imported only by those that draw."""
+
+import json
+import re
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from gdviz.cli.report import report
+from gdviz.cli.source import chosen_scene, existing, scene_index
+from gdviz.common.errors import InputError, naming
+from gdviz.files.lessons import lesson_paths
+from gdviz.files.scene_file import is_scene_file, read_deck
+from gdviz.result import Result
+
+
+def window(options: Namespace) -> None:
+    from gdviz.ui.app import launch
+
+    path = existing(options.file) if options.file else None
+    deck = read_deck(path) if path and is_scene_file(path) else None
+    index = scene_index(deck, options) if deck else 0
+    launch(path, deck, index, play=options.play, present=options.present)
+
+
+def run(options: Namespace) -> None:
+    scene, dropped = chosen_scene(options)
+    with naming(options.file):
+        result = Result(scene, sum(dropped.values()))
+    print(
+        json.dumps(result.as_json(), allow_nan=False) if options.json else report(result, dropped)
+    )
+
+
+def export(options: Namespace) -> None:
+    from gdviz.ui.export import Picture, export_scene
+
+    size = re.fullmatch(r"(\d{1,6})[x×](\d{1,6})", options.size.lower())
+    if not size:
+        raise InputError(
+            f"--size must be a width and a height, such as 1280x720, not {options.size}"
+        )
+    scene, _ = chosen_scene(options)
+    view = None if options.view == "all" else options.view
+    picture = Picture(view, (int(size[1]), int(size[2])), options.scale, options.step, options.dark)
+    export_scene(scene, Path(options.out), picture)
+
+
+def lessons(options: Namespace) -> None:
+    paths = lesson_paths()
+    for name, path in paths.items():
+        print(f"{name:{max(map(len, paths))}}  {read_deck(path).title}")
+
+
+COMMANDS: dict[str, Callable[[Namespace], None]] = {
+    command.__name__: command for command in (window, run, export, lessons)
+}

@@ -1,0 +1,124 @@
+"""The run loop. The window, the command line and the API all drive this one."""
+
+from time import perf_counter
+
+import numpy as np
+
+from gdviz.common.arrays import Array
+from gdviz.common.errors import InputError
+from gdviz.common.interrupt import checkpoint, uninterrupted
+from gdviz.engine.course import Course, State
+from gdviz.engine.stopping import Stopping
+from gdviz.engine.trace import Bookmarks, Status, Trace
+from gdviz.objectives.formula import FormulaObjective
+from gdviz.solvers.oracle import Oracle
+
+_SLICE_SECONDS = 0.0015
+
+
+class Descent:
+    """A run in progress. It steps in short slices and judges each slice's iterates in bulk.
+
+    Whatever follows the first iterate that ends the run is thrown away, so the trace does not
+    depend on how the work was sliced.
+    """
+
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        self._f = course.oracle(Oracle)
+        self._advance, self._stopping = course.stepper(self._f), Stopping(course)
+        self._state: State = (course.start.copy(),)
+        self._bookmarks = Bookmarks(course.start)
+        self._w = np.empty((course.steps + 1, len(course.start)))
+        self._w[0] = course.start
+        self._unjudged = [course.start.tobytes()]
+        self._judged = 0
+        self._failure: Exception | None = None
+        self.trace = Trace(course, self._w[:1], None, self._bookmarks)
+        if not course.objective.examples:
+            self._publish(1, "finished")
+
+    def finish(self) -> Trace:
+        while self.trace.status is None:
+            checkpoint(self.trace.steps / max(self.course.steps, 1))
+            self.extend()
+        return self.trace
+
+    def extend(self) -> None:
+        """Do one slice of work. If it is cancelled, the next call picks up where it stopped."""
+        with np.errstate(all="ignore"):
+            if len(self._unjudged) <= 1:
+                with uninterrupted():
+                    self._take_steps()
+            self._judge()
+
+    def _take_steps(self) -> None:
+        advance, state, points = self._advance, self._state, self._unjudged
+        done = self._judged + len(points) - 1
+        # A slice is no longer than the run so far, so that little is wasted past an early end.
+        last = min(self.course.steps, 2 * done + 64)
+        deadline = perf_counter() + _SLICE_SECONDS
+        try:
+            for r in range(done, done if self._failure else last):
+                state = advance(state, r)
+                points.append(state[0].tobytes())
+                if perf_counter() > deadline:
+                    break
+        except Exception as error:  # it matters only if the run has not ended by then
+            self._failure = error
+        self._state = state
+
+    def _judge(self) -> None:
+        course, first = self.course, self._judged
+        count = first + len(self._unjudged)
+        points = self._w[first:count]
+        points.flat = np.frombuffer(b"".join(self._unjudged))
+        finite = course.objective.finite(points)
+        usable = len(points) if finite.all() else int(finite.argmin())
+        if (converged := self._first_converged(points[:usable])) is not None:
+            self._publish(converged + 1, "converged")
+        elif usable < len(points):
+            self._publish(max(first + usable, 1), "diverged", self._why_undefined(first + usable))
+        elif self._failure:
+            raise InputError(
+                f"solver `{course.run.solver}` failed at step {count - 1}: {self._failure!r}"
+            ) from self._failure
+        else:
+            self._bookmarks.offer(count - 1, self._state, self._f.memory)
+            self._publish(count, "finished" if count > course.steps else None)
+
+    def _first_converged(self, points: Array) -> int | None:
+        course, first = self.course, self._judged
+        period = course.pace.steps_per_epoch
+        skipped = -first % period
+        tested = points[skipped::period]
+        if not course.tolerance or not len(tested):
+            return None
+        found = self._stopping.first_converged(tested, self._known_gradients(len(points)))
+        return None if found is None else first + skipped + period * int(found)
+
+    def _known_gradients(self, count: int) -> Array | None:
+        """The gradients at the first unjudged iterates, if the solver has computed them anyway."""
+        f, points = self._f, self._unjudged
+        if self.course.stochastic or not self.course.solver.built_in or count < len(points):
+            return None
+        f.full_gradient(self._state[0])  # the next step will want it too
+        try:
+            return np.array([f.known[point] for point in points])
+        except KeyError:
+            return None
+
+    def _why_undefined(self, r: int) -> str | None:
+        objective = self.course.objective
+        if not isinstance(objective, FormulaObjective):
+            return None
+        where = r if np.isfinite(self._w[r]).all() else r - 1
+        return objective.why_undefined(self._w[where])
+
+    def _publish(self, count: int, status: Status | None, undefined: str | None = None) -> None:
+        latest, known = self._state[0].tobytes(), self._f.known
+        self._f.known = {latest: known[latest]} if latest in known else {}
+        self._judged, self._unjudged = count, []
+        w = self._w[:count]
+        w.setflags(write=False)
+        self.trace = Trace(self.course, w, status, self._bookmarks, undefined)

@@ -1,0 +1,78 @@
+"""Takes one step of a trace again, slowly, to see its working."""
+
+import copy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gdviz.common.arrays import Array, Indices
+from gdviz.common.interrupt import checkpoint, uninterrupted
+from gdviz.engine.course import Course, State
+from gdviz.engine.trace import Trace
+from gdviz.solvers.oracle import Oracle
+
+
+@dataclass(frozen=True, eq=False)
+class StepRecord:
+    """The step from iterate r to iterate r + 1."""
+
+    course: Course
+    r: int
+    batch: Indices | None  # the examples it saw; None is all of them
+    # By the names that a solver's `Equation`s use: `w`, `w_next`, `g`, `alpha`, `r`, the
+    # parameters, each state `x` and `x_next`, and the solver's notes. `at` is where `g` was taken,
+    # and `unprojected` the point before the engine projected it onto the constraint.
+    quantities: dict[str, Any]
+
+
+class _Recorder(Oracle):
+    notes: dict[str, Any]
+
+    def gradient(self, w: Array) -> Array:
+        g = super().gradient(w)
+        self.notes.setdefault("g", g.copy())
+        self.notes.setdefault("at", w.copy())
+        return g
+
+    def note(self, **quantities: Any) -> None:
+        self.notes.update(quantities)
+
+
+class Replay:
+    """Remembers where it has got to, so that playing forward costs one step a step."""
+
+    def __init__(self, course: Course) -> None:
+        self._course, self._f = course, course.oracle(_Recorder)
+        self._advance = course.stepper(self._f)
+        self._r = 0
+        self._state: State = (course.start.copy(),)
+        self._last: StepRecord | None = None
+
+    def record(self, trace: Trace, r: int) -> StepRecord:
+        """The step out of iterate r, which may be the trace's last."""
+        if self._last and self._last.r == r:
+            return self._last
+        bookmark = trace.bookmarks.before(r)
+        if not bookmark.r <= self._r <= r:
+            self._r, self._state, self._f.memory = copy.deepcopy(bookmark)
+        while self._r < r:
+            checkpoint()
+            self._step()
+        names = ["w", *self._course.solver.state_names]
+        defaults = self._course.solver.step.__defaults__ or ()
+        before = (*self._state, *defaults[len(self._state) - 1 :])
+        quantities = {"r": r, **self._course.run.parameters}
+        quantities |= {name: copy.copy(part) for name, part in zip(names, before, strict=False)}
+        self._step()
+        after = zip(names, self._state, strict=False)
+        quantities |= {f"{name}_next": copy.copy(part) for name, part in after}
+        quantities |= {"alpha": self._f.last_step, **self._f.notes}
+        self._last = StepRecord(self._course, r, self._f.batch, quantities)
+        return self._last
+
+    def _step(self) -> None:
+        self._f.notes, self._f.known = {}, {}
+        with uninterrupted(), np.errstate(all="ignore"):
+            self._state = self._advance(self._state, self._r)
+        self._r += 1

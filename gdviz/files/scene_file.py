@@ -1,0 +1,146 @@
+"""Reads and writes `.gdviz` files."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+
+from gdviz.common.errors import InputError, naming
+from gdviz.common.limits import MAX_SCENE_FILE_BYTES, MAX_SCENES, require_at_most
+from gdviz.data.dataset import Dataset
+from gdviz.files.atomic import replacing
+from gdviz.files.dataset_json import decode_dataset, encode_dataset
+from gdviz.files.text import to_text
+from gdviz.scene.problems import Fit
+from gdviz.scene.run import Run
+from gdviz.scene.scene import Deck, Scene
+
+FORMAT = 1
+SUFFIX = ".gdviz"
+
+_HOLD_DATA = ("problem", "shelved")
+
+
+def is_scene_file(path: Path) -> bool:
+    return path.suffix.lower() in (SUFFIX, ".json")
+
+
+def read_deck(path: Path) -> Deck:
+    with naming(path):
+        require_at_most(path.stat().st_size, MAX_SCENE_FILE_BYTES, "bytes")
+        return decode_deck(to_text(path.read_bytes()).encode())
+
+
+def write_deck(path: Path, deck: Deck) -> None:
+    with naming(path):
+        content = encode_deck(deck)
+        require_at_most(len(content), MAX_SCENE_FILE_BYTES, "bytes")
+        decode_deck(content)  # a file that could not be opened must never replace a good one
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
+
+
+def decode_deck(content: bytes) -> Deck:
+    try:
+        fields = msgspec.json.decode(content, type=dict[str, Raw])
+        _require_known_format(fields.pop("format", None))
+        deck = {
+            k: _scenes(v) if k == "scenes" else msgspec.json.decode(v) for k, v in fields.items()
+        }
+        return msgspec.convert(deck, Deck, dec_hook=_decode_part, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(_with_plain_place(str(error))) from None
+    except msgspec.DecodeError as error:
+        raise InputError(_with_line(str(error), content)) from None
+    except RecursionError:
+        raise InputError("this is not a scene file: its brackets are nested too deeply") from None
+
+
+def encode_deck(deck: Deck) -> bytes:
+    fields = {"format": FORMAT} | msgspec.to_builtins(deck, enc_hook=_encode_part)
+    return b"".join([*_laid_out(fields, deck), b"\n"])
+
+
+def _require_known_format(raw: Raw | None) -> None:
+    version = None if raw is None else msgspec.json.decode(raw)
+    if isinstance(version, int | float) and version > FORMAT:
+        raise InputError(f"it is in `format` {version:g}, which needs a newer gdviz than this one")
+    if version != FORMAT:
+        raise InputError(f'a scene file needs `"format": {FORMAT}`')
+
+
+def _scenes(raw: Raw) -> Any:
+    if bytes(memoryview(raw)[:1]) != b"[":
+        return msgspec.json.decode(raw)
+    scenes = msgspec.json.decode(raw, type=list[Raw])
+    require_at_most(len(scenes), MAX_SCENES, "`scenes`")
+    return [_leaving_data_raw(scene) for scene in scenes]
+
+
+def _leaving_data_raw(raw: Raw) -> Any:
+    """Plain values, except that a dataset stays as text, to be decoded in blocks."""
+    if bytes(memoryview(raw)[:1]) != b"{":
+        return msgspec.json.decode(raw)
+    fields = msgspec.json.decode(raw, type=dict[str, Raw])
+    return {
+        key: value
+        if key == "data"
+        else (_leaving_data_raw if key in _HOLD_DATA else msgspec.json.decode)(value)
+        for key, value in fields.items()
+    }
+
+
+def _decode_part(kind: type, value: Any) -> Any:
+    if kind is Dataset:
+        return decode_dataset(value)
+    return Run(**msgspec.convert(value, dict[str, Any]))
+
+
+def _encode_part(part: Run | Dataset) -> Any:
+    return part.settings if isinstance(part, Run) else None  # `_laid_out` fills in the data
+
+
+def _laid_out(value: Any, source: Any, indent: bytes = b"\n") -> Iterator[bytes]:
+    """JSON for people: a line for each field of a scene or problem, and for each run."""
+    inner = indent + b"  "
+    if isinstance(source, Dataset):
+        yield from encode_dataset(source, indent)
+    elif isinstance(source, Deck | Scene | Fit):
+        for place, (key, part) in enumerate(value.items()):
+            yield (b"," if place else b"{") + inner + msgspec.json.encode(key) + b": "
+            yield from _laid_out(part, getattr(source, key, None), inner)
+        yield indent + b"}"
+    elif isinstance(value, list | tuple) and value and isinstance(value[0], dict) and source:
+        for place, part in enumerate(value):
+            yield (b"," if place else b"[") + inner
+            yield from _laid_out(part, source[place], inner)
+        yield indent + b"]"
+    else:
+        yield msgspec.json.format(msgspec.json.encode(value), indent=0)
+
+
+def _with_plain_place(message: str) -> str:
+    """Turns `$.scenes[0].runs[1]` into "scene 1, run 2": people count from one."""
+    cause, _, path = message.rpartition(" - at `$")
+    if not cause:
+        return message
+    parts = []
+    for name, index in re.findall(r"\.(\w+)(?:\[(\d+)\])?", path):
+        counted = name in ("scenes", "runs") and index
+        parts.append(f"{name[:-1]} {int(index) + 1}" if counted else f"`{name}`")
+    return f"{', '.join(parts)}: {cause}"
+
+
+def _with_line(message: str, content: bytes) -> str:
+    if not (found := re.search(r" \(byte (\d+)\)", message)):
+        return (
+            "the file is empty"
+            if not content.strip()
+            else "the file ends too soon: it is cut short"
+        )
+    offset = int(found[1])
+    line, column = content.count(b"\n", 0, offset) + 1, offset - content.rfind(b"\n", 0, offset)
+    return f"line {line}, column {column}: {message[: found.start()]}"

@@ -1,0 +1,1 @@
+"""What the window shows, computed piece by piece and cached. No Qt."""

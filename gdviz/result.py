@@ -1,0 +1,94 @@
+"""What running a scene gives: the Python API's result, and the same as JSON."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from gdviz.analysis.facts import Analysis
+from gdviz.common.arrays import Array
+from gdviz.common.lazy import lazy
+from gdviz.engine.course import Course
+from gdviz.engine.descent import Descent
+from gdviz.engine.trace import Trace
+from gdviz.objectives.fit import FitObjective
+from gdviz.scene.problems import Fit
+from gdviz.scene.scene import Scene
+from gdviz.theory.verdict import Verdict, judge
+
+_ANALYSIS_FIELDS = (
+    *("separation", "has_minimizer", "minimizer", "coefficients", "minimum"),
+    *("L", "mu", "max_margin_direction", "infimum", "exact", "unique"),
+)
+
+
+class DataSummary:
+    def __init__(self, rows: int, dropped: int) -> None:
+        self.rows, self.dropped = rows, dropped
+
+
+class RunResult:
+    """One run. `w` and `loss` hold the start and every step."""
+
+    def __init__(self, scene: Scene, index: int, trace: Trace) -> None:
+        self._scene, self._index, self.trace = scene, index, trace
+        self.solver, self.status = trace.course.run.solver, trace.status
+        self.steps, self.w = trace.steps, trace.w
+        chooses = trace.course.solver.auto_step is None
+        self.step_size = None if chooses else trace.course.step_size
+
+    @lazy
+    def loss(self) -> Array:
+        return self.trace.losses()
+
+    @lazy
+    def coefficients(self) -> Array:
+        """The last iterate, in the data's own units."""
+        objective, last = self.trace.course.objective, self.w[-1]
+        if not isinstance(objective, FitObjective):
+            return last
+        with np.errstate(all="ignore"):
+            return objective.train.features.coefficients(last)
+
+    @lazy
+    def verdict(self) -> Verdict:
+        return judge(self._scene, self._index, self.trace)
+
+    def __repr__(self) -> str:
+        return f"<{self.solver}: {self.status} after {self.steps:,} steps>"
+
+    def as_json(self) -> dict[str, Any]:
+        fields = ("solver", "status", "steps", "step_size", "w", "loss", "coefficients")
+        verdict = {"kind": self.verdict.kind, "text": self.verdict.full_text}
+        return {name: _plain(getattr(self, name)) for name in fields} | {"verdict": verdict}
+
+
+class Result:
+    """The runs are made at once. The analysis, losses and verdicts wait until they are read."""
+
+    def __init__(self, scene: Scene, dropped: int = 0) -> None:
+        problem = scene.problem
+        self.scene, self.analysis = scene, Analysis(problem.objective())
+        self.data = DataSummary(len(problem.data), dropped) if isinstance(problem, Fit) else None
+        self.runs = [
+            RunResult(scene, index, Descent(Course(scene, run, self.analysis)).finish())
+            for index, run in enumerate(scene.runs)
+        ]
+
+    def __repr__(self) -> str:
+        return f"<Result of {self.runs}>"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "data": self.data and vars(self.data),
+            "analysis": {name: _plain(getattr(self.analysis, name)) for name in _ANALYSIS_FIELDS},
+            "runs": [run.as_json() for run in self.runs],
+        }
+
+
+def _plain(value: Any) -> Any:
+    """Strict JSON has no NaN and no infinity."""
+    if isinstance(value, np.ndarray | np.generic):
+        finite = np.isfinite(value)
+        return (value if finite.all() else np.where(finite, value, None)).tolist()  # type: ignore[call-overload]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

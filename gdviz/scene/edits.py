@@ -1,0 +1,190 @@
+"""Changes to a scene that always leave it valid, and never lose the user's points."""
+
+from typing import Any
+
+import numpy as np
+
+from gdviz.common.errors import InputError
+from gdviz.common.limits import MAX_RUNS
+from gdviz.data.builtin import BUILTIN_DATASETS
+from gdviz.data.dataset import Dataset, Task
+from gdviz.data.generators import GENERATORS, Recipe
+from gdviz.objectives.fit import FitObjective
+from gdviz.objectives.gallery import GALLERY, quadratic_formula
+from gdviz.objectives.losses import LOSSES
+from gdviz.scene.problems import Fit, Function, Problem
+from gdviz.scene.run import Run
+from gdviz.scene.scene import Scene, objection
+from gdviz.solvers.contract import SOLVERS
+
+
+def with_view(scene: Scene, **changes: Any) -> Scene:
+    return scene.replace(view=scene.view.replace(**changes))
+
+
+def with_problem(scene: Scene, problem: Problem | None = None, /, **changes: Any) -> Scene:
+    """Another problem, or this one changed. The start and the runs are made to suit it."""
+    problem = problem or scene.problem.replace(**changes)
+    runs = tuple(_suited(run, problem) for run in scene.runs)
+    return scene.replace(problem=problem, start=_carried_start(scene, problem), runs=runs)
+
+
+def with_points(scene: Scene, data: Dataset) -> Scene:
+    """The same fit, on points that the user has edited."""
+    return with_problem(scene, data=data, generator=None)
+
+
+def with_data(scene: Scene, data: Dataset, task: Task, **changes: Any) -> Scene:
+    """A fit to other data. The model is kept where it still makes sense."""
+    fit = scene.problem if isinstance(scene.problem, Fit) else scene.shelved
+    loss = "logistic" if task == "classification" else "squared"
+    fields = {"data": data, "task": task, "generator": None, "degree": 1} | changes
+    if fit is None:
+        problem = Fit(**{"loss": loss} | fields)
+    else:
+        problem = fit.replace(**{"loss": fit.loss if fit.task == task else loss} | fields)
+    return _moved_on(scene, problem)
+
+
+def with_recipe(scene: Scene, recipe: Recipe) -> Scene:
+    """Generated data. Changing only its size, noise or seed keeps everything else."""
+    fit, generator = scene.problem, GENERATORS[recipe.name]
+    if isinstance(fit, Fit) and fit.generator and fit.generator.name == recipe.name:
+        return with_problem(scene, data=recipe.generate(), generator=recipe)
+    curved = {"degree": generator.degree, "intercept": True} if generator.degree > 1 else {}
+    plain = {"intercept": True} if generator.task == "regression" else {}
+    return with_data(scene, recipe.generate(), generator.task, generator=recipe, **plain | curved)
+
+
+def with_test_function(scene: Scene, name: str) -> Scene:
+    """A function from the gallery, with its own view, start and step size."""
+    entry = GALLERY[name]
+    shape = (10.0, 0.0) if entry.formula == quadratic_formula(10, 0) else None
+    scene = _moved_on(scene, Function(entry.formula, quadratic=shape))
+    runs = tuple(
+        run.replace(step_size=entry.step_size) if run.solver == "gd" else run for run in scene.runs
+    )
+    view = scene.view.replace(surface_x=entry.x_range, surface_y=entry.y_range)
+    return scene.replace(start=entry.start, steps=entry.steps, runs=runs, view=view)
+
+
+def with_formula(scene: Scene, formula: str) -> Scene:
+    if isinstance(scene.problem, Function):
+        return with_problem(scene, formula=formula, quadratic=None)
+    scene = _moved_on(scene, Function(formula))
+    return scene.replace(start=(-2.0, 1.5)[: len(scene.start)])
+
+
+def with_shelved_points(scene: Scene) -> Scene:
+    return _moved_on(scene, scene.shelved) if scene.shelved else scene
+
+
+def loss_objection(fit: Fit, loss: str) -> str | None:
+    if LOSSES[loss].on_margin and not fit.classifies:
+        return f"The {LOSSES[loss].label.lower()} loss needs class labels, and this is regression"
+    return None
+
+
+def with_run(scene: Scene, index: int, run: Run | None = None, /, **changes: Any) -> Scene:
+    runs = list(scene.runs)
+    runs[index] = run or runs[index].replace(**changes)
+    return scene.replace(runs=tuple(runs))
+
+
+def with_solver(scene: Scene, index: int, solver: str) -> Scene:
+    """Another solver, with the settings that mean the same to it."""
+    old = scene.runs[index]
+    run = Run(solver, color=old.color)
+    if SOLVERS[solver].family == old.definition.family:
+        kept = old.settings.keys() - {"solver", "label", "batch_size"}
+        for name in sorted(kept):
+            run = _if_allowed(run, scene.problem, **{name: old.settings[name]})
+    return with_run(scene, index, run)
+
+
+def with_added_run(scene: Scene) -> Scene:
+    """One more run, of the first common solver that is not racing yet."""
+    if len(scene.runs) == MAX_RUNS:
+        raise InputError(f"at most {MAX_RUNS} runs can race at once")
+    racing = {run.solver for run in scene.runs}
+    wanted = ("gd", "momentum", "minibatch", "adam", "sgd", "nesterov", *SOLVERS)
+    fresh = (Run(name) for name in wanted if name not in racing)
+    run = next((run for run in fresh if not objection(scene.problem, run)), Run())
+    return with_view(scene.replace(runs=(*scene.runs, run)), selected=len(scene.runs))
+
+
+def without_run(scene: Scene, index: int) -> Scene:
+    runs = scene.runs[:index] + scene.runs[index + 1 :]
+    selected = scene.selected - (index < scene.selected)
+    return with_view(scene.replace(runs=runs), selected=selected)
+
+
+def with_clock(scene: Scene, clock: str) -> Scene:
+    """The other clock, with the budget and speed converted at a full batch a step."""
+    examples = max(scene.problem.objective().examples, 1)
+    factor = 1 if clock == scene.clock else examples if clock == "examples" else 1 / examples
+    view = scene.view.replace(
+        speed=scene.view.speed and max(scene.view.speed * factor, 1.0),
+        playhead=round(scene.view.playhead * factor),
+        axis=None,
+    )
+    steps = max(round(scene.steps * factor), 10)
+    while True:
+        try:
+            return scene.replace(clock=clock, steps=steps, view=view)
+        except InputError:  # a single-example run would be too long
+            if not steps:
+                raise
+            steps //= 2
+
+
+def built_in_name(data: Dataset) -> str | None:
+    """The built-in dataset that this is, unedited."""
+    entries = BUILTIN_DATASETS.items() if data.source else ()
+    return next((name for name, entry in entries if entry.load() == data), None)
+
+
+def _moved_on(scene: Scene, problem: Problem) -> Scene:
+    """A quite different problem: step sizes chosen for the old one mean nothing there."""
+    old = scene.problem
+    shelved = None if problem is scene.shelved else scene.shelved
+    if isinstance(old, Fit) and len(old.data) and not old.generator and not built_in_name(old.data):
+        shelved = old
+    runs = tuple(_suited(run.replace(step_size=None), problem) for run in scene.runs)
+    view = scene.view.replace(
+        **dict.fromkeys(("data_x", "data_y", "surface_x", "surface_y", "weights")),
+        features=(0, 1),
+        data="points",
+        ghosts=(),
+        playhead=0,
+    )
+    if isinstance(problem, Function):
+        scene = with_clock(scene, "steps")
+        view = view.replace(speed=scene.view.speed, axis=None)
+    return scene.replace(problem=problem, start=(), runs=runs, view=view, shelved=shelved)
+
+
+def _if_allowed(run: Run, problem: Problem, **changes: Any) -> Run:
+    try:
+        changed = run.replace(**changes)
+    except InputError:
+        return run
+    return run if objection(problem, changed) else changed
+
+
+def _suited(run: Run, problem: Problem) -> Run:
+    """`run`, or the nearest one that makes sense on `problem`."""
+    if not objection(problem, run):
+        return run
+    plainer = _if_allowed(run, problem, step_rule=None, batch_size=None, sampling=None)
+    return Run(color=run.color) if plainer is run else plainer
+
+
+def _carried_start(scene: Scene, problem: Problem) -> tuple[float, ...]:
+    """Each weight keeps its start, and a new weight starts at zero."""
+    old, new = scene.problem.objective(), problem.objective()
+    start = list(scene.start)
+    if isinstance(old, FitObjective) and isinstance(new, FitObjective):
+        start = [0.0] * (new.train.intercept > old.train.intercept) + start
+        start = start[old.train.intercept > new.train.intercept :]
+    return tuple(np.pad(start, (0, new.dimension))[: new.dimension].tolist())

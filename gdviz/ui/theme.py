@@ -1,0 +1,133 @@
+"""Colours and sizes: light or dark, for a desk or for the back row."""
+
+import re
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPalette, QPen
+
+from gdviz.common.paths import resource
+
+
+@dataclass(frozen=True)
+class Theme:
+    dark: bool
+    window: str
+    card: str
+    ink: str
+    muted: str
+    line: str
+    accent: str
+    on_accent: str
+    tint: str  # behind a chosen button
+    good: str  # behind a verdict
+    warning: str
+    bad: str
+    error: str  # the text of a message
+    positive: str  # the two classes
+    negative: str
+    runs: tuple[str, ...]
+    heights: tuple[str, ...]  # the surface, from low to high
+    scale: float = 1.0  # of text and lines
+
+    def scaled(self, scale: float) -> "Theme":
+        return replace(self, scale=scale)
+
+    def px(self, size: float) -> int:
+        return round(size * self.scale)
+
+    def font(self, size: float = 13, *, bold: bool = False) -> QFont:
+        font = QFont()
+        font.setPixelSize(self.px(size))
+        font.setBold(bold)
+        return font
+
+    def pen(self, color: str | QColor, width: float = 1.0, *, dashed: bool = False) -> QPen:
+        """A width of 0 gives a hairline, which Qt draws many times faster than any other."""
+        pen = QPen(QColor(color), width * self.scale)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap if dashed else Qt.PenCapStyle.RoundCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        if dashed:
+            pen.setDashPattern([3.5, 2.5])
+        return pen
+
+    def run_color(self, place: int | None) -> str:
+        return self.runs[place or 0]
+
+    def palette(self) -> QPalette:
+        palette, role = QPalette(QColor(self.card), QColor(self.card)), QPalette.ColorRole
+        texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
+        colors = dict.fromkeys(texts, self.ink) | {
+            role.Base: self.card,
+            role.ToolTipBase: self.card,
+            role.AlternateBase: self.window,
+            role.Highlight: self.accent,
+            role.Accent: self.accent,
+            role.Link: self.accent,
+            role.HighlightedText: self.on_accent,
+            role.PlaceholderText: self.muted,
+            role.Mid: self.line,
+        }
+        for part, color in colors.items():
+            palette.setColor(part, QColor(color))
+        for part in texts:
+            palette.setColor(QPalette.ColorGroup.Disabled, part, faded(self.muted, 0.6))
+        return palette
+
+    def style_sheet(self) -> str:
+        """resources/style.qss, with `@name` for a colour and `@12` for a scaled length."""
+
+        def fill(match: re.Match[str]) -> str:
+            name = match[1]
+            if name == "icons":
+                return resource("icons").as_posix()
+            return f"{self.px(int(name))}px" if name.isdigit() else getattr(self, name)
+
+        return re.sub(r"@(\w+)", fill, resource("style.qss").read_text(encoding="utf-8"))
+
+
+def faded(color: str, opacity: float) -> QColor:
+    result = QColor(color)
+    result.setAlphaF(opacity)
+    return result
+
+
+# The run and class colours follow Okabe and Ito's and Tol's colour-blind safe palettes.
+LIGHT = Theme(
+    dark=False,
+    window="#f3f5f8",
+    card="#ffffff",
+    ink="#1c2430",
+    muted="#5f6b7a",
+    line="#d5dbe3",
+    accent="#0072b2",
+    on_accent="#ffffff",
+    tint="#dcebf7",
+    good="#ebf6f0",
+    warning="#fdf4e0",
+    bad="#fceceb",
+    error="#b3261e",
+    positive="#0072b2",
+    negative="#e69f00",
+    runs=("#d55e00", "#009e73", "#9a4fb5", "#332288", "#cc3377", "#7a7a10", "#1b8fcf", "#6b4226"),
+    heights=("#fffdf2", "#e9f1ea", "#cbe0e6", "#a5c3d9", "#8aa5c8"),
+)
+DARK = Theme(
+    dark=True,
+    window="#10141a",
+    card="#1a2029",
+    ink="#eef2f6",
+    muted="#9ba8b8",
+    line="#364150",
+    accent="#56b4e9",
+    on_accent="#0b1520",
+    tint="#24405a",
+    good="#1b3129",
+    warning="#372f1b",
+    bad="#3c2226",
+    error="#ff9a90",
+    positive="#56b4e9",
+    negative="#f0b232",
+    runs=("#ff8a4c", "#35d0a0", "#cf9bf0", "#f0e442", "#ff7fb0", "#b5d96b", "#8fd3ff", "#d9b99b"),
+    heights=("#4a6274", "#354b61", "#26374e", "#1b263a", "#121828"),
+)
