@@ -1,0 +1,133 @@
+"""Sorts the rows below the header into data and the rest, and stores the data by column."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from gdviz.common.errors import InputError
+from gdviz.common.interrupt import checkpoint
+from gdviz.common.limits import MAX_CELLS, MAX_ROWS, require_at_most
+from gdviz.files.tables.cells import Row, filled, fold, is_number, is_word
+from gdviz.files.tables.layout import Layout, is_blank, is_comment, is_units
+
+Chunks = list[str]
+"""A column in blocks, each with a cell on every line: far smaller than a string for each cell."""
+
+_BLOCK_CELLS = 8_000
+_SPARE_ROWS = 100  # totals are taken out later
+_MAX_LINES = 4 * MAX_ROWS
+_NO_DIGIT_FIRST = re.compile(r"\n(?![ $(+-]{0,3}\.?\d)")
+_COMMENT_FIRST = re.compile(r"\n *[#/%]")
+
+
+class Body:
+    """`spaced` says that empty cells leave no trace, so that a short row cannot be lined up."""
+
+    def __init__(self, rows: Iterator[Row], layout: Layout, spaced: bool) -> None:
+        self.columns: list[Chunks] = [[] for _ in range(layout.width)]
+        self.rows = 0
+        self.set_aside: Counter[str] = Counter()
+        self._layout, self._spaced = layout, spaced
+        self._names = [fold(name) for name in filled(layout.names or [])]
+        # A number in this column shows that a row is neither a header nor a note.
+        names = layout.names or [""] * layout.width
+        probes = [j for j in layout.numeric if not _starts_with_digit(names[j])]
+        self._probe = probes[-1] if probes else None
+        self._below_header, self._after_gap, self._in_other_table = bool(self._names), False, False
+        lines = 0
+        while block := list(islice(rows, max(1, _BLOCK_CELLS // layout.width))):
+            checkpoint()
+            lines += len(block)
+            require_at_most(lines, _MAX_LINES, "lines")
+            self._add(block)
+
+    def _add(self, block: list[Row]) -> None:
+        if set(map(len, block)) == {self._layout.width} and self._are_data(
+            chunks := _chunks(block)
+        ):
+            self._below_header = self._after_gap = False
+        else:
+            block = [row for cells in block if (row := self._as_data(cells))]
+            chunks = _chunks(block)
+        self.rows += len(block)
+        if self.rows > MAX_ROWS + _SPARE_ROWS:
+            raise InputError(f"the table is over the limit of {MAX_ROWS:,} rows")
+        if (self.rows - _SPARE_ROWS) * (self._layout.width - 2) > MAX_CELLS:
+            raise InputError(f"the table is over the limit of {MAX_CELLS:,} cells (rows × columns)")
+        for column, chunk in zip(self.columns, chunks, strict=False):
+            column.append(chunk)
+
+    def _are_data(self, chunks: list[str]) -> bool:
+        return not (
+            self._in_other_table
+            or self._probe is None
+            or _NO_DIGIT_FIRST.search("\n" + chunks[self._probe])
+            or _COMMENT_FIRST.search("\n" + chunks[0])
+        )
+
+    def _as_data(self, row: Row) -> Row | None:
+        """The row at the table's width, or None if it is no part of the table."""
+        width = self._layout.width
+        if is_comment(row) and not self._is_tagged(row):
+            return None
+        probed = self._probe is not None and len(row) == width
+        reason = None
+        if not (probed and _starts_with_digit(row[self._probe or 0])):
+            if is_blank(row):
+                self._after_gap = True
+                return None
+            reason = self._why_not_data(row)
+        self._below_header = self._after_gap = False
+        if reason or self._in_other_table:
+            self.set_aside[reason or "in a second table below"] += 1
+            return None
+        return row if len(row) == width else (row + [""] * width)[:width]
+
+    def _is_tagged(self, row: Row) -> bool:
+        """Whether a leading # belongs to a label such as #12, and starts no comment."""
+        layout = self._layout
+        return (
+            len(row) == layout.width
+            and 0 not in layout.numeric
+            and row[0].lstrip()[1:2].isalnum()
+            and any(is_number(row[j]) for j in layout.numeric)
+        )
+
+    def _why_not_data(self, row: Row) -> str | None:
+        layout, cells = self._layout, filled(row)
+        if self._names and fold(cells[0]) in self._names:
+            folded = [fold(cell) for cell in cells]
+            if folded == self._names:
+                self._in_other_table = False
+                return "a repeat of the header"
+            if sorted(folded) == sorted(self._names):
+                self._in_other_table = True
+        if not any(map(is_number, cells)):
+            if self._below_header and is_units(row):
+                return "units under the header"
+            if len(cells) == 1 and layout.width > 1 and is_word(cells[0]):
+                return "a note, with no values"
+            wordy = any(is_word(row[j]) for j in layout.numeric if j < len(row))
+            titles = wordy and len(set(cells)) == len(cells) > 1
+            if self._after_gap and titles and not self._below_header:
+                self._in_other_table = not self._spaced or len(cells) <= layout.width
+        if filled(row[layout.width :]):
+            return "more cells than the table has columns"
+        if self._spaced and len(row) < layout.width:
+            return "fewer cells than the table has columns"
+        return None
+
+
+def _starts_with_digit(cell: str) -> bool:
+    return not _NO_DIGIT_FIRST.match("\n" + cell)
+
+
+def _chunks(rows: list[Row]) -> list[str]:
+    chunks = []
+    for cells in zip(*rows, strict=True):
+        chunk = "\n".join(cells)
+        if chunk.count("\n") >= len(cells):
+            chunk = "\n".join(cell.replace("\n", " ") for cell in cells)
+        chunks.append(chunk)
+    return chunks

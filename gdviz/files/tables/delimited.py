@@ -1,0 +1,140 @@
+"""Cuts text into rows of cells, and works out what separates the cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from gdviz.common.errors import InputError
+from gdviz.common.interrupt import checkpoint
+from gdviz.files.tables.cells import Row, is_number
+from gdviz.files.tables.options import ALIGNED, SPACE
+
+COMMENT_MARKS = ("#", "//", "%")
+
+_BLOCK = 1 << 16
+_LONGEST_LINE = 1 << 18
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 400, 1 << 17
+_LINE_END = re.compile(r"\r{0,2}\n|\r")
+_DECLARED = re.compile(r'\ufeff?"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
+_QUOTED = r'"((?:[^"\\]|""|\\.)*+)"(?!\S)'
+_SPACED_CELL = {
+    SPACE: re.compile(rf"{_QUOTED}|(\S+)"),
+    ALIGNED: re.compile(rf"{_QUOTED}|(\S+(?: \S+)*)"),
+}
+# A comma or a space often stands inside a cell, and the others seldom do.
+_PREFERENCE = {"\t": 0.32, ";": 0.31, "|": 0.3, ",": 0.2, SPACE: 0.01, ALIGNED: 0.0}
+
+
+def declared_delimiter(text: str) -> str | None:
+    """The delimiter that a first line such as `sep=;` names."""
+    declared = _DECLARED.match(text)
+    return declared[1] if declared else None
+
+
+def guess_delimiter(text: str) -> str:
+    lines, size = [], 0
+    for line in islice(_lines(text), 10 * _SAMPLE_LINES):
+        if line.strip() and not line.lstrip().startswith(("# ", "//")):
+            lines.append(line)
+            size += len(line)
+            if len(lines) >= _SAMPLE_LINES or (size > _SAMPLE_CHARACTERS and len(lines) > 3):
+                break
+    present = [mark for mark in _PREFERENCE if any(mark in line for line in lines)]
+    return max(present, key=lambda mark: _merit(lines, mark), default=",")
+
+
+def split_rows(text: str, delimiter: str) -> Iterator[Row]:
+    """Every line's cells. A blank line gives an empty row."""
+    lines = _lines(text)
+    if delimiter in _SPACED_CELL:
+        return (_spaced_cells(line, delimiter) for line in lines)
+    return _quoted_rows(lines, delimiter)
+
+
+def _lines(text: str) -> Iterator[str]:
+    return chain.from_iterable(_line_blocks(text))
+
+
+def _line_blocks(text: str) -> Iterator[io.StringIO]:
+    declared = _DECLARED.match(text)
+    start = declared.end() if declared else 0
+    while start < len(text):
+        checkpoint(0.5 * start / len(text))
+        line_end = _LINE_END.search(text, start + _BLOCK, start + _BLOCK + _LONGEST_LINE)
+        end = line_end.end() if line_end else len(text)
+        if end - start > _BLOCK + _LONGEST_LINE:
+            raise InputError(f"a line is over the limit of {_LONGEST_LINE:,} characters")
+        block = text[start:end].replace("\r\r\n", "\n")
+        for padding in "\0\x1a\ufeff":
+            block = block.replace(padding, "")
+        yield io.StringIO(block, newline=None)
+        start = end
+
+
+def _spaced_cells(line: str, delimiter: str) -> Row:
+    if delimiter == SPACE and '"' not in line:
+        cells = line.split()
+    else:
+        cells = [quoted or bare for quoted, bare in _SPACED_CELL[delimiter].findall(line)]
+    if "#" in line and "#" in cells[1:] and is_number(cells[cells.index("#", 1) - 1]):
+        return cells[: cells.index("#", 1)]  # a comment after the data
+    return cells
+
+
+def _quoted_rows(lines: Iterator[str], delimiter: str) -> Iterator[Row]:
+    # An open quote swallows the empty last line too, and so always spans lines.
+    reader = csv.reader(chain(lines, ["\n"]), delimiter=delimiter, skipinitialspace=True)
+    done = 0
+    try:
+        for row in reader:
+            if reader.line_num > done + 1 and _swallows_rows(row, delimiter):
+                raise InputError(f"the quote that opens on line {done + 1:,} is not closed")
+            done = reader.line_num
+            yield row
+    except csv.Error:
+        raise InputError(
+            f"the cell that starts on line {done + 1:,} is too long; is a quote left open?"
+        ) from None
+
+
+def _swallows_rows(row: Row, delimiter: str) -> bool:
+    """Whether the lines that a quote has joined are really rows of their own."""
+    lines = [line for line in delimiter.join(row).split("\n") if line.strip()]
+    if len(lines) < 2:
+        return False
+    if row[-1].endswith("\n\n") or (len(lines) > 2 and row[-1].endswith("\n")):
+        return any(delimiter in line and _DIGIT.search(line) for line in lines[1:])
+    least = max(1, len(row) - 1)
+    return all(
+        line.count(delimiter) >= least and any(map(is_number, line.split(delimiter)))
+        for line in lines
+    )
+
+
+def _merit(lines: list[str], delimiter: str) -> float:
+    """High if the rows come out equally long, with whole numbers and a header that fits."""
+    rows = []
+    try:
+        for line in lines:  # one at a time, so that a stray quote spoils only its own
+            checkpoint()
+            if delimiter in _SPACED_CELL:
+                rows.append(_spaced_cells(line, delimiter))
+            else:
+                rows.append(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
+    except csv.Error:
+        return 0.0
+    numeric = [[is_number(cell) for cell in row[:40] if _DIGIT.search(cell)] for row in rows]
+    data = [i for i, row in enumerate(rows) if len(row) > 1 and any(numeric[i])]
+    if not data:
+        return sum(len(row) > 1 for row in rows) / len(rows) * _PREFERENCE[delimiter]
+    width, agreeing = Counter(len(rows[i]) for i in reversed(data)).most_common(1)[0]
+    first = next(i for i in data if len(rows[i]) == width)
+    even = agreeing / sum(map(bool, numeric))
+    clean = sum(sum(numeric[i]) for i in data) / sum(len(numeric[i]) for i in data)
+    above = [len(row) for row in rows[max(0, first - 3) : first]]
+    named = 0.5 if width in above else 0.25 if width > 2 and width - 1 in above else 0.0
+    return 2 * even + clean + named + _PREFERENCE[delimiter]

@@ -1,0 +1,131 @@
+"""Reads a whole column as numbers, with one decimal mark and one unit."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import msgspec
+import numpy as np
+
+from gdviz.common.arrays import Array, Mask
+from gdviz.common.interrupt import checkpoint
+from gdviz.common.limits import MAX_MAGNITUDE
+from gdviz.files.tables.body import Chunks
+from gdviz.files.tables.cells import is_missing, is_number, is_symbol, read_number
+
+
+def _cell_with(digits: str) -> re.Pattern[str]:
+    around = r"[^\d\n.,]{0,16}+"
+    return re.compile(rf"\n({around}({digits})(?![\d.,]){around}[23]?)(?=\n)")
+
+
+def _shows_decimal(mark: str, other: str) -> re.Pattern[str]:
+    doubtful = rf"[1-9]\d{{0,2}}[{mark}]\d{{3}}(?![\deE])"
+    fraction = rf"(?:\d[\d{other}'’ \xa0\u202f]{{0,40}}+)?[{mark}]\d++(?:[eE][-+]?\d+)?"
+    return _cell_with(rf"(?!{doubtful}){fraction}|\d{{1,3}}(?:[{other}]\d{{3}}){{2,}}+")
+
+
+_DOUBTFUL = _cell_with(r"[1-9]\d{0,2}[.,]\d{3}")
+_SHOWS_DECIMAL = {".": _shows_decimal(".", ","), ",": _shows_decimal(",", ".")}
+_decode_floats = msgspec.json.Decoder(list[float]).decode
+_MISSING, _STRAY = "missing", "stray"  # stand where a cell's unit would
+
+
+@dataclass
+class Numbers:
+    values: Array  # NaN where a cell holds no number
+    stray: Mask  # cells that hold something else than a number or a mark for "missing"
+    unit: str
+
+
+def decimal_marks(chunks: Chunks) -> set[str]:
+    """The marks that some cell shows to be decimal, as 1,5 and 1.234.567 show the comma."""
+    marks = set()
+    for chunk in chunks:
+        checkpoint()
+        for mark, pattern in _SHOWS_DECIMAL.items():
+            other = "," if mark == "." else "."
+            if mark in marks or not (mark in chunk or _twice_in_a_cell(other, chunk)):
+                continue
+            if any(_numbers_matching(pattern, chunk)):
+                marks.add(mark)
+    return marks
+
+
+def doubtful_cell(chunks: Chunks, mark: str = "") -> tuple[str, str] | None:
+    """The first cell such as $1,234 that the two marks read differently, and its digits."""
+    for chunk in chunks:
+        checkpoint()
+        if mark in chunk and ("." in chunk or "," in chunk):
+            for found in _numbers_matching(_DOUBTFUL, chunk):
+                if mark in found[2]:
+                    return found[1].strip(), found[2]
+    return None
+
+
+def _twice_in_a_cell(mark: str, chunk: str) -> bool:
+    return bool(re.search(rf"[{mark}]\d\d\d[{mark}]", chunk))
+
+
+def _numbers_matching(pattern: re.Pattern[str], chunk: str) -> Iterator[re.Match[str]]:
+    return (found for found in pattern.finditer(f"\n{chunk}\n") if is_number(found[1]))
+
+
+def read_numbers(chunks: Chunks, decimal: str) -> Numbers:
+    codes = {"": 0, _MISSING: 1, _STRAY: 2}
+    value_parts, code_parts = [np.empty(0)], [np.empty(0, np.uint8)]
+    for chunk in chunks:
+        checkpoint()
+        if (plain := _plain_numbers(chunk, decimal)) is not None:
+            value_parts.append(plain)
+            code_parts.append(np.zeros(len(plain), np.uint8))
+            continue
+        cells = chunk.split("\n")
+        values, units = {}, {}
+        for cell in dict.fromkeys(cells):
+            values[cell], unit = _read(cell, decimal)
+            units[cell] = codes.setdefault(unit, len(codes)) if len(codes) < 256 else 2
+        value_parts.append(np.fromiter(map(values.__getitem__, cells), np.float64, len(cells)))
+        code_parts.append(np.fromiter(map(units.__getitem__, cells), np.uint8, len(cells)))
+    return _in_one_unit(np.concatenate(value_parts), np.concatenate(code_parts), list(codes))
+
+
+def _plain_numbers(chunk: str, decimal: str) -> Array | None:
+    """A clean block is a JSON list but for its commas, and JSON is decoded fastest."""
+    if not chunk.strip() or ("," if decimal == "." else ".") in chunk:
+        return None
+    try:
+        return np.array(_decode_floats(f"[{chunk.replace(',', '.').replace(chr(10), ',')}]"))
+    except (msgspec.DecodeError, UnicodeError):
+        return None
+
+
+def _read(cell: str, decimal: str) -> tuple[float, str]:
+    if "_" not in cell and (decimal == "." or "." not in cell):
+        with suppress(ValueError):
+            value = float(cell if decimal == "." else cell.replace(",", "."))
+            return value, _MISSING if math.isnan(value) else ""
+    return read_number(cell, decimal) or (math.nan, _MISSING if is_missing(cell) else _STRAY)
+
+
+def _in_one_unit(values: Array, codes: np.ndarray, units: list[str]) -> Numbers:
+    """Keeps bare numbers and those in the column's own unit. 300 g among kilograms is stray."""
+    bare = usable = codes == 0
+    unit = ""
+    if len(units) > 3:
+        counts = np.bincount(codes, minlength=len(units))
+        unit, count = Counter(dict(zip(units[3:], counts[3:], strict=True))).most_common(1)[0]
+        if is_symbol(unit) or (count > counts[0] and count >= 0.8 * counts[3:].sum()):
+            marked = codes == units.index(unit)
+            usable = bare | marked
+            if unit == "%" and 0 < np.abs(values[bare]).max(initial=0) <= 1:
+                # 0.5 beside 50% is on another scale.
+                usable = marked | (values == 0) if count >= counts[0] else bare
+        else:
+            unit = ""
+    usable = usable & (np.abs(values) <= MAX_MAGNITUDE)
+    values[~usable] = np.nan
+    return Numbers(values, ~usable & (codes != 1), unit)

@@ -1,0 +1,51 @@
+"""A table as it was understood, and how its columns are found."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdviz.common.errors import InputError
+from gdviz.files.tables.cells import fold, listed, short, tidy
+from gdviz.files.tables.column import Column
+from gdviz.files.tables.options import Ambiguous, TableOptions
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`set_aside` counts, by reason, the rows below the header that are not among its `rows`."""
+
+    name: str
+    sheets: tuple[str, ...]
+    options: TableOptions
+    rows: int
+    columns: tuple[Column, ...]
+    set_aside: dict[str, int]
+    doubt: Ambiguous | None = None
+
+    @property
+    def source(self) -> str:
+        return f"{self.name}, sheet {self.options.sheet}" if len(self.sheets) > 1 else self.name
+
+    def column(self, wanted: str) -> Column:
+        """By name, whatever its case and outer spaces, or else by its number from 1."""
+        name, key = tidy(wanted), fold(wanted)
+        found = (
+            [column for column in self.columns if column.name == name]
+            or [column for column in self.columns if fold(column.name) == key]
+            or [column for column in self.columns if key in column.aliases]
+        )
+        if any(not np.array_equal(c.values, found[0].values, equal_nan=True) for c in found[1:]):
+            numbers = " and ".join(str(self.columns.index(column) + 1) for column in found)
+            raise InputError(f"columns {numbers} are all called `{name}`; choose one by number")
+        if found:
+            return found[0]
+        if key.isdecimal() and len(key) < 9 and 1 <= int(key) <= len(self.columns):
+            return self.columns[int(key) - 1]
+        names = listed([column.name for column in self.columns], most=250)
+        raise InputError(f"there is no column `{short(name)}`; the columns are {names}{self._hint}")
+
+    @property
+    def _hint(self) -> str:
+        if len(self.sheets) > 1:
+            return f" (on sheet {self.options.sheet}; --sheet chooses from {listed(self.sheets)})"
+        return "" if self.options.header else " (no header was found; --header takes the first row)"
