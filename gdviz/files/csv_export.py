@@ -23,7 +23,8 @@ def write_csv(path: Path, header: Sequence[str], values: Array) -> None:
 
 def write_dataset(path: Path, dataset: Dataset, task: Task) -> None:
     """The features, then the target."""
-    labels = _labels(dataset.classes) if task == "classification" and dataset.has_labels else None
+    has_both = dataset.has_labels and abs(dataset.y.sum()) < len(dataset)
+    labels = _labels(dataset.classes) if task == "classification" and has_both else None
 
     def rows(block: slice) -> list[list[str]]:
         cells = _cells(np.column_stack([dataset.x[block], dataset.y[block]]))

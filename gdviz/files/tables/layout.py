@@ -93,7 +93,8 @@ def find_layout(head: list[Row], delimiter: str | None, header: bool | None) -> 
     comments = [i for i in present if i < layout.start and is_comment(head[i])]
     for index in reversed(comments[-2:]):
         names = _uncommented(head[index], delimiter)
-        if len(names) == width and not any(map(is_number, names)):
+        unmarked = names == head[index] and any(map(is_word, _numeric_cells(names, layout)))
+        if len(names) == width and (unmarked or not _has_number(names)):
             layout.names, layout.other_names = names, [head[index][-width:]]
             return layout
     below = [head[i] for i in lines if i > first and len(head[i]) == width]

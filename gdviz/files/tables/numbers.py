@@ -55,6 +55,16 @@ def decimal_marks(chunks: Chunks) -> set[str]:
     return marks
 
 
+def commas_may_be_slips(chunks: Chunks) -> bool:
+    """Whether the cells that show a decimal comma are a few among many such as 1,250."""
+    shown = doubtful = 0
+    for chunk in chunks:
+        checkpoint()
+        shown += len(_SHOWS_DECIMAL[","].findall(f"\n{chunk}\n"))
+        doubtful += len(_DOUBTFUL.findall(f"\n{chunk}\n"))
+    return doubtful > 3 * shown
+
+
 def doubtful_cell(chunks: Chunks, mark: str = "") -> tuple[str, str] | None:
     """The first cell such as $1,234 that the two marks read differently, and its digits."""
     for chunk in chunks:

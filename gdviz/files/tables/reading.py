@@ -18,7 +18,13 @@ from gdviz.files.tables.body import Body, Chunks
 from gdviz.files.tables.cells import Row, fold, tidy, unguarded
 from gdviz.files.tables.column import PREVIEW_ROWS, Column, read_words
 from gdviz.files.tables.layout import Layout, find_layout
-from gdviz.files.tables.numbers import Numbers, decimal_marks, doubtful_cell, read_numbers
+from gdviz.files.tables.numbers import (
+    Numbers,
+    commas_may_be_slips,
+    decimal_marks,
+    doubtful_cell,
+    read_numbers,
+)
 from gdviz.files.tables.options import ALIGNED, SPACE, Ambiguous, TableOptions, ambiguous_number
 from gdviz.files.tables.table import Table
 from gdviz.files.tables.totals import summary_rows
@@ -198,7 +204,8 @@ def _decimal(
     if options.decimal:
         return options.decimal, None
     if shown == {","}:
-        return ",", None
+        unsure = options.delimiter == "," and commas_may_be_slips(chunks)
+        return ",", doubtful_cell(chunks) if unsure else None
     if shown == {"."}:
         # A sheet's own numbers come with points, and say nothing about its text.
         return ".", doubtful_cell(chunks, ",") if options.sheet else None

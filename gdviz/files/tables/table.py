@@ -29,14 +29,12 @@ class Table:
     def column(self, wanted: str) -> Column:
         """By name, whatever its case and outer spaces, or else by its number from 1."""
         name, key = tidy(wanted), fold(wanted)
-        found = (
-            [column for column in self.columns if column.name == name]
-            or [column for column in self.columns if fold(column.name) == key]
-            or [column for column in self.columns if key in column.aliases]
-        )
+        found = [column for column in self.columns if column.name == name] or [
+            column for column in self.columns if key == fold(column.name) or key in column.aliases
+        ]
         if any(not np.array_equal(c.values, found[0].values, equal_nan=True) for c in found[1:]):
             numbers = " and ".join(str(self.columns.index(column) + 1) for column in found)
-            raise InputError(f"columns {numbers} are all called `{name}`; choose one by number")
+            raise InputError(f"columns {numbers} are each called `{name}`; choose one by number")
         if found:
             return found[0]
         if key.isdecimal() and len(key) < 9 and 1 <= int(key) <= len(self.columns):

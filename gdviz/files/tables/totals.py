@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from gdviz.common.interrupt import checkpoint
 from gdviz.files.tables.body import Chunks
 
 _SUMS = (
-    "(?:grand |sub-? ?)?totals?|sums?|totale?s|totale|totaal|totalt|gesamt(?:summe|ergebnis)?"
+    "(?:grand |sub-? ?)?totals?|sums?|totales?|totaal|totalt|gesamt(?:summe|ergebnis)?"
     "|insgesamt|summe|somme|suma|soma|summa|razem|итого|всего|合計|合计|总计|합계|σ"
 )
 _MEANS = "mean|averages?|avg|mittelwert|durchschnitt|moyenne|promedio|gemiddelde|平均"
@@ -26,7 +26,11 @@ _SUMMARY = re.compile(
     rf"|{_OTHERS}))[ .:*]*+(?=\n)",
     re.IGNORECASE,
 )
-_STATISTICS: tuple[Callable[[Array], float], ...] = (np.sum, np.mean, np.median, np.min, np.max)
+_STATISTICS: dict[str, tuple[Callable[[Array], float], ...]] = {
+    "sum": (np.sum, np.mean),  # a totals row often averages its rates
+    "mean": (np.mean,),
+    "other": (np.median, np.min, np.max, np.sum, len),
+}
 
 
 def summary_rows(
@@ -65,42 +69,34 @@ def _confirmed(labels: dict[int, tuple[str, str]], numbers: list[Array], rows: i
     confirmed, start = set(), 0
     for row, (text, kind) in labels.items():
         checkpoint()
-        group, alone = slice(start, row), uses[text] == 1
+        alone = uses[text] == 1
         if row >= foot > 0 and alone:
             # "Total" is enough. "Max" and "Total Recall" need company or the right numbers.
             plain = kind != "other" and re.fullmatch(f"{_SUMS}|{_MEANS}|.*[:(].*", text)
-            certain = plain or rows - foot > 1 or _sums_up(numbers, slice(foot), row, _STATISTICS)
-        elif kind == "sum":
-            certain = (
-                _sums_up(numbers, group, row, [np.sum])
-                or (row == rows - 1 and row - 1 in confirmed)
-                or (row == 0 and _sums_up(numbers, slice(1, rows), row, [np.sum]))
-            )
+            certain = plain or rows - foot > 1 or _sums_up(numbers, slice(foot), row, kind)
+        elif kind == "sum" or (kind == "mean" and alone):
+            group = slice(start, row) if row else slice(1, rows)
+            closing = row == rows - 1 and row - 1 in confirmed
+            certain = closing or _sums_up(numbers, group, row, kind)
+            start = row + 1
         else:
-            certain = kind == "mean" and alone and _sums_up(numbers, group, row, [np.mean])
+            continue
         if certain:
             confirmed.add(row)
-        if certain or kind == "sum":
-            start = row + 1
     return confirmed
 
 
-def _sums_up(
-    numbers: list[Array],
-    group: slice,
-    row: int,
-    statistics: Sequence[Callable[[Array], float]],
-) -> bool:
-    """Whether the row holds one statistic of the group in most of its columns."""
-    columns = [(_known(column[group]), column[row]) for column in numbers]
-    columns = [(values, cell) for values, cell in columns if len(values) > 1 and np.isfinite(cell)]
-    for statistic in statistics:
+def _sums_up(numbers: list[Array], group: slice, row: int, kind: str) -> bool:
+    """Whether the row holds a statistic of the group in most of its columns."""
+    agreements = []
+    for column in numbers:
         checkpoint()
-        matches = sum(_agrees(statistic(values), cell) for values, cell in columns)
-        needed = len(columns) / 2 if statistic in (np.sum, np.mean) else max(2, len(columns))
-        if matches and matches >= needed:
-            return True
-    return False
+        values = _known(column[group])
+        if len(values) > 1 and not np.isnan(column[row]):
+            agreements.append([_agrees(of(values), column[row]) for of in _STATISTICS[kind]])
+    if kind == "other":  # the last of a sorted list is its maximum in one column
+        return len(agreements) > 1 and any(map(all, zip(*agreements, strict=True)))
+    return 2 * sum(map(any, agreements)) > len(agreements) and any(a[0] for a in agreements)
 
 
 def _is_bare_total(numbers: list[Array], row: int) -> bool:
