@@ -68,7 +68,8 @@ class Column:
     def shown(self, row: int) -> str:
         """One of the first rows as it was understood; empty if the cell has no value."""
         value = float(self.values[row])
-        if self.kind == "text" or (self.kind == "dates" and not np.isnan(value)):
+        as_written = self.kind == "dates" or self.doubt is not None
+        if self.kind == "text" or (as_written and not np.isnan(value)):
             return tidy(self.preview[row])
         if np.isnan(value):
             return ""

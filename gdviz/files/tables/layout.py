@@ -60,7 +60,7 @@ def find_layout(head: list[Row], delimiter: str | None, header: bool | None) -> 
     top = _below_details(head)
     present = [i for i in range(top, len(head)) if not is_blank(head[i])]
     if not present:
-        raise InputError("there is no table in it: it is empty")
+        raise InputError("the table is empty")
     lines = [i for i in present if not is_comment(head[i])]
     if not any(_has_number(head[i]) for i in lines):
         lines = present  # rows that all start with #1, #2, … are not comments
@@ -85,6 +85,8 @@ def find_layout(head: list[Row], delimiter: str | None, header: bool | None) -> 
             layout.start = at
         return layout
     if at is not None:
+        if header is None and _is_mostly_measurements(head[at], layout):
+            layout.doubt = ambiguous_header(listed(head[at], most=5))
         fullness = len(filled(head[at]))
         neighbours = [head[i] for i in above if abs(i - at) == 1 and not _has_number(head[i])]
         layout.other_names = [r for r in neighbours if len(r) == width == len(head[at])]
@@ -152,6 +154,12 @@ def _is_data(row: Row, layout: Layout) -> bool:
 def _could_be_data(row: Row, layout: Layout) -> bool:
     cells = _numeric_cells(row, layout)
     return _has_number(cells) and not any(map(is_word, cells))
+
+
+def _is_mostly_measurements(row: Row, layout: Layout) -> bool:
+    """Whether a would-be header may be data with a slip in it. Whole numbers make fair names."""
+    numbers = [cell for cell in filled(_numeric_cells(row, layout)) if is_number(cell)]
+    return 2 * len(numbers) >= len(layout.numeric) and not all(map(str.isdigit, numbers))
 
 
 def _header_among(

@@ -1,5 +1,6 @@
 """A table as it was understood, and how its columns are found."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,6 +40,9 @@ class Table:
             return found[0]
         if key.isdecimal() and len(key) < 9 and 1 <= int(key) <= len(self.columns):
             return self.columns[int(key) - 1]
+        alike = [column for column in self.columns if _words(column.name) == _words(key)]
+        if len(alike) == 1 and any(map(str.isalpha, key)):
+            return alike[0]
         names = listed([column.name for column in self.columns], most=250)
         raise InputError(f"there is no column `{short(name)}`; the columns are {names}{self._hint}")
 
@@ -47,3 +51,8 @@ class Table:
         if len(self.sheets) > 1:
             return f" (on sheet {self.options.sheet}; --sheet chooses from {listed(self.sheets)})"
         return "" if self.options.header else " (no header was found; --header takes the first row)"
+
+
+def _words(name: str) -> str:
+    """Equal for `Body Mass`, `body_mass` and `bodyMass`."""
+    return re.sub("[ _]", "", fold(name))

@@ -141,6 +141,13 @@ def test_a_first_row_that_may_be_names_is_asked_about():
     assert read(text, "0", "1", header=True)[0] == [0.5, 2.5]
 
 
+def test_a_slip_in_the_first_row_does_not_make_it_a_header():
+    text = "oops,0.5\n" + ROWS
+    with pytest.raises(Ambiguous):
+        read(text, "1", "2")
+    assert read(text, "1", "2", header=False) == POINTS
+
+
 @pytest.mark.parametrize(("cell", "as_point"), [("1,250", 1250), ("1.250", 1.25)])
 def test_a_doubtful_mark_is_asked_about_only_where_it_matters(cell, as_point):
     text = f"x;y;z\n1;{cell};5\n2;7;6\n"

@@ -65,6 +65,10 @@ def test_a_name_wins_over_a_number():
     assert chosen("a,1,y\n5,7,0\n6,8,1\n", "y", ("1",)).dataset.x.tolist() == [[7], [8]]
 
 
+def test_spaces_and_underscores_are_alike_as_a_last_resort():
+    assert chosen("Body Mass,y\n5,0\n", "y", ("body_mass",)).dataset.features == ("Body Mass",)
+
+
 def test_repeated_and_blank_names():
     table = parse_table("a,a,,A,y\n1,2,3,4,5\n6,7,8,9,1\n", "t")
     names = [column.name for column in table.columns]

@@ -1,0 +1,288 @@
+"""Shows a table as it was understood, and lets the user choose a dataset from it."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QProgressBar,
+    QPushButton,
+    QWidget,
+)
+
+from gdviz.common.errors import InputError
+from gdviz.common.interrupt import checkpoint
+from gdviz.common.text import counted
+from gdviz.files.tables import (
+    Ambiguous,
+    Imported,
+    Selection,
+    Table,
+    TableOptions,
+    parse_table,
+    read_table,
+    select,
+    suggest,
+)
+from gdviz.files.tables.cells import short
+from gdviz.ui.background import Lane
+from gdviz.ui.panels.import_forms import ReadingForm, SelectionForm
+from gdviz.ui.panels.import_preview import TablePreview
+
+_PASTED = "Pasted table"
+_FIRST_FEATURES = 2  # as many as the data view can show
+_REASONS_SHOWN = 4
+_ADVICE_ON_FLAGS = re.compile(r"; [^;`]*--[a-z][^;`]*$")
+
+
+class ImportDialog(QDialog):
+    """`source` is a file or pasted text. `selection` replaces the suggested first choice."""
+
+    imported = Signal(object)
+
+    def __init__(
+        self, source: Path | str, parent: QWidget | None = None, selection: Selection | None = None
+    ) -> None:
+        super().__init__(parent)
+        self._source, self._wanted = source, selection
+        self._table: Table | None = None
+        self._outcome: Imported | None = None
+        self._doubt: Ambiguous | None = None
+        self._working = self._accept_when_ready = False
+        self._lane = Lane(self)
+        self._build(source.name if isinstance(source, Path) else _PASTED)
+        self._reading.edited.connect(self._read)
+        self._columns.edited.connect(self._select)
+        self._columns.target_chosen.connect(self._retarget)
+        self._read()
+
+    def accept(self) -> None:
+        """Enter need not wait for the work in hand."""
+        if self._working:
+            self._accept_when_ready = True
+        elif outcome := self._outcome:
+            super().accept()
+            self.imported.emit(outcome)
+
+    def done(self, result: int) -> None:
+        super().done(result)
+        self._lane.close()
+        self._preview.show_table(None)
+        self._table = self._outcome = None
+
+    def _build(self, name: str) -> None:
+        self.setWindowTitle("Import a table")
+        self._title, self._size = _label("Title", "title"), _label("Size", "hint")
+        self._title.setText(short(name, 48))
+        self._reading, self._columns, self._preview = ReadingForm(), SelectionForm(), TablePreview()
+        self._status, self._details = _label("Status"), _label("Details", "hint")
+        self._error = _label("Problem", "error")
+        for label in (self._status, self._details, self._error):
+            label.setWordWrap(True)
+        self._progress = QProgressBar()
+        self._progress.setAccessibleName("Progress")
+        self._progress.setTextVisible(False)
+        self._answers = [QPushButton(), QPushButton()]
+        buttons = QDialogButtonBox()
+        self._import = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
+        cancel = buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        for button in (self._import, cancel, *self._answers):
+            button.setAccessibleName(button.text() or "Answer")
+            button.setAutoDefault(False)
+        self._import.setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+
+        top, bottom = QHBoxLayout(), QHBoxLayout()
+        top.setSpacing(10)
+        bottom.setSpacing(10)
+        top.addWidget(self._title)
+        top.addWidget(self._size, 1)
+        for button in self._answers:
+            button.clicked.connect(self._on_answered)
+            bottom.addWidget(button)
+        bottom.addWidget(self._progress, 1)
+        bottom.addStretch()
+        bottom.addWidget(buttons)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(16, 14, 16, 14)
+        grid.setHorizontalSpacing(16)
+        grid.setVerticalSpacing(8)
+        grid.addLayout(top, 0, 0, 1, 2)
+        grid.addWidget(self._columns, 1, 0, 2, 1)
+        grid.addWidget(self._reading, 1, 1)
+        grid.addWidget(self._preview, 2, 1)
+        for row, label in enumerate((self._status, self._details, self._error), start=3):
+            grid.addWidget(label, row, 0, 1, 2)
+        grid.addLayout(bottom, 6, 0, 1, 2)
+        grid.setColumnStretch(1, 1)
+        grid.setRowStretch(2, 1)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1080, 620)))
+
+    def _read(self) -> None:
+        source, options = self._source, self._reading.options
+        if self._table:
+            same_sheet = options.sheet in (None, self._table.options.sheet)
+            self._wanted = self._columns.selection if same_sheet else None
+        wanted, self._table = self._wanted, None
+        self._columns.setEnabled(False)
+        self._preview.show_table(None)
+        self._size.clear()
+        self._begin()
+        self._report("Reading…")
+        self._progress.setValue(0)
+        self._progress.show()
+        self._lane.submit(
+            lambda: _load(source, options, wanted),
+            self._on_read,
+            failed=self._on_failed,
+            progress=lambda fraction: self._progress.setValue(round(100 * fraction)),
+        )
+
+    def _on_read(self, loaded: tuple[Table, Selection | InputError]) -> None:
+        table, selection = loaded
+        self._table = table
+        self._size.setText(f"{counted(table.rows, 'row')}, {counted(len(table.columns), 'column')}")
+        self._reading.show_table(table)
+        self._preview.show_table(table)
+        if isinstance(selection, InputError):
+            self._on_failed(selection)
+        else:
+            self._columns.setEnabled(True)
+            if self._reading.options == TableOptions():
+                self._columns.setFocus()
+            self._on_suggested(selection)
+
+    def _retarget(self, target: str) -> None:
+        if table := self._table:
+            kept = tuple(name for name in self._columns.selection.features if name != target)
+
+            def work() -> Selection:
+                suggestion = suggest(table, target, _FIRST_FEATURES)
+                return replace(suggestion, features=kept or suggestion.features)
+
+            self._begin()
+            self._lane.submit(work, self._on_suggested, failed=self._on_failed)
+
+    def _on_suggested(self, selection: Selection) -> None:
+        if self._table:
+            self._columns.show_selection(self._table, selection)
+            self._select()
+
+    def _select(self) -> None:
+        if not (table := self._table):
+            return
+        selection = self._columns.selection
+        self._preview.mark(selection)
+        self._begin()
+        if selection.features or not self._columns.offers_features:
+            self._lane.submit(
+                lambda: _choose(table, selection), self._on_selected, failed=self._on_failed
+            )
+        else:
+            self._lane.cancel()
+            self._end()
+            self._report("Tick at least one feature.")
+
+    def _on_selected(self, chosen: tuple[Imported, str]) -> None:
+        self._outcome, summary = chosen
+        accepted = self._accept_when_ready
+        self._end()
+        self._report(summary, _dropped(self._outcome.dropped))
+        if accepted:
+            self.accept()
+
+    def _on_failed(self, error: Exception) -> None:
+        self._end()
+        if isinstance(error, Ambiguous):
+            self._report(error.question.replace("`", ""), doubt=error)
+        elif isinstance(error, InputError):
+            message = _ADVICE_ON_FLAGS.sub("", str(error)).replace("`", "")
+            self._report(error=f"Cannot import: {short(message, 400)}.")
+        else:
+            self._report(error=f"Cannot import: {type(error).__name__}.")
+            raise error
+
+    def _on_answered(self) -> None:
+        if doubt := self._doubt:
+            answers = dict(zip(self._answers, doubt.choices, strict=True))
+            self._reading.settle(doubt.option, answers[self.sender()])  # type: ignore[index]
+
+    def _begin(self) -> None:
+        self._outcome, self._working = None, True
+        self._import.setEnabled(True)
+
+    def _end(self) -> None:
+        self._working = self._accept_when_ready = False
+        self._progress.hide()
+        self._import.setEnabled(self._outcome is not None)
+
+    def _report(
+        self, status: str = "", details: str = "", error: str = "", doubt: Ambiguous | None = None
+    ) -> None:
+        for label, text in ((self._status, status), (self._details, details), (self._error, error)):
+            label.setText(text)
+            label.setVisible(bool(text))
+        self._doubt = doubt
+        answers = doubt.choices.values() if doubt else ("", "")
+        for button, answer in zip(self._answers, answers, strict=True):
+            button.setText(answer)
+            button.setAccessibleName(answer or "Answer")
+            button.setVisible(bool(answer))
+
+
+def _label(name: str, role: str = "") -> QLabel:
+    label = QLabel()
+    label.setObjectName(name.lower())
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setProperty("role", role)
+    return label
+
+
+def _load(
+    source: Path | str, options: TableOptions, wanted: Selection | None
+) -> tuple[Table, Selection | InputError]:
+    """A table with nothing to fit is still shown, so that the user can see why."""
+    if isinstance(source, Path):
+        table = read_table(source, options)
+    else:
+        table = parse_table(source, _PASTED, options)
+    for column in table.columns:  # so that the window finds these computed
+        checkpoint()
+        _ = column.labels, column.count
+    targets = {column.name for column in table.columns if column.can_be_target}
+    features = {column.name for column in table.columns if column.can_be_feature}
+    if wanted and wanted.target in targets and wanted.features and features >= {*wanted.features}:
+        return table, wanted
+    try:
+        return table, suggest(table, most=_FIRST_FEATURES)
+    except InputError as error:
+        return table, error
+
+
+def _choose(table: Table, selection: Selection) -> tuple[Imported, str]:
+    imported = select(table, selection)
+    dataset = imported.dataset
+    summary = f"{counted(len(dataset), 'row')} used, with {counted(dataset.width, 'feature')}"
+    if imported.task == "classification":
+        positives = int((dataset.y > 0).sum())
+        negative, positive = map(short, dataset.classes)
+        summary += f": {positives:,} of class {positive}"
+        summary += f" and {len(dataset) - positives:,} of class {negative}"
+    return imported, summary + "."
+
+
+def _dropped(dropped: dict[str, int]) -> str:
+    if not dropped:
+        return "No rows dropped."
+    reasons = sorted(dropped.items(), key=lambda reason: -reason[1])
+    parts = [f"{reason} ({count:,})" for reason, count in reasons[:_REASONS_SHOWN]]
+    if rest := sum(count for _, count in reasons[_REASONS_SHOWN:]):
+        parts.append(f"other reasons ({rest:,})")
+    return f"{counted(sum(dropped.values()), 'row')} dropped: {'; '.join(parts)}."
