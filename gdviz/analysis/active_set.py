@@ -45,6 +45,9 @@ def constrained_least_squares(matrix: Array, target: Array, w: Array, rules: Obj
         if gains[j] <= 0:
             break
         moving[j], signs[j] = True, kinked[j] * np.sign(w[j] or up[j] - down[j])
+    if isinstance(box, L1Ball) and (size := np.abs(w[penalized]).sum()) > box.radius:
+        # Only by rounding. Projecting would wipe out the tiny weights of huge columns.
+        w = np.where(penalized, w * (box.radius / size * (1 - 4 * EPSILON)), w)
     return w
 
 
@@ -58,11 +61,14 @@ def _best_on_face(
     system = np.column_stack([matrix[:, moving], target - matrix @ np.where(moving, 0.0, w)])
     signs, penalized = signs[moving], rules.penalized[moving]
     best, inverse = _solve(system, price * signs)
-    if isinstance(constraint, L1Ball) and (excess := signs @ best - constraint.radius) > 0:
+    if isinstance(constraint, L1Ball) and (excess := float(signs @ best) - constraint.radius) > 0:
         pull = signs @ inverse
-        multiplier = excess / norm(pull) / norm(pull)
-        best = best - inverse @ (multiplier * pull)
-        price += multiplier
+        price += excess / norm(pull) / norm(pull)
+        # Solving afresh, then mending what is left, avoids cancelling a point that was far away.
+        best = _solve(system, price * signs)[0]
+        best = best - inverse @ (pull / norm(pull)) * (
+            (signs @ best - constraint.radius) / norm(pull)
+        )
     if isinstance(constraint, Ball):
         # Newton's method on 1/‖w̃‖, which rises to the multiplier (Moré and Sorensen 1983).
         ridge, multiplier = np.eye(len(best), len(best) + 1) * penalized[:, None], 0.0
@@ -81,6 +87,6 @@ def _solve(system: Array, tilt: Array) -> tuple[Array, Array]:
     """For system = [A b], the minimiser of ½‖Aw − b‖² + tilt·w, and R⁻¹ from the QR of A."""
     # Householder's QR keeps the digits of light rows only if the heavy ones come first.
     heavy_first = np.argsort(-np.abs(system[:, :-1]).max(axis=1))
-    triangle = np.linalg.qr(system[heavy_first], mode="r")[: len(tilt)]
+    triangle = np.asarray(np.linalg.qr(system[heavy_first], mode="r"))[: len(tilt)]
     inverse = np.linalg.inv(triangle[:, :-1])
     return inverse @ (triangle[:, -1] - tilt @ inverse), inverse

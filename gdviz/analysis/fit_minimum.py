@@ -1,5 +1,6 @@
 """The lowest point of a fit to data, or the limit that its loss falls toward."""
 
+import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from gdviz.analysis.optimum import Optimum, distinct
 from gdviz.analysis.separation import separability
 from gdviz.common.arrays import Array, Mask, norm
 from gdviz.objectives.fit import FitObjective
-from gdviz.objectives.losses import Logistic, Loss
+from gdviz.objectives.losses import Absolute, Logistic, Loss
 
 
 def has_minimizer(fit: FitObjective) -> bool | None:
@@ -64,6 +65,10 @@ def descend(fit: FitObjective, design: Design, w: Array) -> Optimum:
     """The minimum that lies downhill from the feasible `w`."""
     if not fit.smooth:
         return minimize_kinked(fit, design, w)
+    if fit.loss.uses_delta and fit.loss.delta < 1e4 * design.rounding(w):
+        twin = copy.copy(fit)  # Huber's rounded corner is lost in rounding, which leaves δ·|e|
+        twin.loss, twin.scale = Absolute(), fit.scale * fit.loss.delta
+        return minimize_kinked(twin, design, w)
     w, converged = newton(fit, design, fit.loss, w)
     return Optimum(w[None], exact=converged and fit.convex)
 
@@ -74,24 +79,23 @@ def _best_of_many(fit: FitObjective, design: Design, origin: Array) -> Optimum:
     basis, random = design.whitening.basis, np.random.default_rng(0)
     starts = [centre, origin, 4 * centre]
     for spread in np.geomspace(1, 30, min(9, 200_000 // design.white.size)):
-        turn = random.normal(size=basis.shape[1])
+        turn = random.standard_normal(basis.shape[1:])
         starts.append(centre + basis @ turn * (spread * np.sqrt(fit.examples) / norm(turn)))
-    found, escape = [], np.inf
+    found, unfinished = [], []
     for start in starts[: 1 + 10_000_000 // design.white.size]:
         w, converged = newton(fit, design, fit.loss, fit.project(start), steps=100)
-        bends = np.linalg.eigvalsh(design.gram(fit.loss.curvature(design.arguments(w))))
-        # Where the sigmoids have saturated, a slope lost in rounding passes for a minimum.
         if is_plain(fit):
+            # Where the sigmoids have saturated, a slope lost in rounding passes for a minimum.
+            bends = np.linalg.eigvalsh(design.gram(fit.loss.curvature(design.arguments(w))))
             converged, w = converged and bends[0] > 1e-9, design.whitening.least_norm(w)
-        elif fit.free_intercept:
-            converged &= bool(
-                np.abs(fit.loss.slope(design.arguments(w))).max() > 1e-9 * fit.value(w)
-            )
         if converged:
             found.append((fit.value(w), w))
         else:
-            escape = min(escape, fit.value(w))
-    return Optimum(distinct(found, fit.dimension), escape=escape if is_plain(fit) else np.inf)
+            unfinished.append((fit.value(w), w))
+    if is_plain(fit):
+        escape = min((value for value, _ in unfinished), default=np.inf)
+        return Optimum(distinct(found, fit.dimension), escape=escape)
+    return Optimum(distinct(found or unfinished, fit.dimension))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ import numpy as np
 
 from gdviz.analysis.local_search import slide
 from gdviz.analysis.optimum import Optimum, distinct
-from gdviz.analysis.whitening import whiten
 from gdviz.common.arrays import Array, norm, norms
 from gdviz.objectives.objective import Objective
 
@@ -33,14 +32,16 @@ def minimize_formula(objective: Objective) -> Optimum:
     if not objective.convex and not objective.constraint:
         far = np.geomspace(1e3, 1e6, 4)[:, None, None] * _compass(objective)
         escape = np.fmin.reduce(objective.values(far.reshape(-1, len(origin))), initial=escape)
-    return Optimum(distinct(found, len(origin)), objective.convex and bool(found), float(escape))
+    minima = distinct(found, len(origin), unit=0.01)
+    return Optimum(minima, objective.convex and bool(found), float(escape))
 
 
 def is_only_minimizer(objective: Objective, w: Array) -> bool | None:
     """For a convex formula: whether descents from all around its minimiser `w` come back to it."""
-    bends = np.linalg.eigvalsh(np.nan_to_num(objective.hessian(w)))
-    if objective.smooth and bends[0] > 1e-14 * bends[-1]:
+    if objective.smooth and np.linalg.eigvalsh(_balanced(objective.hessian(w))[0])[0] > 1e-14:
         return True
+    if objective.quadratic and not objective.constraint:
+        return False
     size = 1 + norm(w)
     turned = np.array([[0.8, 0.6], [-0.6, 0.8]])[: len(w), : len(w)]
     starts = [objective.project(w + size * way) for way in (*turned, *-turned)]
@@ -52,18 +53,27 @@ def is_only_minimizer(objective: Objective, w: Array) -> bool | None:
 
 
 def _bottom_of_quadratic(objective: Objective) -> Optimum:
-    origin = np.zeros(objective.dimension)
-    hessian, gradient = objective.hessian(origin), objective.gradient(origin)
+    w: Array = np.zeros(objective.dimension)
     if objective.convex:
-        units = np.sqrt(np.diag(hessian))
-        units[units == 0] = 1.0
-        whitening = whiten(hessian / units[:, None], 1)
-        w = whitening.least_norm(
-            -whitening.basis @ (gradient / units @ (hessian / units[:, None] @ whitening.basis))
-        )
-        if (np.abs(objective.gradient(w)) <= 1e-12 * (np.abs(hessian) @ np.abs(w))).all():
-            return Optimum(w[None] + 0.0, exact=True)
-    return Optimum(np.zeros((0, len(origin))), escape=-np.inf)
+        hessian, tilt = objective.hessian(w), objective.gradient(w)
+        balanced, units = _balanced(hessian)
+        if np.linalg.eigvalsh(balanced)[0] > 1e-14:
+            inverse: Array = np.linalg.inv(balanced) / units / units[:, None]
+        else:
+            inverse = np.asarray(np.linalg.pinv(hessian, rtol=1e-13), dtype=float)
+        for _ in range(2):  # the second step removes the first's rounding
+            w -= inverse @ objective.gradient(w)
+        noise = 1e-12 * (np.abs(hessian) @ np.abs(w) + np.abs(tilt))
+        if (np.abs(objective.gradient(w)) <= noise).all():
+            return Optimum(w[None], exact=True)
+    return Optimum(np.zeros((0, len(w))), escape=-np.inf)
+
+
+def _balanced(hessian: Array) -> tuple[Array, Array]:
+    """The Hessian in units that put ones on its diagonal, and those units."""
+    units = np.sqrt(np.abs(np.diag(hessian)))
+    units[units == 0] = 1.0
+    return np.nan_to_num(hessian / units / units[:, None], posinf=0.0, neginf=0.0), units
 
 
 def _dips(objective: Objective) -> list[tuple[Array, float]]:
@@ -86,7 +96,8 @@ def _dips(objective: Objective) -> list[tuple[Array, float]]:
             dips &= values <= neighbours
             sloping |= (values < neighbours) & (neighbours < np.inf)
         points = np.unique(points[(dips & sloping).ravel()], axis=0)
-        lowest = np.argsort(objective.values(points), kind="stable")[:most]
+        lowest = np.argsort(objective.values(points), kind="stable")
+        lowest = lowest[: most if objective.smooth else 6]  # a descent along kinks is slower
         starts += [(point, spacing) for point in points[lowest]]
     return starts
 
@@ -96,7 +107,7 @@ def _compass(objective: Objective) -> Array:
 
 
 def _is_minimum(objective: Objective, w: Array) -> bool:
-    """Whether a point of rest is neither a saddle nor a slope that only rounding has levelled."""
+    """False at a saddle, at a pole, and on a slope that only rounding has levelled."""
     value, ways = objective.value(w), _compass(objective)
     hessian = objective.hessian(w)
     if np.isfinite(hessian).all():
@@ -106,7 +117,9 @@ def _is_minimum(objective: Objective, w: Array) -> bool:
         around = np.array(
             [objective.project(w + 1e-3 * min(norm(w) or 1, 1) * way) for way in ways]
         )
-        if (objective.values(around) < value - 1e-13 * abs(value) - 1e-25).any():
+        rises = objective.values(around) - value
+        pole = value < -1e9 and (rises > -value / 2).all()
+        if pole or (rises < -1e-13 * abs(value) - 1e-25).any():
             return False
     if objective.constraint:
         return True

@@ -51,18 +51,21 @@ class RoundedKink:
 
 def minimize_kinked(fit: FitObjective, design: Design, w: Array) -> Optimum:
     loss = RoundedKink.of(fit.loss)
-    t = design.arguments(w)
-    loss = replace(loss, width=float(np.abs(t - loss.kink).mean()) or 1.0)
+    width = float(np.abs(design.arguments(w) - loss.kink).mean())
+    certified = 0
     for _ in range(_ROUNDS):
+        # Any narrower, and the rounding of a margin would show in its slope.
+        loss = replace(loss, width=max(width, 1e8 * design.rounding(w)) or 1.0)
         w, converged = newton(fit, design, loss, w)
         t = design.arguments(w)
         slopes, values = loss.slope(t), fit.loss.value(t)
         # w minimises the Lagrangian of these slopes, so F(w) − F* is at most the sum of the gaps.
         gaps = values - slopes * (t - loss.kink)
-        rounding = design.rounding(w) + EPSILON * loss.width
-        if converged and gaps.max() <= 16 * rounding:
+        rounding = 16 * (design.rounding(w) + EPSILON * loss.width)
+        exact = converged and gaps.sum() <= 1e-10 * values.sum() + rounding * len(t)
+        certified += exact
+        if exact and (gaps.max() <= rounding or certified > 5):  # as sharp as it will get
             break
         width = min(loss.width / 5, values.mean())
-        loss = replace(loss, width=max(width, 1e8 * design.rounding(w)) or 1.0, pivots=slopes)
-    exact = converged and gaps.sum() <= 1e-10 * values.sum() + 16 * rounding * len(t)
+        loss = replace(loss, pivots=slopes)
     return Optimum(w[None], bool(exact), slopes=slopes)

@@ -8,6 +8,7 @@ from gdviz.common.interrupt import checkpoint
 from gdviz.objectives.objective import Objective
 
 _HORIZON = 1e15  # a search that gets this far has found no bottom
+_CLOSE_LOOK = 1e-3
 
 
 def slide(objective: Objective, w: Array, radius: float) -> tuple[Array, bool]:
@@ -22,9 +23,12 @@ def slide(objective: Objective, w: Array, radius: float) -> tuple[Array, bool]:
             break
         end = _ellipsoid(objective, w, radius)
         gain, distance = value - objective.value(end), norm(end - w)
-        if gain <= 4 * EPSILON * abs(value) or distance <= 1e-12 * norm(w):
-            return end, bool(np.isfinite(gain))
-        w, radius = end, max(8 * distance, radius / 8)
+        if gain > 4 * EPSILON * abs(value) and distance > 1e-12 * norm(w):
+            w, radius = end, max(8 * distance, radius / 8)
+        elif objective.convex or radius <= _CLOSE_LOOK:
+            return (end if gain else w), bool(np.isfinite(gain))
+        else:  # a wide ellipse can miss the way along a curved valley
+            radius = max(radius / 100, _CLOSE_LOOK)
     return w, False
 
 
@@ -70,7 +74,7 @@ def _ellipsoid(objective: Objective, w: Array, radius: float) -> Array:
         value = objective.value(point)
         if value <= lowest:
             best, lowest = point, value
-        uphill = centre - point
+        uphill = centre - (w if norm(centre - w) > radius else point)
         if not uphill.any():
             uphill = objective.gradient(centre) if np.isfinite(value) else centre - best
         cut = uphill @ shape

@@ -37,10 +37,10 @@ def max_margin(train: Examples) -> MaxMargin | None:
         progressed = face.satisfy(rows[nearest][:, order] / unit)
         w[order] = face.w / unit
         margins = rows @ w
-        slack = _SLACK + 16 * EPSILON * (peaks @ np.abs(w))
+        slack = _SLACK + 16 * EPSILON * float(peaks @ np.abs(w))
         if not progressed or margins.min() >= 1 - slack:
             break
-    if not (least := margins.min()) > 0.5:
+    if not (least := margins.min()) > 1 - min(1e3 * slack, 0.5):
         return None
     return MaxMargin(w / norm(w), float(least / norm(w)), np.flatnonzero(margins <= 1 + 10 * slack))
 
@@ -49,7 +49,8 @@ class _Face:
     """The shortest w that gives the `active` rows a margin of 1, with no multiplier below zero."""
 
     def __init__(self, dimension: int) -> None:
-        self.w = np.zeros(dimension)
+        self.w: Array = np.zeros(dimension)
+        self._seen: set[int] = set()
         self._active, self._multipliers = np.zeros((0, dimension)), np.zeros(0)
 
     def satisfy(self, rows: Array) -> bool:
@@ -58,8 +59,15 @@ class _Face:
         for _ in range(20 * len(rows)):
             shortfalls = 1 - rows @ self.w - 8 * EPSILON * (sizes @ np.abs(self.w))
             worst = shortfalls.argmax()
-            if not (shortfalls[worst] > _SLACK and self._admit(rows[worst])):
+            # In exact arithmetic no state comes twice, so a repeat means that rounding has won.
+            state = hash((self._active.tobytes(), rows[worst].tobytes()))
+            if (
+                not shortfalls[worst] > _SLACK
+                or state in self._seen
+                or not self._admit(rows[worst])
+            ):
                 break
+            self._seen.add(state)
         return self.w is not before
 
     def _admit(self, row: Array) -> bool:
@@ -83,6 +91,9 @@ class _Face:
             shortfall -= limits[first] * gain
             active, multipliers = np.delete(active, first, axis=0), np.delete(multipliers, first)
         # Reversed, the lower triangle is an upper one, which `solve` takes without pivoting.
-        self.w = axes @ np.linalg.solve(triangle.T[::-1, ::-1], np.ones(len(active)))[::-1]
+        lower, w = triangle.T[::-1, ::-1], np.zeros(len(row))
+        for _ in range(2):  # the second pass removes the first's rounding
+            w = w + axes @ np.linalg.solve(lower, (1 - active @ w)[::-1])[::-1]
+        self.w = w
         self._active, self._multipliers = active, multipliers
         return True

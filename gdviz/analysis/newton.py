@@ -28,7 +28,7 @@ def is_plain(fit: FitObjective) -> bool:
 
 
 def newton(
-    fit: FitObjective, design: Design, loss: SmoothLoss, w: Array, steps: int = 2000
+    fit: FitObjective, design: Design, loss: SmoothLoss, w: Array, steps: int = 1000
 ) -> tuple[Array, bool]:
     """Descend from the feasible `w`, with `loss` for the fit's own. True if it converged."""
 
@@ -38,6 +38,7 @@ def newton(
         return float((fit.scale * loss.value(t)).sum() + fit.penalties(point)), point, t
 
     value, w, t = evaluate(w)
+    record, idle = value, 0
     for _ in range(steps):
         if not 0 < value < np.inf:
             return w, value == 0
@@ -62,6 +63,9 @@ def newton(
             while (further := evaluate(fit.project(2 * trial[1] - w)))[0] < trial[0] - noise:
                 trial = further
         value, w, t = trial
+        record, idle = (value, 0) if value < record - noise else (record, idle + 1)
+        if idle > 10 + fit.dimension:  # rounding sends the steps round in a circle
+            return w, decrement <= 1e-9 * value + 1e3 * noise
     return w, False
 
 
@@ -127,9 +131,9 @@ def _model_minimizer(
     roots = np.sqrt(bends)
     matrix = roots[:, None] * (axes.T @ whitening.root)
     target = matrix @ w - gradient / roots
-    if fit.l2:
-        extra, anchor = np.diag(np.sqrt(fit.l2) * fit.penalized), np.zeros_like(w)
-    else:  # a light tether to w in the directions that the data cannot see
-        extra, anchor = 1e-6 * roots.min() * whitening.unseen, w
-    matrix, target = np.vstack([matrix, extra]), np.concatenate([target, extra @ anchor])
+    # A light tether to w in the directions that the data cannot see.
+    tether = (1e-12 * roots.max() if fit.l2 else 1e-6 * roots.min()) * whitening.unseen
+    ridge = np.sqrt(fit.l2) * np.eye(len(w))[fit.l2 * fit.penalized > 0]
+    matrix = np.vstack([matrix, tether, ridge])
+    target = np.concatenate([target, tether @ w, np.zeros(len(ridge))])
     return fit.project(constrained_least_squares(matrix, target, w, fit))

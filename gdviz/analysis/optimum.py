@@ -17,10 +17,13 @@ class Optimum:
     slopes: Array | None = None  # at the minimiser of a loss with kinks: each example's multiplier
 
 
-def distinct(found: list[tuple[float, Array]], dimension: int) -> Array:
-    """The points of (value, point) pairs, lowest first and each once."""
+def distinct(found: list[tuple[float, Array]], dimension: int, unit: float = 0.0) -> Array:
+    """The points of (value, point) pairs, lowest first and each once.
+
+    Points count as one if they are close beside their own size, or beside `unit`.
+    """
     kept: list[Array] = []
     for _, w in sorted(found, key=lambda pair: pair[0]):
-        if all(norm(w - other) > 1e-4 * max(norm(w), 1e-2) for other in kept):
+        if all(norm(w - other) > 1e-4 * max(norm(w), unit) for other in kept):
             kept.append(w)
     return np.reshape(kept, (-1, dimension))

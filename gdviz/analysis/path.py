@@ -35,7 +35,8 @@ def regularization_path(
         if not 0 < low <= high:  # the data leave the penalised weights alone
             high, low = 1.0, 1e-4
         own = getattr(objective, penalty) or high
-        strengths = np.geomspace(*np.clip([max(high, own), min(low, own)], 1e-305, 1e305), count)
+        high, low = np.clip([max(high, own), min(low, own)], 1e-305, 1e305)
+        strengths = np.geomspace(high, low, count)
         design, points = Design(objective), np.empty((count, objective.dimension))
         w = objective.project(np.zeros(objective.dimension))
         for index, strength in enumerate(strengths):

@@ -9,60 +9,84 @@ import numpy as np
 from gdviz.analysis.kinks import RoundedKink
 from gdviz.analysis.separation import separable_rows
 from gdviz.analysis.whitening import whiten
-from gdviz.common.arrays import EPSILON, Array, blocks, norm, norms
+from gdviz.common.arrays import EPSILON, Array, blocks, norms
 from gdviz.objectives.constraints import Ball, Box, L1Ball
 from gdviz.objectives.fit import FitObjective
 
 _CLOSE = 1e-7
 
 
-def is_unique(fit: FitObjective, w: Array, slopes: Array | None) -> bool:
+def is_unique(fit: FitObjective, w: Array, slopes: Array | None) -> bool | None:
     """`slopes` are the multipliers of a loss with kinks."""
     if fit.l2 and not fit.free_intercept:
         return True
+    if fit.smooth and slopes is not None:  # float64 cannot resolve the curved part of the loss
+        return None
     t = fit.arguments(w)
     slopes = fit.loss.slope(t) if slopes is None else slopes
-    pairs = _from_examples(fit, w, t, slopes), _from_weights(fit, w, slopes)
+    reach = 1e-9 * np.abs(t) + 1e5 * EPSILON * (fit.train.column_peaks @ np.abs(w)) + 1e-300
+    blur = np.full(len(t), _CLOSE * np.abs(slopes).max(initial=0.0))  # of each slope
+    resting = not (fit.penalized * (w - fit.project(np.zeros_like(w)))).any()
+    if resting or not fit.l1:  # with no l1 term to balance, every slope may be a rounded zero
+        blur = (
+            fit.loss.slope(t + reach) - fit.loss.slope(t - reach) if fit.smooth else blur + _CLOSE
+        )
+    gradient = fit.scale * (slopes @ fit.rows)
+    noise = (
+        fit.scale * (blur + 1e-9 * np.abs(slopes)).sum() * fit.train.column_peaks + _CLOSE * fit.l1
+    )
+    pressed = (fit.penalized * np.abs(gradient) > fit.l1 + noise).any()  # against the constraint
+    pairs = (
+        _from_examples(fit, t, reach, slopes, blur),
+        _from_weights(fit, w, gradient, noise, bool(pressed)),
+    )
     fixed, walls = (np.vstack(parts) for parts in zip(*pairs, strict=True))
+    if not _can_move(fit, fixed, walls):
+        return True
+    beyond = w * (1 + 1e-9)
+    on_ball = isinstance(fit.constraint, Ball | L1Ball) and (fit.project(beyond) != beyond).any()
+    # A ball that w only touches is not among the walls, and may block every move.
+    return None if on_ball and not (pressed or fit.l2) else False
+
+
+def _can_move(fit: FitObjective, fixed: Array, walls: Array) -> bool:
     units = np.where(fit.train.column_peaks > 0, fit.train.column_peaks, 1.0)
     fixed, walls = _directions(fixed / units), _directions(walls / units)
     moves = whiten(fixed, fit.examples).null if len(fixed) else np.eye(fit.dimension)
     if not moves.size:
-        return True
+        return False
     walls = walls @ moves
     walls[np.abs(walls) < 1e-12] = 0.0
     if not len(walls):
-        return False
+        return True
     whitening = whiten(_triangle(walls), len(walls))
-    return not (whitening.null.size or separable_rows(walls, whitening.basis).any())
+    return bool(whitening.null.size or separable_rows(walls, whitening.basis).any())
 
 
-def _from_examples(fit: FitObjective, w: Array, t: Array, slopes: Array) -> tuple[Array, Array]:
+def _from_examples(
+    fit: FitObjective, t: Array, reach: Array, slopes: Array, blur: Array
+) -> tuple[Array, Array]:
     if fit.examples and (fit.quadratic or fit.loss.never_zero):
         return whiten(fit.train.triangle[:, :-1], fit.examples).root, fit.rows[:0]
-    reach = 1e-9 * np.abs(t) + 1e5 * EPSILON * (fit.train.column_peaks @ np.abs(w)) + 1e-300
     if fit.smooth:
         held_below, held_above = (fit.loss.curvature(t + side * reach) > 0 for side in (-1, 1))
     else:
         loss = RoundedKink.of(fit.loss)
-        at_kink, close = np.abs(t - loss.kink) <= reach, _CLOSE * np.abs(slopes).max(initial=0.0)
-        held_below = at_kink & (slopes > loss.left + close)
-        held_above = at_kink & (slopes < loss.right - close)
+        at_kink = np.abs(t - loss.kink) <= reach
+        held_below = at_kink & (slopes > loss.left + blur)
+        held_above = at_kink & (slopes < loss.right - blur)
     rising, falling = fit.rows[held_below & ~held_above], fit.rows[held_above & ~held_below]
     return _span(fit.rows[held_below & held_above]), np.vstack([rising, -falling])
 
 
-def _from_weights(fit: FitObjective, w: Array, slopes: Array) -> tuple[Array, Array]:
+def _from_weights(
+    fit: FitObjective, w: Array, gradient: Array, noise: Array, pressed: bool
+) -> tuple[Array, Array]:
     axes, penalized, constraint = np.eye(fit.dimension), fit.penalized > 0, fit.constraint
-    gradient = fit.scale * (slopes @ fit.rows)
-    noise = 1e-9 * fit.scale * np.abs(slopes).sum() * fit.train.column_peaks + _CLOSE * fit.l1
-    pressed = (penalized & (np.abs(gradient) > fit.l1 + noise)).any()  # against the constraint
-    inner, price = fit.penalized * w, fit.l1
+    price = fit.l1
     fixed, walls = [axes[:0]], [axes[:0]]
     if fit.l2 or (isinstance(constraint, Ball) and pressed):
         return axes[penalized], axes[:0]
-    if isinstance(constraint, Ball) and norm(inner) >= constraint.radius * (1 - 1e-12):
-        walls.append(-inner[None])
     if isinstance(constraint, L1Ball) and pressed:
         price = np.abs(gradient[penalized]).max()
         noise = noise + _CLOSE * price
@@ -97,5 +121,5 @@ def _triangle(rows: Array) -> Array:
     """The R of a QR."""
     triangle = rows[:0]
     for some in blocks(len(rows), max(60_000 // rows.shape[1], 4 * rows.shape[1])):
-        triangle = np.linalg.qr(np.vstack([triangle, rows[some]]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, rows[some]]), mode="r"))
     return triangle
