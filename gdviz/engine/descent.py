@@ -72,7 +72,7 @@ class Descent:
         course, first = self.course, self._judged
         count = first + len(self._unjudged)
         points = self._w[first:count]
-        points.flat = np.frombuffer(b"".join(self._unjudged))
+        points[:] = np.frombuffer(b"".join(self._unjudged)).reshape(points.shape)
         finite = course.objective.finite(points)
         usable = len(points) if finite.all() else int(finite.argmin())
         if (converged := self._first_converged(points[:usable])) is not None:

@@ -35,6 +35,10 @@ class _Recorder(Oracle):
         self.notes.setdefault("at", w.copy())
         return g
 
+    def prox(self, w: Array, step: float) -> Array:
+        self.notes["threshold"] = step * self.share() * self.objective.l1 * self.penalized
+        return super().prox(w, step)
+
     def note(self, **quantities: Any) -> None:
         self.notes.update(quantities)
 

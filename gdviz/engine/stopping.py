@@ -12,15 +12,15 @@ from gdviz.solvers.second_order import pseudo_solve
 
 
 class Stopping:
-    def __init__(self, course: Course) -> None:
-        self._course, self._tolerance = course, course.tolerance
+    def __init__(self, course: Course, tolerance: float | None = None) -> None:
+        self._course, self._tolerance = course, tolerance or course.tolerance
         self._objective = course.target.objective
 
     def first_converged(self, points: Array, gradients: Array | None) -> int | None:
         """The first of `points` at which to stop. `gradients` are the scene's own, if known."""
         objective = self._objective
         if self._course.solver.mistake_driven and isinstance(objective, FitObjective):
-            return next(iter(np.flatnonzero(objective.accuracies(points) == 1)), None)
+            return next(iter(np.flatnonzero(objective.accuracies(points) == 1).tolist()), None)
         if gradients is None or objective is not self._course.objective:
             gradients = objective.gradients(points)
         slack = np.abs(objective.gradient_mappings(points, gradients)) - self._rounding(points)
@@ -28,7 +28,9 @@ class Stopping:
         on_data = isinstance(objective, FitObjective)
         if not len(small) or (on_data and self._course.target.has_minimizer is False):
             return None
-        return next((i for i in small if self._is_near_rest(points[i], gradients[i])), None)
+        return next(
+            (i for i in small.tolist() if self._is_near_rest(points[i], gradients[i])), None
+        )
 
     @lazy
     def _units(self) -> Array | float:

@@ -56,6 +56,7 @@ def scaled_step(f: Oracle, w: Array, g: Array, scale: Array) -> Array:
     parameters={"eps": EPS},
     rule=[Equation(r"v \leftarrow v + g^2", "v_next = v + g**2"), _SCALED_STEP],
     auto_step=lambda scales, **_: scales.distance / 4,
+    anneals=True,
     **_ADAPTIVE,
 )
 def adagrad(f: Oracle, w: Array, v: State = 0.0, *, eps: float = 1e-10) -> tuple[Array, Array]:

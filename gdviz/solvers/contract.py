@@ -5,10 +5,11 @@ a step size, and returns the next iterate, or a tuple of that and its new state.
 positional arguments are the starting state; its keyword-only arguments are the user's parameters.
 """
 
+import ast
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from gdviz.common.errors import InputError, unknown
 from gdviz.objectives.objective import Objective
@@ -45,6 +46,32 @@ class Equation:
     when: str = ""
     unless: str = ""
 
+    def __post_init__(self) -> None:
+        if self.arithmetic:
+            assignment(self.arithmetic)
+
+
+def assignment(arithmetic: str) -> tuple[str, ast.expr]:
+    """The two sides of `name = expression`."""
+    try:
+        match ast.parse(arithmetic).body:
+            case [ast.Assign(targets=[ast.Name(id=name)], value=expression)]:
+                return name, expression
+    except SyntaxError:
+        pass
+    raise InputError(f"an equation's arithmetic must read `name = expression`, not `{arithmetic}`")
+
+
+class Inertia(NamedTuple):
+    """The method is w ← w + carried·Δ − α∇F(w + look_ahead·Δ), where Δ is its last move."""
+
+    carried: float = 0.0
+    look_ahead: float = 0.0
+
+
+def no_inertia(**_: float) -> Inertia:
+    return Inertia()
+
 
 def inverse_smoothness(scales: Scales, **_: float) -> float:
     return 1 / scales.smoothness
@@ -65,6 +92,8 @@ class Solver:
     batch_size: int | None = None  # the default; None is every example
     batches: Literal["any", "fixed"] = "any"
     needs: Sequence[Need] = ()
+    inertia: Callable[..., Inertia] | None = None  # from its parameters; theory follows from it
+    anneals: bool = False  # its steps shrink by themselves
     proximal: bool = False  # it deals with l1 and the constraint itself
     feasible_start: bool = False  # its start is projected onto the constraint
     full_pass_each_epoch: bool = False

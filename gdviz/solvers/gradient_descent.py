@@ -4,7 +4,7 @@ from typing import Any
 
 from gdviz.common.arrays import Array
 from gdviz.solvers import needs
-from gdviz.solvers.contract import Equation, Parameter, solver
+from gdviz.solvers.contract import Equation, Parameter, no_inertia, solver
 from gdviz.solvers.oracle import Oracle
 from gdviz.solvers.step_rules import SCHEDULES
 
@@ -18,6 +18,7 @@ SHRINK = Parameter(
 )
 _PLAIN: dict[str, Any] = {
     "family": FAMILY,
+    "inertia": no_inertia,
     "parameters": {"shrink": SHRINK},
     "rule": [
         Equation(r"w \leftarrow w - \alpha\, g", "w_next = w - alpha * g", unless="shrink"),
@@ -85,4 +86,5 @@ def perceptron(f: Oracle, w: Array) -> Array:
     x, y = f.example()
     z = y * w.dot(x)
     f.note(x=x, y=y, z=z, wrong=z <= 0)
-    return w + f.step_size(w, -y * x) * y * x if z <= 0 else w
+    alpha = f.step_size(w, -y * x)
+    return w + alpha * y * x if z <= 0 else w

@@ -1,7 +1,7 @@
 """Methods that keep moving the way they were going."""
 
 from gdviz.common.arrays import Array
-from gdviz.solvers.contract import Equation, Parameter, solver
+from gdviz.solvers.contract import Equation, Inertia, Parameter, solver
 from gdviz.solvers.oracle import Oracle
 from gdviz.solvers.scales import Scales
 
@@ -28,6 +28,7 @@ def accelerated_step(scales: Scales, beta: float) -> float:
         Equation(r"w \leftarrow w - \alpha\, v", "w_next = w - alpha * v_next"),
     ],
     auto_step=damped_step,
+    inertia=lambda beta: Inertia(beta),
 )
 def momentum(
     f: Oracle, w: Array, v: Array | float = 0.0, *, beta: float = 0.9
@@ -49,6 +50,7 @@ def momentum(
         Equation(r"w \leftarrow u - \alpha\, \nabla F(u)", "w_next = u - alpha * g"),
     ],
     auto_step=accelerated_step,
+    inertia=lambda beta: Inertia(beta, beta),
 )
 def nesterov(
     f: Oracle, w: Array, previous: Array | None = None, *, beta: float = 0.9

@@ -6,7 +6,7 @@ from typing import Any
 from gdviz.common.arrays import Array
 from gdviz.objectives.objective import Objective
 from gdviz.solvers import needs
-from gdviz.solvers.contract import Equation, solver
+from gdviz.solvers.contract import Equation, Inertia, no_inertia, solver
 from gdviz.solvers.oracle import Oracle
 
 _PROXIMAL: dict[str, Any] = {
@@ -16,6 +16,7 @@ _PROXIMAL: dict[str, Any] = {
 }
 
 PROX = Equation(r"w \leftarrow \mathrm{prox}(p)", "w_next = prox(p)")
+_PROX_OF_ONE = r"w_j \leftarrow \mathrm{prox}(p_j)"
 
 
 def proximal_step(f: Oracle, w: Array, g: Array) -> Array:
@@ -32,6 +33,7 @@ def proximal_step(f: Oracle, w: Array, g: Array) -> Array:
     citation="Daubechies, Defrise and De Mol 2004",
     rule=[Equation(r"p = w - \alpha\, g", "p = w - alpha * g"), PROX],
     needs=[needs.smooth_loss],
+    inertia=no_inertia,
     **_PROXIMAL,
 )
 def ista(f: Oracle, w: Array) -> Array:
@@ -48,6 +50,7 @@ def ista(f: Oracle, w: Array) -> Array:
         PROX,
     ],
     needs=[needs.smooth_loss],
+    inertia=lambda: Inertia(1.0, 1.0),  # in the limit
     **_PROXIMAL,
 )
 def fista(
@@ -74,19 +77,20 @@ def _a_step_for_the_intercept(objective: Objective) -> str | None:
         Equation(
             r"w \leftarrow w + \tfrac{2}{r + 2} (s - w)",
             "w_next = w + 2 / (r + 2) * (vertex - w)",
-            unless="free",
+            unless="free_intercept",
         ),
         Equation(
             r"\tilde w \leftarrow \tilde w + \tfrac{2}{r + 2} (s - \tilde w),\;"
             r" w_0 \leftarrow w_0 - g_0 / L_0",
             "w_next = w + 2 / (r + 2) * (vertex - w) - drift",
-            when="free",
+            when="free_intercept",
         ),
     ],
     auto_step=None,
     step_rules=(),
     needs=[needs.a_constraint, needs.smooth_loss, needs.no_l1, _a_step_for_the_intercept],
     feasible_start=True,
+    anneals=True,
     **_PROXIMAL,
 )
 def frank_wolfe(f: Oracle, w: Array) -> Array:
@@ -95,7 +99,7 @@ def frank_wolfe(f: Oracle, w: Array) -> Array:
     free = 1 - f.penalized
     vertex = f.vertex(g) + free * w
     drift = free * g / f.coordinate_smoothness if free.any() else free
-    f.note(vertex=vertex, free=free.any(), drift=drift)
+    f.note(vertex=vertex, drift=drift)
     return w + 2 / (f.r + 2) * (vertex - w) - drift
 
 
@@ -105,7 +109,8 @@ def frank_wolfe(f: Oracle, w: Array) -> Array:
     citation="Friedman, Hastie, Höfling and Tibshirani 2007",
     rule=[
         Equation(r"p_j = w_j - g_j / L_j", "p_j = w_j - g_j / L_j"),
-        Equation(r"w_j \leftarrow \mathrm{prox}(p_j)", "w_next = prox(p)"),
+        Equation(_PROX_OF_ONE, "w_j_next = prox(p_j)", when="held"),
+        Equation(_PROX_OF_ONE, "w_j_next = p_j", unless="held"),
     ],
     auto_step=None,
     step_rules=(),
@@ -119,6 +124,8 @@ def coordinate(f: Oracle, w: Array) -> Array:
     p, w_next = w.copy(), w.copy()
     p[j] -= g_j / smoothness
     # A weight that the loss ignores is left to the penalty, which a long step lets act at once.
-    w_next[j] = f.prox(p, 1 / smoothness or 1e100)[j]
-    f.note(w_j=w[j], g_j=g_j, L_j=smoothness, p_j=p[j], p=p)
+    step = 1 / smoothness or 1e100
+    w_next[j] = f.prox(p, step)[j]
+    f.note(j=j, w_j=w[j], g_j=g_j, L_j=smoothness, p_j=p[j], p=p, w_j_next=w_next[j])
+    f.note(held=f.penalized[j], threshold=step * f.objective.l1)
     return w_next

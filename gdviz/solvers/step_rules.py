@@ -22,6 +22,7 @@ Choose = Callable[["Oracle", Array, Array], float]
 class StepRule:
     label: str
     latex: str
+    arithmetic: str  # for α, as in an `Equation`; `alpha0` is the run's step size
     choose: Choose
     full_batch: bool = False
     decays: bool = False
@@ -31,9 +32,11 @@ class StepRule:
 STEP_RULES: dict[str, StepRule] = {}
 
 
-def _rule(label: str, latex: str, **traits: bool) -> Callable[[Choose], Choose]:
+def _rule(
+    label: str, latex: str, arithmetic: str = "", **traits: bool
+) -> Callable[[Choose], Choose]:
     def register(choose: Choose) -> Choose:
-        STEP_RULES[choose.__name__] = StepRule(label, latex, choose, **traits)
+        STEP_RULES[choose.__name__] = StepRule(label, latex, arithmetic, choose, **traits)
         return choose
 
     return register
@@ -44,22 +47,32 @@ def constant(f: Oracle, w: Array, direction: Array) -> float:
     return f.alpha
 
 
-@_rule("Decay as 1/r", r"\alpha = \alpha_0 / (r + 1)", decays=True)
+@_rule("Decay as 1/r", r"\alpha = \alpha_0 / (r + 1)", "alpha0 / (r + 1)", decays=True)
 def inverse(f: Oracle, w: Array, direction: Array) -> float:
     return f.alpha / (f.r + 1)
 
 
-@_rule("Decay as 1/√r", r"\alpha = \alpha_0 / \sqrt{r + 1}", decays=True)
+@_rule("Decay as 1/√r", r"\alpha = \alpha_0 / \sqrt{r + 1}", "alpha0 / sqrt(r + 1)", decays=True)
 def inverse_sqrt(f: Oracle, w: Array, direction: Array) -> float:
     return f.alpha / math.sqrt(f.r + 1)
 
 
-@_rule("Cosine decay", r"\alpha = \alpha_0 (1 + \cos(\pi r / T)) / 2", decays=True)
+@_rule(
+    "Cosine decay",
+    r"\alpha = \alpha_0 (1 + \cos(\pi r / T)) / 2",
+    "alpha0 * (1 + cos(pi * r / steps)) / 2",
+    decays=True,
+)
 def cosine(f: Oracle, w: Array, direction: Array) -> float:
     return f.alpha * (1 + math.cos(math.pi * f.r / f.steps)) / 2
 
 
-@_rule("Backtracking", r"\text{halve } \alpha_0 \text{ until } F \text{ falls}", full_batch=True)
+@_rule(
+    "Backtracking",
+    r"\text{halve } \alpha_0 \text{ until } F \text{ falls}",
+    "alpha0 / 2**halvings",
+    full_batch=True,
+)
 def backtracking(f: Oracle, w: Array, direction: Array) -> float:
     """Halve until F falls by a small share of what its slope promises (Armijo 1966)."""
     step, value, g = f.alpha, f.value(w), f.full_gradient(w)
@@ -70,7 +83,7 @@ def backtracking(f: Oracle, w: Array, direction: Array) -> float:
             break
         rejected.append(trial)
         step /= 2
-    f.note(rejected=rejected)
+    f.note(rejected=rejected, halvings=len(rejected))
     return step
 
 
@@ -108,6 +121,7 @@ def exact(f: Oracle, w: Array, direction: Array) -> float:
 @_rule(
     "Barzilai–Borwein",
     r"\alpha = \Delta w \cdot \Delta w \,/\, \Delta w \cdot \Delta g",
+    "(dw @ dw) / (dw @ dg)",
     full_batch=True,
 )
 def barzilai_borwein(f: Oracle, w: Array, direction: Array) -> float:
@@ -115,19 +129,37 @@ def barzilai_borwein(f: Oracle, w: Array, direction: Array) -> float:
     g = f.full_gradient(w)
     (w_before, g_before), f.memory = f.memory or (w, g), (w, g)
     dw, dg = w - w_before, g - g_before
-    return dw.dot(dw) / dw.dot(dg) if dw.dot(dg) > 0 else f.alpha
+    if not dw.dot(dg) > 0:
+        return f.alpha
+    f.note(dw=dw, dg=dg)
+    return dw.dot(dw) / dw.dot(dg)
 
 
-@_rule("Polyak", r"\alpha = (F - F^*) / \|g\|^2", full_batch=True, uses_minimum=True)
+@_rule(
+    "Polyak",
+    r"\alpha = (F - F^*) / \|g\|^2",
+    "(F - F_best) / norm(g)**2",
+    full_batch=True,
+    uses_minimum=True,
+)
 def polyak(f: Oracle, w: Array, direction: Array) -> float:
-    g = f.full_gradient(w)
-    return max(f.value(w) - f.minimum, 0.0) / g.dot(g) if g.dot(g) > 0 else 0.0
+    g, value = f.full_gradient(w), f.value(w)
+    if not (g.dot(g) > 0 and value > f.minimum):
+        return 0.0
+    f.note(F=value, F_best=f.minimum)
+    return (value - f.minimum) / g.dot(g)
 
 
-@_rule("Silver steps", r"\alpha = \alpha_0 (1 + \rho^{\nu(r + 1) - 1})", full_batch=True)
+@_rule(
+    "Silver steps",
+    r"\alpha = \alpha_0 (1 + \rho^{\nu(r + 1) - 1})",
+    "alpha0 * (1 + (1 + sqrt(2))**(twos - 1))",
+    full_batch=True,
+)
 def silver(f: Oracle, w: Array, direction: Array) -> float:
     """Mostly short steps, with ever rarer long ones (Altschuler and Parrilo 2023)."""
     twos = ((f.r + 1) & -(f.r + 1)).bit_length() - 1  # factors of 2 in r + 1
+    f.note(twos=twos)
     return f.alpha * (1 + (1 + math.sqrt(2)) ** (twos - 1))
 
 

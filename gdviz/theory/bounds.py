@@ -1,0 +1,245 @@
+"""The textbook convergence bounds, each beside its conditions and its source."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from gdviz.common.arrays import EPSILON, Array, Indices, blocks, norm, norms
+from gdviz.common.lazy import lazy
+from gdviz.common.text import number
+from gdviz.engine.course import Course
+from gdviz.objectives.fit import FitObjective
+from gdviz.theory.tuning import tuning
+
+_SAME = 1e-9  # how nearly a setting must equal the value that a theorem asks for
+
+
+class _Setting:
+    """The symbols of the theorems. The conditions see to it that those which are read exist."""
+
+    def __init__(self, course: Course) -> None:
+        self.course, self.objective, self.facts = course, course.objective, tuning(course.analysis)
+        self.L, self.mu = self.facts.L or math.nan, self.facts.mu or 0.0
+        self.kappa, self.q = self.facts.kappa or math.inf, self.facts.accelerated_rate or 0.0
+        self.alpha, self.beta = course.step_size, course.run.parameters.get("beta", 0.0)
+
+    @lazy
+    def minimizer(self) -> Array:
+        assert self.course.analysis.minimizer is not None
+        return self.course.analysis.minimizer
+
+    @lazy
+    def R(self) -> np.float64:  # so that its square overflows without raising
+        return np.float64(norm(self.course.start - self.minimizer))
+
+    @lazy
+    def first_gap(self) -> float:
+        return self.objective.value(self.course.start) - self.objective.value(self.minimizer)
+
+    @lazy
+    def M(self) -> np.float64:
+        """No subgradient is longer."""
+        fit = self.objective
+        assert isinstance(fit, FitObjective)
+        lengths = sum(norms(fit.rows[some]).sum() for some in blocks(fit.examples, 20_000))
+        return np.float64(fit.scale * lengths + fit.l1 * math.sqrt(fit.dimension))
+
+    @lazy
+    def rounding(self) -> dict[str, float]:
+        """By measure: how near float64 can be trusted to get. Theorems ignore rounding."""
+        reach = 64 * EPSILON * (norm(self.minimizer) + self.R)
+        distance = reach * min(self.kappa, 1e8)
+        values = abs(self.objective.value(self.minimizer)) + abs(self.first_gap)
+        bowl = np.nan_to_num(self.L * reach * distance)
+        return {"distance": float(distance), "gap": float(64 * EPSILON * values + bowl)}
+
+
+Condition = Callable[[_Setting], str | None]  # gives what is needed and lacking
+
+
+@dataclass(frozen=True)
+class _Theorem:
+    name: str
+    source: str
+    solvers: Sequence[str]
+    conditions: Sequence[Condition]
+    value: Callable[[_Setting, Array], Array]
+    measure: Literal["gap", "distance"] = "gap"
+    step_rule: str = "constant"
+    for_kinks: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Bound:
+    name: str
+    source: str
+    measure: Literal["gap", "distance"]
+    failure: str | None  # the first condition that does not hold
+    markers: bool  # it speaks of single steps, so no line may join them
+    best_so_far: bool  # it bounds the lowest gap up to each step, not the gap at that step
+    _theorem: _Theorem = field(repr=False)
+    _setting: _Setting = field(repr=False)
+
+    @np.errstate(all="ignore")
+    def at(self, steps: Indices) -> Array:
+        """NaN where it says nothing: at the start, below rounding, or if a condition fails."""
+        r = np.asarray(steps, dtype=float)
+        if self.failure:
+            return np.full(r.shape, np.nan)
+        values = self._theorem.value(self._setting, r)
+        speaks = (r >= 1) & (values > self._setting.rounding[self.measure]) & np.isfinite(values)
+        return np.where(speaks, values, np.nan)
+
+    def marked_steps(self, last: int) -> Indices:
+        """The steps up to `last` that have a marker, which a thinned axis could miss."""
+        return 2 ** np.arange(1, (last + 1).bit_length() if self.markers else 1) - 1
+
+
+def _needs(what: str, holds: Callable[[_Setting], object]) -> Condition:
+    return lambda s: None if holds(s) else what
+
+
+def _equals(symbol: str, wanted: Callable[[_Setting], tuple[float, float]]) -> Condition:
+    def condition(s: _Setting) -> str | None:
+        given, value = wanted(s)
+        same = math.isclose(given, value, rel_tol=_SAME)
+        return None if same else f"{symbol} = {number(value)}"
+
+    return condition
+
+
+_ALWAYS = (
+    _needs("some points", lambda s: s.objective.examples),
+    _needs("a full batch", lambda s: not s.course.stochastic),
+    _needs("a convex objective", lambda s: s.objective.convex),
+    _needs("shrink = 0", lambda s: not s.course.run.parameters.get("shrink")),
+)
+_HAS_L = _needs("a smoothness L", lambda s: s.facts.L)
+_SMOOTH = (
+    _HAS_L,
+    _needs("a smooth objective, so no L1", lambda s: not s.objective.l1),
+    _needs("a problem with no constraint", lambda s: s.objective.constraint is None),
+)
+_STRONGLY_CONVEX = _needs("μ > 0", lambda s: s.facts.kappa)
+_BELOW_2_OVER_L = _needs("α < 2/L", lambda s: s.alpha * s.L < 2)
+_AT_1_OVER_L = _equals("α = 1/L", lambda s: (s.alpha, 1 / s.L))
+_PLAIN = ("gd", "sgd", "minibatch")
+
+
+def _contraction(s: _Setting, r: Array) -> Array:
+    return max(abs(1 - s.alpha * s.L), abs(1 - s.alpha * s.mu)) ** r * s.R
+
+
+def _silver(s: _Setting, r: Array) -> Array:
+    k = np.log2(r + 1)
+    value = s.L * s.R**2 / (1 + np.sqrt(4 * (1 + math.sqrt(2)) ** (2 * k) - 3))
+    return np.where(k == k.round(), value, np.nan)
+
+
+_TAYLOR, _BECK = "Taylor, Hendrickx and Glineur 2018", "Beck and Teboulle 2009"
+_THEOREMS = (
+    _Theorem(
+        "1/r bound",
+        "Drori and Teboulle 2014",
+        _PLAIN,
+        [*_SMOOTH, _needs("α ≤ 1/L", lambda s: s.alpha * s.L <= 1 + _SAME)],
+        lambda s, r: s.L * s.R**2 / (4 * r * s.L * s.alpha + 2),
+    ),
+    _Theorem(
+        "linear rate",
+        _TAYLOR,
+        _PLAIN,
+        [*_SMOOTH, _STRONGLY_CONVEX, _BELOW_2_OVER_L],
+        _contraction,
+        "distance",
+    ),
+    _Theorem(
+        "ISTA 1/r bound",
+        _BECK,
+        ["ista"],
+        [_HAS_L, _AT_1_OVER_L],
+        lambda s, r: s.L * s.R**2 / (2 * r),
+    ),
+    _Theorem(
+        "linear rate",
+        _TAYLOR,
+        ["ista"],
+        [_HAS_L, _STRONGLY_CONVEX, _BELOW_2_OVER_L],
+        _contraction,
+        "distance",
+    ),
+    _Theorem(
+        "FISTA 1/r² bound",
+        _BECK,
+        ["fista"],
+        [_HAS_L, _AT_1_OVER_L],
+        lambda s, r: 2 * s.L * s.R**2 / (r + 1) ** 2,
+    ),
+    _Theorem(
+        "Nesterov rate",
+        "d'Aspremont, Scieur and Taylor 2021",
+        ["nesterov"],
+        [*_SMOOTH, _STRONGLY_CONVEX, _AT_1_OVER_L, _equals("β", lambda s: (s.beta, s.q))],
+        lambda s, r: (1 - 1 / math.sqrt(s.kappa)) ** r * (s.first_gap + s.mu * s.R**2 / 2),
+    ),
+    _Theorem(
+        "heavy-ball rate",
+        "Polyak 1964",
+        ["momentum"],
+        [
+            _needs("a quadratic", lambda s: s.objective.quadratic),
+            *_SMOOTH,
+            _STRONGLY_CONVEX,
+            _equals("the best α", lambda s: (s.alpha, (1 + s.q) ** 2 / s.L)),
+            _equals("the best β", lambda s: (s.beta, s.q**2)),
+        ],
+        lambda s, r: (1 + r * (1 + s.q)) * s.q**r * s.R,
+        "distance",
+    ),
+    _Theorem(
+        "subgradient bound",
+        "the standard subgradient argument",
+        _PLAIN,
+        [
+            _needs("absolute or hinge loss", lambda s: isinstance(s.objective, FitObjective)),
+            _needs("L2 = 0", lambda s: not s.objective.l2),
+        ],
+        lambda s, r: s.R**2 / (2 * s.alpha * (r + 1)) + s.alpha * s.M**2 / 2,
+        for_kinks=True,
+    ),
+    _Theorem(
+        "silver bound",
+        "Altschuler and Parrilo 2023",
+        _PLAIN,
+        [*_SMOOTH, _AT_1_OVER_L],
+        _silver,
+        step_rule="silver",
+    ),
+)
+
+
+@np.errstate(all="ignore")
+def bounds_for(course: Course) -> tuple[Bound, ...]:
+    """The bounds on this run's method, whether or not their conditions hold."""
+    setting = _Setting(course)
+    return tuple(
+        Bound(t.name, t.source, t.measure, _failure(t, setting), markers, t.for_kinks, t, setting)
+        for t in _THEOREMS
+        if course.run.solver in t.solvers
+        and not (t.for_kinks and course.objective.smooth)
+        and (not (markers := t.step_rule != "constant") or t.step_rule == course.run.rule_name)
+    )
+
+
+def _failure(theorem: _Theorem, setting: _Setting) -> str | None:
+    conditions = (
+        *_ALWAYS,
+        _needs("a constant step", lambda s: s.course.run.rule_name == theorem.step_rule),
+        *theorem.conditions,
+        _needs("a minimiser", lambda s: s.course.analysis.exact),  # last, as it is the slowest
+    )
+    lack = next(filter(None, (condition(setting) for condition in conditions)), None)
+    return lack and f"needs {lack}"

@@ -1,0 +1,37 @@
+"""Whether a run is blowing up, even though nothing has overflowed yet."""
+
+import numpy as np
+
+from gdviz.engine.trace import Trace
+from gdviz.objectives.fit import FitObjective
+from gdviz.theory.stability import NEUTRAL, stability
+
+
+def blows_up(trace: Trace) -> bool:
+    if trace.status != "finished":
+        return trace.status == "diverged"
+    if linear := stability(trace):
+        return linear.growth > 1 + NEUTRAL
+    return trace.steps >= 4 and _loss_explodes(trace)
+
+
+def _loss_explodes(trace: Trace) -> bool:
+    """The loss is far above its start, and has kept multiplying."""
+    first, last = trace.losses([0, -1])
+    if not last - first > 2 * abs(first):
+        return False
+    steps = np.linspace(trace.steps / 4, trace.steps, 12).round().astype(np.intp)
+    early, middle, late = np.median(trace.losses(steps).reshape(3, -1), axis=1) - min(first, 0.0)
+    factor = 2.0 if _can_feed_back(trace) else 1e3
+    return bool(early < middle < late and late > factor * max(early, abs(first)))
+
+
+def _can_feed_back(trace: Trace) -> bool:
+    """A longer overshoot makes a longer step. Bounded slopes or scaled steps only bounce."""
+    objective, solver = trace.course.objective, trace.course.solver
+    if solver.inertia is None and not solver.variance_reduced:
+        return False
+    if not isinstance(objective, FitObjective) or objective.l2 * trace.course.step_size > 1:
+        return True
+    near, far = np.abs(objective.loss.slope(np.array([-1e100, -1e200])))
+    return bool(far > near or np.isinf(far))

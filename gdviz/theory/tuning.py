@@ -1,0 +1,133 @@
+"""What a problem's curvature says about the step size and the momentum."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdviz.analysis.facts import Analysis
+from gdviz.common.arrays import EPSILON
+from gdviz.common.lazy import lazy
+from gdviz.common.text import number
+from gdviz.engine.course import Course
+from gdviz.theory.stability import edge, inertia
+
+Mark = tuple[str, float]
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """Each is None where it does not exist. Only the local curvatures need the minimiser."""
+
+    analysis: Analysis
+
+    @property
+    def L(self) -> float | None:
+        L = self.analysis.L
+        return L if L and math.isfinite(L) else None
+
+    @property
+    def mu(self) -> float | None:
+        return self.analysis.mu
+
+    @property
+    def kappa(self) -> float | None:
+        if not (self.L and self.mu and math.isfinite(self.L / self.mu)):
+            return None
+        return max(self.L / self.mu, 1.0)
+
+    @property
+    def accelerated_rate(self) -> float | None:
+        """q = (√κ − 1)/(√κ + 1), which is also Nesterov's β."""
+        return self.kappa and (math.sqrt(self.kappa) - 1) / (math.sqrt(self.kappa) + 1)
+
+    @property
+    def best_step(self) -> float | None:
+        """The constant step with the fastest rate on a quadratic."""
+        if not (self.L and self.mu and self.kappa and self.analysis.objective.quadratic):
+            return None
+        return 2 / (self.L + self.mu)
+
+    @property
+    def best_momentum(self) -> tuple[float, float] | None:
+        """The heavy ball's fastest step size and β on a quadratic."""
+        if not (self.L and self.mu and self.best_step):
+            return None
+        return 4 / (math.sqrt(self.L) + math.sqrt(self.mu)) ** 2, (self.accelerated_rate or 0) ** 2
+
+    @lazy
+    def local_curvatures(self) -> tuple[float, float] | None:
+        """The least and the most curvature at the minimiser."""
+        objective = self.analysis.objective
+        if not objective.smooth or not objective.examples or self.analysis.minimizer is None:
+            return None
+        with np.errstate(all="ignore"):
+            hessian = objective.hessian(self.analysis.minimizer)
+        if not np.isfinite(hessian).all():
+            return None
+        least, most = np.linalg.eigvalsh(hessian)[[0, -1]].tolist()
+        return (least if abs(least) > 16 * EPSILON * abs(most) else 0.0), most
+
+
+def tuning(analysis: Analysis) -> Tuning:
+    return Tuning(analysis)
+
+
+def step_marks(course: Course) -> list[Mark]:
+    """The step sizes that mean something to this run, smallest first."""
+    facts, motion, run = tuning(course.analysis), inertia(course), course.run
+    if motion is None or facts.L is None or (run.rule.full_batch and run.rule_name != "silver"):
+        return []
+    marks = [("1/L", 1 / facts.L)]
+    if run.rule_name != "constant" or run.parameters.get("shrink"):
+        return marks
+    has_momentum = "beta" in run.parameters
+    if not any(motion):
+        marks.append(("2/L", 2 / facts.L))
+    elif course.objective.quadratic:
+        marks.append(("limit", edge(motion) / facts.L))
+    if facts.best_step and facts.best_momentum and not motion.look_ahead:
+        marks.append(("best", facts.best_momentum[0] if has_momentum else facts.best_step))
+    # Where κ = 1 the best step is 1/L, and one mark will do.
+    distinct = [marks[0], *(m for m in marks[1:] if not math.isclose(m[1], marks[0][1]))]
+    return sorted(distinct, key=lambda mark: mark[1])
+
+
+def parameter_marks(course: Course, name: str) -> list[Mark]:
+    """The values of one of the solver's parameters that mean something to this run."""
+    facts, shape = tuning(course.analysis), course.solver.inertia
+    if name != "beta" or name not in course.run.parameters or shape is None:
+        return []
+    if course.stochastic or course.run.rule_name != "constant" or facts.accelerated_rate is None:
+        return []
+    if shape(**course.run.parameters | {name: 1.0}).look_ahead:
+        return [("best" if course.objective.quadratic else "theory", facts.accelerated_rate)]
+    return [("best", facts.best_momentum[1])] if facts.best_momentum else []
+
+
+def describe_curvature(analysis: Analysis) -> list[tuple[str, str]]:
+    """Labels and values for a small panel."""
+    facts, objective = tuning(analysis), analysis.objective
+    if analysis.L is not None:
+        rows = [("smoothness L", number(analysis.L))]
+    elif not objective.smooth:
+        rows = [("smoothness L", "none: it has a kink")]
+    else:
+        rows = [("smoothness L", "no bound known")]
+    if facts.mu is None:
+        rows.append(("strong convexity μ", "not known to be convex"))
+    else:
+        rows.append(("strong convexity μ", number(facts.mu)))
+    if facts.L and facts.mu is not None:
+        rows.append(("condition number κ", number(facts.kappa or math.inf)))
+    if facts.best_step and facts.best_momentum:
+        step, beta = facts.best_momentum
+        rows.append(("best step", number(facts.best_step)))
+        rows.append(("best momentum", f"α = {number(step)}, β = {number(beta)}"))
+    if not objective.quadratic and facts.local_curvatures:
+        least, most = facts.local_curvatures
+        span = number(most) if objective.dimension == 1 else f"{number(least)} to {number(most)}"
+        rows.append((f"local curvature at {'w*' if analysis.exact else 'best found'}", span))
+        if least > 0 and objective.dimension > 1:
+            rows.append(("local κ", number(most / least)))
+    return rows
