@@ -22,9 +22,15 @@ def is_unique(fit: FitObjective, w: Array, slopes: Array | None) -> bool | None:
         return True
     if fit.smooth and slopes is not None:  # float64 cannot resolve the curved part of the loss
         return None
+    peaks, box = fit.train.column_peaks, fit.constraint
+    # A weight within rounding of a corner is at it.
+    for corner in (0.0, box.lower, box.upper) if isinstance(box, Box) else (0.0,):
+        w = np.where(
+            (peaks > 0) & (peaks * np.abs(w - corner) < 1e-13 * (peaks @ np.abs(w))), corner, w
+        )
     t = fit.arguments(w)
     slopes = fit.loss.slope(t) if slopes is None else slopes
-    reach = 1e-9 * np.abs(t) + 1e5 * EPSILON * (fit.train.column_peaks @ np.abs(w)) + 1e-300
+    reach = 1e-9 * np.abs(t) + 1e5 * EPSILON * (peaks @ np.abs(w)) + 1e-300
     blur = np.full(len(t), _CLOSE * np.abs(slopes).max(initial=0.0))  # of each slope
     resting = not (fit.penalized * (w - fit.project(np.zeros_like(w)))).any()
     if resting or not fit.l1:  # with no l1 term to balance, every slope may be a rounded zero
