@@ -34,7 +34,8 @@ class Body:
         names = layout.names or [""] * layout.width
         probes = [j for j in layout.numeric if not _starts_with_digit(names[j])]
         self._probe = probes[-1] if probes else None
-        self._below_header, self._after_gap, self._in_other_table = bool(self._names), False, False
+        self._below_header, self._after_gap = bool(self._names), False
+        self._other_width = 0  # of a second table, while its rows are passing
         lines = 0
         while block := list(islice(rows, max(1, _BLOCK_CELLS // layout.width))):
             checkpoint()
@@ -60,15 +61,20 @@ class Body:
 
     def _are_data(self, chunks: list[str]) -> bool:
         return not (
-            self._in_other_table
+            self._other_width
             or self._probe is None
             or _NO_DIGIT_FIRST.search("\n" + chunks[self._probe])
-            or _COMMENT_FIRST.search("\n" + chunks[0])
+            or (
+                any(mark in chunks[0] for mark in "#/%") and _COMMENT_FIRST.search("\n" + chunks[0])
+            )
         )
 
     def _as_data(self, row: Row) -> Row | None:
         """The row at the table's width, or None if it is no part of the table."""
         width = self._layout.width
+        if not row:
+            self._after_gap = True
+            return None
         if is_comment(row) and not self._is_tagged(row):
             return None
         probed = self._probe is not None and len(row) == width
@@ -79,7 +85,9 @@ class Body:
                 return None
             reason = self._why_not_data(row)
         self._below_header = self._after_gap = False
-        if reason or self._in_other_table:
+        if self._other_width and any(map(is_number, row[self._other_width : width])):
+            self._other_width = 0  # its header was only the title of a section
+        if reason or self._other_width:
             self.set_aside[reason or "in a second table below"] += 1
             return None
         return row if len(row) == width else (row + [""] * width)[:width]
@@ -99,10 +107,10 @@ class Body:
         if self._names and fold(cells[0]) in self._names:
             folded = [fold(cell) for cell in cells]
             if folded == self._names:
-                self._in_other_table = False
+                self._other_width = 0
                 return "a repeat of the header"
             if sorted(folded) == sorted(self._names):
-                self._in_other_table = True
+                self._other_width = layout.width
         if not any(map(is_number, cells)):
             if self._below_header and is_units(row):
                 return "units under the header"
@@ -111,7 +119,10 @@ class Body:
             wordy = any(is_word(row[j]) for j in layout.numeric if j < len(row))
             titles = wordy and len(set(cells)) == len(cells) > 1
             if self._after_gap and titles and not self._below_header:
-                self._in_other_table = not self._spaced or len(cells) <= layout.width
+                if self._spaced and len(cells) > layout.width:
+                    return "a note, with no values"
+                self._other_width = 1 + max(j for j, cell in enumerate(row) if cell.strip())
+                return "a heading, with no values"
         if filled(row[layout.width :]):
             return "more cells than the table has columns"
         if self._spaced and len(row) < layout.width:

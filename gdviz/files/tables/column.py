@@ -43,7 +43,7 @@ class Column:
         if self.kind != "numbers":
             return {word: float(index) for index, word in enumerate(self.words)}
         distinct = np.empty(0)
-        for block in blocks(len(self.values), 50_000):
+        for block in blocks(len(self.values), 10_000):
             distinct = np.union1d(distinct, self.values[block])
             distinct = distinct[~np.isnan(distinct)]
             if len(distinct) > MAX_LABELS:

@@ -73,6 +73,8 @@ def find_layout(head: list[Row], delimiter: str | None, header: bool | None) -> 
         first = next((i for i in lines if len(head[i]) == width), lines[0])
         return _named(layout, head, first, delimiter) if header is not False else layout
 
+    if first == lines[0] and len(lines) > 3 and _is_all_names(head[lines[1]], layout):
+        first = lines[2]  # a line of counts, such as "150 4", came before the header
     above = [i for i in lines if i < first]
     at = _header_among(above, head, layout, delimiter)
     layout.start = first
@@ -149,6 +151,10 @@ def _is_data(row: Row, layout: Layout) -> bool:
     cells = _numeric_cells(row, layout)
     numbers = sum(map(is_number, cells))
     return 2 * numbers > len(layout.numeric) and not any(map(is_word, cells))
+
+
+def _is_all_names(row: Row, layout: Layout) -> bool:
+    return len(row) == len(set(row)) == layout.width and all(map(is_word, row))
 
 
 def _could_be_data(row: Row, layout: Layout) -> bool:

@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
 import msgspec
@@ -31,6 +30,7 @@ def _shows_decimal(mark: str, other: str) -> re.Pattern[str]:
 _DOUBTFUL = _cell_with(r"[1-9]\d{0,2}[.,]\d{3}")
 _SHOWS_DECIMAL = {".": _shows_decimal(".", ","), ",": _shows_decimal(",", ".")}
 _decode_floats = msgspec.json.Decoder(list[float]).decode
+_FLOAT_STARTS = " +-.0123456789"
 _MISSING, _STRAY = "missing", "stray"  # stand where a cell's unit would
 
 
@@ -77,14 +77,16 @@ def doubtful_cell(chunks: Chunks, mark: str = "") -> tuple[str, str] | None:
 
 
 def _twice_in_a_cell(mark: str, chunk: str) -> bool:
-    return bool(re.search(rf"[{mark}]\d\d\d[{mark}]", chunk))
+    return mark in chunk and bool(re.search(rf"[{mark}]\d\d\d[{mark}]", chunk))
 
 
 def _numbers_matching(pattern: re.Pattern[str], chunk: str) -> Iterator[re.Match[str]]:
     return (found for found in pattern.finditer(f"\n{chunk}\n") if is_number(found[1]))
 
 
-def read_numbers(chunks: Chunks, decimal: str) -> Numbers:
+def read_numbers(chunks: Chunks, rows: int, decimal: str) -> Numbers | None:
+    """None if the column holds more text than numbers."""
+    strays = 0
     codes = {"": 0, _MISSING: 1, _STRAY: 2}
     value_parts, code_parts = [np.empty(0)], [np.empty(0, np.uint8)]
     for chunk in chunks:
@@ -100,7 +102,11 @@ def read_numbers(chunks: Chunks, decimal: str) -> Numbers:
             units[cell] = codes.setdefault(unit, len(codes)) if len(codes) < 256 else 2
         value_parts.append(np.fromiter(map(values.__getitem__, cells), np.float64, len(cells)))
         code_parts.append(np.fromiter(map(units.__getitem__, cells), np.uint8, len(cells)))
-    return _in_one_unit(np.concatenate(value_parts), np.concatenate(code_parts), list(codes))
+        strays += int(np.count_nonzero(code_parts[-1] == codes[_STRAY]))
+        if 2 * strays > rows:
+            return None
+    read = _in_one_unit(np.concatenate(value_parts), np.concatenate(code_parts), list(codes))
+    return read if np.count_nonzero(~np.isnan(read.values)) >= max(1, read.stray.sum()) else None
 
 
 def _plain_numbers(chunk: str, decimal: str) -> Array | None:
@@ -114,10 +120,14 @@ def _plain_numbers(chunk: str, decimal: str) -> Array | None:
 
 
 def _read(cell: str, decimal: str) -> tuple[float, str]:
-    if "_" not in cell and (decimal == "." or "." not in cell):
-        with suppress(ValueError):
-            value = float(cell if decimal == "." else cell.replace(",", "."))
-            return value, _MISSING if math.isnan(value) else ""
+    if cell[-1:].isdigit() and cell[0] in _FLOAT_STARTS and "_" not in cell:
+        try:
+            if decimal == ".":
+                return float(cell), ""
+            if "." not in cell:
+                return float(cell.replace(",", ".")), ""
+        except ValueError:
+            pass
     return read_number(cell, decimal) or (math.nan, _MISSING if is_missing(cell) else _STRAY)
 
 

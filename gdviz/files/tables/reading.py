@@ -121,8 +121,7 @@ def _table(rows: Iterator[Row], name: str, sheets: tuple[str, ...], options: Tab
     for j, chunks in enumerate(body.columns):
         checkpoint(0.5 + 0.5 * j / layout.width)
         decimal, doubt = _decimal(chunks, marks[j] or shown, options)
-        read = read_numbers(chunks, decimal)
-        if np.count_nonzero(~np.isnan(read.values)) >= max(1, read.stray.sum()):
+        if read := read_numbers(chunks, body.rows, decimal):
             numbers[j] = read
             doubts[j] = ambiguous_number(titles.get(j, ""), *doubt) if doubt else None
             decimals[decimal] += bool(marks[j])

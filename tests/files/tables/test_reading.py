@@ -67,6 +67,8 @@ SPELLINGS = {
     "unusual units": "x,y\nfurlongs,bushels\n" + ROWS,
     "group row": ",Measured,\n" + NAMED,
     "repeated header": "x,y\n1.5,4\n\nPart two\nx,y\n2.5,6\n-4,1900\n",
+    "section title": "name,x,y\na,1.5,4\n\nGroup B,treated,\nb,2.5,6\nc,-4,1900\n",
+    "counts above the header": "3 2\nx y\n1.5 4\n2.5 6\n-4 1900\n",
     "footnotes": "x,y\n" + ROWS + "\nSource: survey, 2020, page 3\n* estimated\n",
     "second table": "x,y\n" + ROWS + "\nslope,intercept\n2,1\n",
     "second table with swapped columns": "x,y\n" + ROWS + "y,x\n2,1\n",
