@@ -20,7 +20,7 @@ _MOMENTS = {
     "beta2": replace(MEMORY, label="β₂", advanced=True),
     "eps": EPS,
 }
-_ADAPTIVE: dict[str, Any] = {"family": "Adaptive", "needs": [needs.box_at_most]}
+_ADAPTIVE: dict[str, Any] = {"family": "Adaptive", "needs": [needs.box_at_most], "normalizes": True}
 
 _MEAN = Equation(
     r"m \leftarrow \beta_1 m + (1 - \beta_1)\, g", "m_next = beta1 * m + (1 - beta1) * g"

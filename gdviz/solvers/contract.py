@@ -94,6 +94,8 @@ class Solver:
     needs: Sequence[Need] = ()
     inertia: Callable[..., Inertia] | None = None  # from its parameters; theory follows from it
     anneals: bool = False  # its steps shrink by themselves
+    normalizes: bool = False  # it divides by the gradient's recent size
+    second_order: bool = False  # it solves with the Hessian, so the data's units do not matter
     proximal: bool = False  # it deals with l1 and the constraint itself
     feasible_start: bool = False  # its start is projected onto the constraint
     full_pass_each_epoch: bool = False

@@ -35,6 +35,7 @@ def pseudo_solve(hessian: Array, g: Array) -> Array:
     "Newton",
     rule=[Equation(r"d = H^{+} g", "d = pinv(hessian) @ g"), _STEP],
     auto_step=lambda scales: 1.0,
+    second_order=True,
     **_CURVATURE,
 )
 def newton(f: Oracle, w: Array) -> Array:

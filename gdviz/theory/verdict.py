@@ -1,46 +1,26 @@
 """Says in words what a run did, and why."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal
+import numpy as np
 
 from gdviz.engine.trace import Trace
 from gdviz.scene.scene import Scene
+from gdviz.theory.arrived import converged, no_minimizer, perceptron, saddle
+from gdviz.theory.case import Case, Kind, Verdict
+from gdviz.theory.remedies import Remedy
+from gdviz.theory.too_far import diverging, noise_floor, oscillating
+from gdviz.theory.under_way import under_way
 
-Kind = Literal[
-    "diverging",
-    "saddle",
-    "converged",
-    "no_minimizer",
-    "oscillating",
-    "noise_floor",
-    "stalled",
-    "converging",
-]
+__all__ = ["Kind", "Remedy", "Verdict", "judge"]
+
+_IN_ORDER = diverging, saddle, converged, no_minimizer, oscillating, noise_floor
 
 
-@dataclass(frozen=True)
-class Remedy:
-    label: str
-    apply: Callable[[Scene], Scene]
-
-
-@dataclass(frozen=True)
-class Verdict:
-    kind: Kind
-    headline: str
-    text: str
-    remedies: tuple[Remedy, ...] = ()
-
-    @property
-    def full_text(self) -> str:
-        return f"{self.headline} {self.text}"
-
-
+@np.errstate(all="ignore")
 def judge(scene: Scene, index: int, trace: Trace) -> Verdict:
-    """The verdict on `scene.runs[index]`, whose ended trace this is."""
-    if trace.status == "converged":
-        return Verdict("converged", "Converged.", f"It took {trace.steps} steps.")
-    if trace.status == "diverged":
-        return Verdict("diverging", "Diverging.", "The iterates overflowed.")
-    return Verdict("converging", "Still going.", "All steps were used.")
+    """The verdict on `scene.runs[index]`, whose ended trace this is. The first that fits wins."""
+    if not trace.course.objective.examples:
+        return Verdict("stalled", "No points yet.", "There is nothing to fit until some are added.")
+    case = Case(scene, index, trace)
+    if case.solver.mistake_driven and trace.status != "diverged":
+        return perceptron(case)
+    return next(filter(None, (verdict(case) for verdict in _IN_ORDER)), None) or under_way(case)

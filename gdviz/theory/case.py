@@ -1,0 +1,84 @@
+"""A verdict, and the evidence that it is reached from."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from gdviz.common.lazy import lazy
+from gdviz.common.text import number
+from gdviz.engine.trace import Trace
+from gdviz.objectives.fit import FitObjective
+from gdviz.scene.scene import Scene
+from gdviz.theory.progress import Progress
+from gdviz.theory.remedies import Remedies, Remedy
+from gdviz.theory.scaling import Scaling
+from gdviz.theory.stability import Stability, inertia, stability
+from gdviz.theory.tuning import tuning
+
+Kind = Literal[
+    "diverging",
+    "saddle",
+    "converged",
+    "no_minimizer",
+    "oscillating",
+    "noise_floor",
+    "stalled",
+    "converging",
+]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: Kind
+    headline: str
+    text: str
+    remedies: tuple[Remedy, ...] = ()
+
+    @property
+    def full_text(self) -> str:
+        return f"{self.headline} {self.text}"
+
+
+def said(kind: Kind, headline: str, text: str, *remedies: Remedy | None) -> Verdict:
+    """A verdict with the first two of `remedies` that exist."""
+    return Verdict(kind, headline, text.strip(), tuple(filter(None, remedies))[:2])
+
+
+def apart(a: float, b: float) -> tuple[str, str]:
+    """Two numbers, with enough digits to tell them apart."""
+    digits = next((n for n in range(3, 12) if number(a, n) != number(b, n)), 3)
+    return number(a, digits), number(b, digits)
+
+
+class Case(Progress):
+    """One ended run in its scene."""
+
+    def __init__(self, scene: Scene, index: int, trace: Trace) -> None:
+        super().__init__(trace)
+        self.run, self.solver, self.alpha = (
+            self.course.run,
+            self.course.solver,
+            self.course.step_size,
+        )
+        self.fit = self.objective if isinstance(self.objective, FitObjective) else None
+        self.remedies = Remedies(scene, index, self.course)
+        self.scaling = Scaling.of(scene.problem, self.course.objective)
+        self.shrink = self.run.parameters.get("shrink", 0.0)
+
+    @lazy
+    def linear(self) -> Stability | None:
+        return stability(self.trace)
+
+    @property
+    def step_times_L(self) -> float | None:
+        """α·L, for the runs to which it means something."""
+        if inertia(self.course) is None or self.run.rule_name != "constant":
+            return None
+        L = tuning(self.course.analysis).L
+        return L and self.alpha * L
+
+    @property
+    def goal(self) -> str:
+        """What the gap is measured to."""
+        if self.target is not self.course.analysis:
+            return f"the minimum for L2 = {number(self.objective.l2)} (where shrink aims)"
+        return "the minimum" if self.objective.convex else "a nearby low point"

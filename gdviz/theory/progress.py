@@ -1,0 +1,182 @@
+"""How a run was doing toward its end, from its loss at a few dozen steps."""
+
+import math
+
+import numpy as np
+
+from gdviz.common.arrays import EPSILON, Array, norm, norms
+from gdviz.common.lazy import lazy
+from gdviz.engine.stopping import Stopping
+from gdviz.engine.trace import Trace
+from gdviz.solvers.second_order import pseudo_solve
+
+_USUAL_TOLERANCE = 1e-10  # for a scene whose tolerance of 0 never lets a run stop
+_LAST_MOVES = 256
+
+
+class Progress:
+    """It is judged on the problem that the run really solves, which `shrink` changes."""
+
+    def __init__(self, trace: Trace) -> None:
+        self.trace, self.course, self.target = trace, trace.course, trace.course.target
+        self.objective, self.steps, self.last = self.target.objective, trace.steps, trace.w[-1]
+
+    @lazy
+    def sampled(self) -> Array:
+        """Steps of the run's second, third and last quarter, a row each, in neighbouring pairs."""
+        small = self.objective.examples * self.objective.dimension <= 100_000
+        pairs = 12 if small and self.course.stochastic else 4 if small else 2
+        ends = np.ceil(self.steps * (0.25 + 0.75 * np.arange(1, 3 * pairs + 1) / (3 * pairs)))
+        return np.maximum(ends[:, None] - [1, 0], 0).astype(np.intp).reshape(3, -1)
+
+    @lazy
+    def losses(self) -> Array:
+        return self.objective.values(self.trace.w[self.sampled.ravel()]).reshape(3, -1)
+
+    @property
+    def loss(self) -> float:
+        return float(self.losses[-1, -1])
+
+    @lazy
+    def gradient_norm(self) -> float:
+        return float(self.objective.gradient_norms(self.last[None])[0])
+
+    @lazy
+    def curvatures(self) -> Array | None:
+        """At the last iterate, least first. None where a kink or a constraint has a say."""
+        objective = self.objective
+        if not objective.smooth or objective.l1 or self.on_boundary:
+            return None
+        if not np.isfinite(self._hessian).all():
+            return None
+        curvatures = np.linalg.eigvalsh(self._hessian)
+        return np.where(np.abs(curvatures) > 1e-12 * np.abs(curvatures).max(), curvatures, 0.0)
+
+    @lazy
+    def newton_step(self) -> Array:
+        """From the last iterate back to where its quadratic model is flat."""
+        return pseudo_solve(self._hessian, self.objective.gradient(self.last))
+
+    @lazy
+    def _hessian(self) -> Array:
+        return self.objective.hessian(self.last)
+
+    def is_within(self, distance: float, share: float) -> bool:
+        return distance <= share * (1 + norm(self.last))
+
+    @lazy
+    def on_boundary(self) -> bool:
+        """The constraint is holding the run back."""
+        if self.objective.constraint is None:
+            return False
+        g = self.objective.gradient(self.last)
+        nudged = self.last - 1e-6 * (norm(self.last) or 1.0) * g / (norm(g) or 1.0)
+        return not np.array_equal(self.objective.project(nudged), nudged)
+
+    @lazy
+    def floor(self) -> float | None:
+        """The value that the run is heading for: the minimum, or else that of its own basin."""
+        if self.objective.convex:
+            return self.target.infimum
+        minima = self.target.local_minima
+        values, distances = self.objective.values(minima), norms(minima - self.last)
+        lowest = self.losses.min()
+        distances[~(values <= lowest + 1e-9 * abs(lowest))] = np.inf
+        if self.curvatures is not None and self.curvatures[0] > 0:
+            ahead = norm(self.newton_step)
+            unlisted = not self.is_within(distances.min(initial=np.inf) - 10 * ahead, 1e-6)
+            if unlisted and self.is_within(ahead, 0.01):
+                return self.objective.value(self.last - self.newton_step)
+        return float(values[distances.argmin()]) if np.isfinite(distances).any() else None
+
+    @lazy
+    def gaps(self) -> Array:
+        """The sampled losses above the floor; without one, above the lowest of them."""
+        return np.maximum(
+            self.losses - (self.losses.min() if self.floor is None else self.floor), 0
+        )
+
+    @lazy
+    def levels(self) -> list[float]:
+        """The mean gap in each sampled quarter."""
+        return self.gaps.mean(axis=1).tolist()
+
+    @lazy
+    def rounding(self) -> float:
+        """A gap below this is lost in the rounding of the loss."""
+        slip = 16 * EPSILON * np.abs(self.last)
+        bound = self.objective.curvature_bound()
+        bowl = 0.0 if bound is None else float(slip @ np.abs(bound) @ slip)
+        return 16 * EPSILON * abs(self.loss) + bowl + 2 * math.sqrt(bowl * abs(self.loss))
+
+    @property
+    def at_rounding_floor(self) -> bool:
+        return self.floor is not None and self.gaps[-1, -2:].max() <= self.rounding < math.inf
+
+    @lazy
+    def at_rest(self) -> bool:
+        """The run has converged, whether or not the scene's tolerance let it stop."""
+        if self.trace.status != "finished":
+            return self.trace.status == "converged"
+        stopping = Stopping(self.course, self.course.tolerance or _USUAL_TOLERANCE)
+        if stopping.first_converged(self.last[None], None) is None:
+            return False
+        # A run that only passes through the minimiser, as momentum may, was elsewhere just before.
+        return self.course.solver.mistake_driven or self.is_within(self._moves[-1:].sum(), 1e-6)
+
+    @lazy
+    def _recent(self) -> Array:
+        return self.trace.w[-1 - min(max(self.steps // 4, 2), _LAST_MOVES) :]
+
+    @lazy
+    def _moves(self) -> Array:
+        return norms(np.diff(self._recent, axis=0))
+
+    @property
+    def frozen(self) -> bool:
+        """Its latest steps have not changed w at all."""
+        return self.steps > 0 and not self._moves.any()
+
+    @lazy
+    def bounces(self) -> bool:
+        """It keeps doubling back, or its loss goes up as well as down."""
+        doubles_back = norm(self._recent[-1] - self._recent[0]) < 0.3 * self._moves.sum()
+        late = self.gaps[1:].ravel()[np.argsort(self.sampled[1:], axis=None)]
+        rises = np.diff(late).max() > max(1e-3 * late.max(), self.rounding)
+        return self.steps >= 4 and bool(doubles_back or rises)
+
+    @property
+    def closes_in(self) -> bool:
+        """The gap is clearly shrinking, even if it bounces."""
+        early, middle, late = self.levels
+        if self.course.stochastic:  # ask for more, which noise alone seldom gives
+            return late < middle / 2 < early / 4
+        return late < 0.75 * early and late < 0.95 * middle
+
+    @lazy
+    def is_noise(self) -> bool:
+        """The gap comes from scatter around one place, not from being on the way."""
+        early, middle, late = self.levels
+        if self.floor is not None and self.steps >= 8:
+            half = self.trace.w[self.steps // 2 :]
+            centre = half[:: len(half) // 1000 + 1].mean(axis=0)
+            if self.objective.value(centre) - self.floor < 0.3 * (middle + late):
+                return True
+        return self.bounces and late > 0.9 * early and self.gaps[1:].std() > 0.1 * late
+
+    @lazy
+    def half(self) -> tuple[int, float, float]:
+        """How many steps the second half had, and the gap before and after them."""
+        return self.steps - int(self.sampled[0, -1]), self.gaps[0, -1], self.gaps[-1, -1]
+
+    @property
+    def stalls(self) -> bool:
+        """At this pace it would need a hundred times the steps, and over ten thousand."""
+        steps, before, after = self.half
+        if self.course.stochastic:
+            before, after = self.levels[0], self.levels[-1]
+        if self.floor is None:
+            before, after = before + abs(self.loss), after + abs(self.loss)
+        return self.frozen or (
+            steps > 0 and abs(before - after) <= min(0.01, 1e-4 * steps) * before
+        )
