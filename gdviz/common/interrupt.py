@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from time import thread_time
 
 Watcher = Callable[[float | None], None]
 
@@ -32,3 +33,22 @@ def watched_by(watcher: Watcher | None) -> Iterator[None]:
 def uninterrupted() -> AbstractContextManager[None]:
     """For work that would be left half done if it were cancelled."""
     return watched_by(None)
+
+
+@contextmanager
+def given_up_after(seconds: float) -> Iterator[None]:
+    """Leave the block at the first checkpoint after it has used this much processor time."""
+    outer, deadline, late = _watcher.get(), thread_time() + seconds, Cancelled()
+
+    def watch(progress: float | None) -> None:
+        if outer:
+            outer(progress)
+        if thread_time() > deadline:
+            raise late
+
+    try:
+        with watched_by(watch):
+            yield
+    except Cancelled as cancelled:
+        if cancelled is not late:
+            raise

@@ -21,9 +21,6 @@ class Ball(Record, frozen=True, tag="ball"):
         length = np.hypot.reduce(g, initial=0.0)
         return -self.radius * (g / length) if length else np.zeros_like(g)
 
-    def latex(self, w: str) -> str:
-        return rf"\|{w}\| \le {self.radius:.4g}"
-
 
 class L1Ball(Record, frozen=True, tag="l1_ball"):
     """‖w‖₁ ≤ radius."""
@@ -43,9 +40,6 @@ class L1Ball(Record, frozen=True, tag="l1_ball"):
     def vertex(self, g: Array) -> Array:
         return -self.radius * np.sign(g) * (np.arange(len(g)) == np.argmax(np.abs(g)))
 
-    def latex(self, w: str) -> str:
-        return rf"\|{w}\|_1 \le {self.radius:.4g}"
-
 
 class Box(Record, frozen=True, tag="box"):
     """lower ≤ each weight ≤ upper."""
@@ -63,9 +57,6 @@ class Box(Record, frozen=True, tag="box"):
 
     def vertex(self, g: Array) -> Array:
         return np.where(g > 0, self.lower, self.upper)
-
-    def latex(self, w: str) -> str:
-        return rf"{self.lower:.4g} \le {w}_j \le {self.upper:.4g}"
 
 
 Constraint = Ball | L1Ball | Box

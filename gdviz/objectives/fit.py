@@ -72,6 +72,17 @@ class FitObjective(Objective):
     def loss_values(self, points: Array) -> Array:
         return self.scale * self._sum(points, lambda t, _: self.loss.value(t).sum(axis=1))
 
+    def estimate_from(self, count: int) -> Callable[[Array], Array]:
+        """`loss_values`, estimated from at most `count` of the examples."""
+        if count >= self.examples:
+            return self.loss_values
+        chosen = np.random.default_rng(0).integers(self.examples, size=count)
+        sample = copy.copy(self)
+        sample.examples, sample.scale = count, self.scale * self.examples / count
+        vars(sample)["rows"] = np.asfortranarray(self.rows[chosen])
+        vars(sample)["offsets"] = None if self.offsets is None else self.offsets[chosen]
+        return sample.loss_values
+
     def loss_gradients(self, points: Array) -> Array:
         def gradients(t: Array, batch: slice) -> Array:
             return self.loss.slope(t) @ self.rows[batch]

@@ -154,14 +154,17 @@ def _moved_on(scene: Scene, problem: Problem) -> Scene:
     view = scene.view.replace(
         **dict.fromkeys(("data_x", "data_y", "surface_x", "surface_y", "weights")),
         features=(0, 1),
-        data="points",
+        data="predicted" if isinstance(problem, Fit) and _many_regressors(problem) else "points",
         ghosts=(),
-        playhead=0,
     )
     if isinstance(problem, Function):
         scene = with_clock(scene, "steps")
         view = view.replace(speed=scene.view.speed, axis=None)
     return scene.replace(problem=problem, start=(), runs=runs, view=view, shelved=shelved)
+
+
+def _many_regressors(fit: Fit) -> bool:
+    return not fit.classifies and fit.data.width > 1
 
 
 def _if_allowed(run: Run, problem: Problem, **changes: Any) -> Run:

@@ -42,6 +42,7 @@ class View(Record, frozen=True, omit_defaults=True):
     playhead: Whole = 0
     selected: Whole = 0  # which run
     hide_future: bool = False
+    letter: Literal["F", "J", "L"] = "F"  # what the course calls its objective
     overlays: tuple[Overlay, ...] = ()
     maximized: Pane | None = None
     controls: tuple[Control, ...] = ()  # those that presenter mode keeps

@@ -1,0 +1,138 @@
+"""Samples the loss over a window of a plane: roughly at once, then until it is right."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from gdviz.common.arrays import Array, blocks
+from gdviz.engine.plane import Plane
+from gdviz.objectives.fit import FitObjective
+from gdviz.objectives.objective import Objective
+from gdviz.scene.view import Range
+
+Window = tuple[Range, Range]
+Evaluate = Callable[[Array], Array]
+
+FINE = 256
+_ROUGH = 96
+_CURVE = 769  # samples of a loss with one weight
+_ROUGH_TERMS = 500_000  # about a millisecond of example losses
+_LEAST_NODES = 15
+_ACCURACY = 1e-3  # of the height above the lowest point
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """The unpenalised loss: `values[i, j]` is at `(xs[j], ys[i])`. One weight has a single row."""
+
+    xs: Array
+    ys: Array
+    values: Array
+    final: bool
+
+
+def rough_grid(objective: Objective, plane: Plane, window: Window) -> Grid:
+    """The best that a millisecond or two can buy."""
+    if len(plane.axes) == 1 and _CURVE * _cost(objective) <= _ROUGH_TERMS:
+        return _direct(objective.loss_values, plane, window, _CURVE, final=True)
+    side = int((_ROUGH_TERMS / _cost(objective)) ** (1 / len(plane.axes)))
+    if side >= _ROUGH * 2 // 3:
+        return _direct(objective.loss_values, plane, window, min(side, _ROUGH), final=False)
+    assert isinstance(objective, FitObjective)
+    nodes = min(max(side, _LEAST_NODES), 33)
+    rows = max(4 * _ROUGH_TERMS // nodes ** len(plane.axes), 1)
+    evaluate = objective.estimate_from(rows)
+    if objective.loss.max_curvature is None:  # a polynomial would ring at a kink or a wall
+        return _direct(evaluate, plane, window, nodes, final=False)
+    return _interpolated(_at_nodes(evaluate, plane, window, nodes), window, _ROUGH, final=False)
+
+
+def finer_grids(objective: Objective, plane: Plane, window: Window) -> Iterator[Grid]:
+    """Ever better grids. Interpolation is trusted only once it has predicted new samples."""
+    size = FINE if len(plane.axes) == 2 else _CURVE
+    costly = size ** len(plane.axes) * _cost(objective) > 10 * _ROUGH_TERMS
+    if costly and isinstance(objective, FitObjective) and objective.loss.max_curvature:
+        for nodes in (17, 33, 65, 129):
+            values = _at_nodes(objective.loss_values, plane, window, nodes)
+            right = _predicts_checks(values, objective, plane, window)
+            yield _interpolated(values, window, size, final=right)
+            if right:
+                return
+    elif costly:
+        yield _direct(objective.loss_values, plane, window, size // 4, final=False)
+    yield _direct(objective.loss_values, plane, window, size, final=True)
+
+
+def grid_points(plane: Plane, xs: Array, ys: Array) -> Array:
+    """The weights at each node of a grid, row after row."""
+    coordinates = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
+    return plane.points(coordinates[:, : len(plane.axes)])
+
+
+def evaluated(evaluate: Evaluate, plane: Plane, xs: Array, ys: Array) -> Array:
+    values = np.empty((len(ys), len(xs)))
+    with np.errstate(all="ignore"):
+        for rows in blocks(len(ys), min(16_384, 200_000 // len(plane.origin)) // len(xs)):
+            values[rows] = evaluate(grid_points(plane, xs, ys[rows])).reshape(-1, len(xs))
+    return values
+
+
+def _cost(objective: Objective) -> float:
+    """Of one value, in example losses."""
+    if not isinstance(objective, FitObjective) or objective.quadratic:
+        return 1.0
+    return max(objective.examples, 1) * (1 + objective.dimension / 32)
+
+
+def _spread(unit: Array, plane_axes: int, window: Window) -> tuple[Array, Array]:
+    """Coordinates across the window, from positions in [−1, 1]."""
+    xs, ys = (low + (high - low) * (unit + 1) / 2 for low, high in window)
+    return xs, ys if plane_axes == 2 else np.zeros(1)
+
+
+def _direct(evaluate: Evaluate, plane: Plane, window: Window, size: int, *, final: bool) -> Grid:
+    xs, ys = _spread(np.linspace(-1, 1, size), len(plane.axes), window)
+    return Grid(xs, ys, evaluated(evaluate, plane, xs, ys), final)
+
+
+def _nodes(count: int) -> Array:
+    return -np.cos(np.linspace(0, math.pi, count))
+
+
+def _at_nodes(evaluate: Evaluate, plane: Plane, window: Window, count: int) -> Array:
+    return evaluated(evaluate, plane, *_spread(_nodes(count), len(plane.axes), window))
+
+
+@lru_cache(maxsize=16)
+def _interpolation(nodes: int, size: int) -> Array:
+    """The matrix that takes values at Chebyshev nodes to values at evenly spaced points."""
+    vander = np.polynomial.chebyshev.chebvander
+    return vander(np.linspace(-1, 1, size), nodes - 1) @ np.linalg.inv(
+        vander(_nodes(nodes), nodes - 1)
+    )
+
+
+def _interpolated(values: Array, window: Window, size: int, *, final: bool) -> Grid:
+    matrix, flat = _interpolation(values.shape[1], size), len(values) == 1
+    with np.errstate(all="ignore"):
+        even = values @ matrix.T if flat else matrix @ values @ matrix.T
+    return Grid(*_spread(np.linspace(-1, 1, size), 2 - flat, window), even, final)
+
+
+def _predicts_checks(values: Array, objective: Objective, plane: Plane, window: Window) -> bool:
+    """Compare with direct values all over, and above all in the valley, where errors show."""
+    grid = _interpolated(values, window, FINE, final=False)
+    if not np.isfinite(grid.values).all():
+        return False
+    order = np.argsort(grid.values, axis=None)
+    ranks = np.unique(np.geomspace(1, len(order), 96).astype(int)) - 1
+    rows, columns = np.unravel_index(order[ranks], grid.values.shape)
+    places = np.column_stack([grid.xs[columns], grid.ys[rows]])[:, : len(plane.axes)]
+    with np.errstate(all="ignore"):
+        truth = objective.loss_values(plane.points(places))
+    valley = grid.values.flat[order[len(order) // 50]] - truth.min()
+    allowed = _ACCURACY * (truth - truth.min() + abs(valley)) + 1e-13 * np.abs(truth)
+    return bool((np.abs(grid.values[rows, columns] - truth) <= allowed).all())

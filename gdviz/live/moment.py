@@ -1,0 +1,44 @@
+"""The selected run at the playhead: the working of the step that it is about to take."""
+
+import numpy as np
+
+from gdviz.common.arrays import Array
+from gdviz.engine.course import Course
+from gdviz.engine.replay import Replay
+from gdviz.engine.trace import Trace
+from gdviz.objectives.fit import FitObjective
+from gdviz.scene.view import View
+from gdviz.theory.arithmetic import worked_step
+from gdviz.theory.contributions import contributions
+
+
+class Moment:
+    def __init__(self, replay: Replay, trace: Trace, r: int, view: View) -> None:
+        objective, w = trace.course.objective, trace.w[r]
+        self.course, self.r, self.w = trace.course, r, w
+        self.is_last = bool(trace.status) and r == trace.steps
+        self.record = replay.record(trace, r) if objective.examples else None
+        self.lines = worked_step(self.record) if self.record else []
+        wants_table = self.record and view.explain == "examples"
+        self.contributions = contributions(self.record) if self.record and wants_table else None
+        self.hessian: Array | None = None
+        self.mistakes: int | None = None
+        with np.errstate(all="ignore"):
+            self.loss, self.gradient = objective.value(w), objective.gradient(w)
+            if "axes" in view.overlays:
+                self.hessian = objective.hessian(w)
+            if isinstance(objective, FitObjective) and objective.classifies:
+                self.mistakes = round((1 - objective.accuracies(w[None])[0]) * objective.examples)
+
+
+class Moments:
+    """Keeps its place in the run, so each thread needs its own."""
+
+    def __init__(self) -> None:
+        self._course: Course | None = None
+
+    def at(self, trace: Trace, r: int, view: View) -> Moment:
+        if trace.course is not self._course:
+            self._replay = Replay(trace.course)
+            self._course = trace.course
+        return Moment(self._replay, trace, r, view)

@@ -1,0 +1,26 @@
+"""The scenes that a new document starts from."""
+
+from gdviz.data.dataset import Dataset
+from gdviz.data.generators import Recipe
+from gdviz.scene.problems import Fit
+from gdviz.scene.run import Run
+from gdviz.scene.scene import Scene
+
+
+def welcome_scene() -> Scene:
+    recipe = Recipe("overlapping", size=44, seed=3)
+    return Scene(
+        Fit(recipe.generate(), intercept=False, l2=0.02, generator=recipe),
+        title="Three ways down the same valley",
+        start=(2.6, -1.2),
+        steps=80,
+        runs=(
+            Run("gd", step_size=1.0),
+            Run("momentum", step_size=1.0, beta=0.7),
+            Run("minibatch", step_size=1.0, batch_size=4),
+        ),
+    )
+
+
+def blank_scene() -> Scene:
+    return Scene(Fit(Dataset([], [])))

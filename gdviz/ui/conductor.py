@@ -1,0 +1,159 @@
+"""One way round: a changed scene goes to the worker, and its results come back as frames."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from gdviz.common.errors import InputError
+from gdviz.live.memo import Chore
+from gdviz.live.moment import Moment, Moments
+from gdviz.live.results import Request, Results
+from gdviz.live.workbench import Workbench
+from gdviz.ui.background import right_of_way
+from gdviz.ui.context import Context
+from gdviz.ui.frame import Frame
+from gdviz.ui.player import Player
+
+_QUIET_MS = 50  # of no edits, before slow work starts
+_MOMENT_MS = 12  # that a frame waits for its step's working
+_RANGES = ("data_x", "data_y", "surface_x", "surface_y")
+
+
+class Conductor(QObject):
+    framed = Signal(object)
+    failed = Signal(str)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._context, document = context, context.document
+        self.document, self.player = document, Player(document, self)
+        self.frame: Frame | None = None
+        self._workbench, self._moments = Workbench(), Moments()
+        self._results: Results | None = None
+        self._moment: Moment | None = None
+        self._aspect = 4 / 3
+        self._hovered: int | None = None
+        # Slow work has its own threads, so that it never queues ahead of a drag.
+        self._solver_lane, self._moment_lane = context.lane(), context.lane()
+        self._chore_lanes = {False: context.lane(), True: context.lane()}  # by `Chore.long`
+        self._running: dict[bool, Chore | None] = dict.fromkeys(self._chore_lanes)
+        self._failed: list[Chore] = []
+        self._quiet = _single_shot(self, _QUIET_MS, self._start_chores)
+        self._overdue = _single_shot(self, _MOMENT_MS, self._emit_frame)
+        document.changed.connect(self._scene_changed)
+        document.sought.connect(self._sought)
+        context.hovered.connect(self._hover)
+        self.player.toggled.connect(self.request)
+
+    @property
+    def settled(self) -> bool:
+        """Whether all there is to show for the current scene is on show."""
+        timers = self._quiet.isActive() or self._overdue.isActive()
+        return self.frame is not None and not timers and not self._context.busy
+
+    def set_aspect(self, aspect: float) -> None:
+        if abs(aspect / self._aspect - 1) > 1e-3:
+            self._aspect = aspect
+            self.request()
+
+    def _hover(self, row: int | None) -> None:
+        if row != self._hovered:
+            self._hovered = row
+            self._emit_frame()
+
+    def request(self) -> None:
+        document = self.document
+        framings = document.framing, document.data_framing
+        request = Request(document.scene, document.playhead, self._aspect, *framings, self._holding)
+        work = partial(self._workbench.results, request)
+        self._solver_lane.submit(work, self._receive, failed=self._fail, finishes_first_result=True)
+
+    def close(self) -> None:
+        self.player.pause()
+        self._quiet.stop()
+        self._overdue.stop()
+
+    @property
+    def _holding(self) -> bool:
+        return self.document.dragging or self.player.playing
+
+    def _scene_changed(self) -> None:
+        self.request()
+        view = self.document.scene.view
+        if self.frame and any(getattr(view, r) != getattr(self.frame.view, r) for r in _RANGES):
+            self._emit_frame()
+
+    def _receive(self, results: Results) -> None:
+        self._results = self.player.results = results
+        if results.moment and results.request.time == self.document.playhead:
+            self._moment = results.moment
+        else:
+            self._ask_for_moment()
+        self._emit_frame()
+        for long, lane in self._chore_lanes.items():
+            if self._running[long] != self._next_chore(long):
+                lane.cancel()
+                self._running[long] = None
+                self._quiet.start()
+
+    def _next_chore(self, long: bool) -> Chore | None:
+        chores = self._results.chores if self._results else ()
+        return next((c for c in chores if c.long == long and c not in self._failed), None)
+
+    def _start_chores(self) -> None:
+        for long, lane in self._chore_lanes.items():
+            if (chore := self._next_chore(long)) and chore != self._running[long]:
+                self._running[long] = chore
+                failed = partial(self._chore_failed, chore)
+                lane.submit(chore.work, lambda _: self.request(), failed=failed)
+
+    def _chore_failed(self, chore: Chore, error: Exception) -> None:
+        self._failed = [*self._failed[-7:], chore]
+        self.request()
+        self._fail(error)
+
+    def _fail(self, error: Exception) -> None:
+        self.player.pause()
+        if not isinstance(error, InputError):
+            raise error
+        self.failed.emit(str(error))
+
+    def _sought(self) -> None:
+        self._ask_for_moment()
+        if not self._overdue.isActive():
+            self._overdue.start()
+
+    def _ask_for_moment(self) -> None:
+        if results := self._results:
+            trace, scene = results.selected, results.scene
+            r = trace.step_at(self.document.playhead, scene.clock)
+            work = partial(self._moments.at, trace, r, scene.view)
+            self._moment_lane.submit(work, self._receive_moment, finishes_first_result=True)
+
+    def _receive_moment(self, moment: Moment) -> None:
+        if self._results and moment.course is self._results.selected.course:
+            self._moment = moment
+            self._emit_frame()
+
+    def _emit_frame(self) -> None:
+        self._overdue.stop()
+        if not (results := self._results):
+            return
+        document, view, moment = self.document, results.scene.view, self._moment
+        scene = document.scene
+        framings = results.request.framing, results.request.data_framing
+        if framings == (document.framing, document.data_framing):
+            view = view.replace(**{name: getattr(scene.view, name) for name in _RANGES})
+        if moment and moment.course is not results.selected.course:
+            moment = None
+        current = scene is results.scene or scene.replace(view=results.scene.view) == results.scene
+        time = min(document.playhead, results.frontier)
+        self.frame = Frame(results, view, time, moment, current, self._holding, self._hovered)
+        with right_of_way():
+            self.framed.emit(self.frame)
+
+
+def _single_shot(parent: QObject, milliseconds: int, slot: object) -> QTimer:
+    timer = QTimer(parent, singleShot=True, interval=milliseconds)
+    timer.timeout.connect(slot)
+    return timer

@@ -1,0 +1,215 @@
+"""The open deck. Every change goes through here, and so can be undone."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from gdviz.common.errors import InputError
+from gdviz.scene.edits import with_view
+from gdviz.scene.problems import Fit
+from gdviz.scene.scene import Deck, Scene
+from gdviz.ui.history import Entry, History, State
+
+Change = Callable[[Scene], Scene]
+
+
+class Document(QObject):
+    changed = Signal()  # anything but the playhead
+    sought = Signal()  # the playhead alone
+    turned = Signal()  # another scene is showing
+    refused = Signal(str)
+    noted = Signal(str)
+
+    def __init__(self, deck: Deck, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.framing = self.data_framing = 0  # a new number asks views to fit their ranges afresh
+        self.dragging = False
+        self.load(deck)
+
+    def load(self, deck: Deck, path: Path | None = None, index: int = 0, *, saved: bool = True) -> None:
+        self.path, self.history = path, History()
+        state = State(deck.scenes, deck.scenes, index, deck.title, object())
+        self._saved_revision = state.revision if saved else None
+        self._turn_to(state)
+
+    @property
+    def scene(self) -> Scene:
+        return self._state.scenes[self._state.index]
+
+    @property
+    def scenes(self) -> tuple[Scene, ...]:
+        return self._state.scenes
+
+    @property
+    def index(self) -> int:
+        return self._state.index
+
+    @property
+    def title(self) -> str:
+        return self._state.title
+
+    @property
+    def modified(self) -> bool:
+        return self._state.revision is not self._saved_revision
+
+    @property
+    def state(self) -> State:
+        """All there is to save, with the playhead where it is now."""
+        return _with_scene(self._state, with_view(self.scene, playhead=self.playhead))
+
+    def mark_saved(self, state: State, path: Path) -> None:
+        self.path, self._saved_revision = path, state.revision
+        if state.revision is self._state.revision:
+            self._state = replace(self._state, written=state.scenes)
+        self.history.close_series()
+        self.changed.emit()
+
+    # Changes to the scene
+
+    def edit(self, label: str, change: Change, *, series: object = None, anew: bool = False) -> bool:
+        """Apply `change`, unless it raises InputError. `anew`: it brings in another problem.
+
+        A drag is one undo entry, as are quick changes that name the same `series`.
+        """
+        before = self.state
+        old = before.scenes[before.index]
+        try:
+            new = change(old)
+        except InputError as error:
+            self.refused.emit(str(error))
+            self.changed.emit()  # so that the control shows the scene's value again
+            return False
+        if new == old:
+            return True
+        reshaped = anew or _shape(new) != _shape(old)
+        if reshaped and not anew:
+            new = with_view(new, surface_x=None, surface_y=None)
+        keeps_views = not reshaped and new.view == old.view
+        series = "drag" if self.dragging else series
+        self.history.record(Entry(label, before, keeps_views), series, held=self.dragging)
+        self.framing += reshaped
+        self.data_framing += anew
+        self._show(replace(_with_scene(before, new), revision=object()))
+        if new.problem != old.problem:
+            self._note_replaced_runs(old, new)
+        return True
+
+    def set_view(self, **changes: Any) -> None:
+        try:
+            scene = with_view(self.scene, **changes)
+        except InputError:  # zoomed further than floating point can follow
+            return
+        if scene.view != self.scene.view:
+            self._state = _with_scene(self._state, scene)
+            self.changed.emit()
+
+    def refit(self, *, data: bool = True) -> None:
+        self.framing += 1
+        self.data_framing += data
+        ranges = ("surface_x", "surface_y", *(("data_x", "data_y") if data else ()))
+        self._state = _with_scene(self._state, with_view(self.scene, **dict.fromkeys(ranges)))
+        self.changed.emit()
+
+    def seek(self, time: int) -> None:
+        time = min(max(time, 0), self.scene.steps)
+        if time != self.playhead:
+            self.playhead = time
+            self.sought.emit()
+
+    def set_dragging(self, dragging: bool) -> None:
+        if dragging != self.dragging:
+            self.dragging = dragging
+            self.history.close_series()
+            if not dragging:
+                self.changed.emit()
+
+    # Changes to the deck
+
+    def go_to(self, index: int) -> None:
+        if index != self.index and 0 <= index < len(self.scenes):
+            self._turn_to(replace(self.state, index=index))
+
+    def rearrange(self, label: str, order: Sequence[int | Scene], index: int) -> None:
+        """Make the deck `order`: places in the present deck, or new scenes. Then show `index`."""
+        before = self.state
+        scenes = tuple(before.scenes[item] if isinstance(item, int) else item for item in order)
+        written = tuple(before.written[item] if isinstance(item, int) else item for item in order)
+        self._change_deck(label, replace(before, scenes=scenes, written=written, index=index))
+
+    def retitle(self, title: str) -> None:
+        self._change_deck("Rename lesson", replace(self.state, title=title))
+
+    def reset_scene(self) -> None:
+        """Back to the scene as it was opened or last saved."""
+        state = self.state
+        self._change_deck("Reset scene", _with_scene(state, state.written[state.index]))
+
+    def undo(self) -> None:
+        self._travel(self.history.past, self.history.future)
+
+    def redo(self) -> None:
+        self._travel(self.history.future, self.history.past)
+
+    def _change_deck(self, label: str, state: State) -> None:
+        before = self.state
+        try:
+            Deck(state.scenes, state.title)
+        except InputError as error:
+            self.refused.emit(str(error))
+            return
+        if state != before:
+            self.history.record(Entry(label, before, keeps_views=False), None, held=False)
+            self._turn_to(replace(state, revision=object()))
+
+    def _travel(self, source: list[Entry], sink: list[Entry]) -> None:
+        if not source or self.dragging:
+            return
+        entry, now = source.pop(), self.state
+        self.history.close_series()
+        state = entry.state
+        same_places = len(state.scenes) == len(now.scenes)
+        sink.append(replace(entry, state=replace(now, index=state.index) if same_places else now))
+        if entry.keeps_views:
+            pairs = zip(state.scenes, now.scenes, strict=True)
+            scenes = tuple(old.replace(view=new.view) for old, new in pairs)
+            state = replace(state, scenes=scenes, written=now.written)
+        if entry.keeps_views and state.index == now.index:
+            self._show(state)
+        else:
+            self._turn_to(state)
+
+    def _turn_to(self, state: State) -> None:
+        self.framing += 1
+        self.data_framing += 1
+        self.history.close_series()
+        self._show(state)
+        self.turned.emit()
+
+    def _show(self, state: State) -> None:
+        self._state = state
+        self.playhead: int = min(self.scene.view.playhead, self.scene.steps)
+        self.changed.emit()
+
+    def _note_replaced_runs(self, old: Scene, new: Scene) -> None:
+        objective = new.problem.objective()
+        for was, now in zip(old.runs, new.runs, strict=False):
+            if (was.solver, was.step_rule) != (now.solver, now.step_rule):
+                reason = was.objection(objective) or f"{was.definition.label} does not suit this"
+                self.noted.emit(f"{reason[0].upper()}{reason[1:]}. That run is now plain {now.name}.")
+
+
+def _with_scene(state: State, scene: Scene) -> State:
+    scenes = (*state.scenes[: state.index], scene, *state.scenes[state.index + 1 :])
+    return replace(state, scenes=scenes)
+
+
+def _shape(scene: Scene) -> object:
+    """What, if it changes, makes the old ranges of the surface meaningless."""
+    fit = scene.problem
+    if isinstance(fit, Fit):
+        loss_scale = fit.reduction if len(scene.start) == 1 else None
+        return fit.loss, fit.intercept, fit.degree, fit.standardize, bool(len(fit.data)), loss_scale
+    return len(scene.start), bool(fit.quadratic) or fit.formula

@@ -1,0 +1,1 @@
+"""Fast drawing in data coordinates, shared by the views."""

@@ -1,0 +1,81 @@
+"""A quiet axis: a few round numbers that never crowd, on a linear or a log scale."""
+
+import html
+import math
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF
+
+from gdviz.common.text import number, superscript
+from gdviz.ui.theme import Theme
+
+
+class Axis(pg.AxisItem):
+    """On a log scale the coordinates are the logarithms."""
+
+    def __init__(self, side: str) -> None:
+        super().__init__(side, maxTickLength=0)
+        self.enableAutoSIPrefix(False)
+        self._across = side == "bottom"
+        self._shown: tuple[object, ...] = ()
+        self._log = self._whole = False
+        self._scale = 1.0
+
+    def configure(self, theme: Theme, title: str, length: int, *, log: bool, whole: bool) -> None:
+        """`whole` keeps ticks to whole numbers."""
+        shown = theme, title, length, log, whole
+        if shown == self._shown:
+            return
+        self._shown, self._log, self._whole, self._scale = shown, log, whole, theme.scale
+        self.setPen(pg.mkPen(None))
+        self.setTextPen(theme.muted)
+        self.setStyle(tickFont=theme.font(12), tickTextOffset=theme.px(4), hideOverlappingLabels=14)
+        font = theme.font(13)
+        self.label.setFont(font)
+        self.label.document().setDocumentMargin(0)
+        title = QFontMetricsF(font).elidedText(title, Qt.TextElideMode.ElideMiddle, length)
+        self.setLabel(html.escape(title), color=theme.ink)
+
+    def resizeEvent(self, event: object = None) -> None:
+        """Puts the title inside the axis's own room; pyqtgraph nudges it out."""
+        super().resizeEvent(event)
+        if self.label is not None:
+            self.label.moveBy(*((0, -5) if self._across else (5, 0)))
+
+    def ticks(self, low: float, high: float, pixels: float) -> list[float]:
+        """Where the numbers go."""
+        found = self.tickValues(low, high, pixels)
+        return found[0][1] if found else []
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        if not (high > low and size > 0):
+            return []
+        digits = 0.0 if self._log else math.log10(max(abs(low), abs(high)) / (high - low))
+        room = self._scale * (52 + 9 * max(digits, 0) if self._across else 30)
+        least = max((high - low) * room / size, 1.0 if self._whole else 0.0)
+        if self._log and high - low >= 1.5:
+            least = max(least, 1.0)
+        elif self._log:
+            return [(0.1, _within_a_decade(low, high))]
+        power = 10.0 ** math.floor(math.log10(least))
+        spacing = next(power * m for m in (1, 2, 5, 10) if power * m >= least * (1 - 1e-9))
+        places = range(math.ceil(low / spacing - 1e-9), math.floor(high / spacing + 1e-9) + 1)
+        return [(spacing, [place * spacing for place in places])]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self._log and spacing < 1:
+            return [number(10.0**value, 3) for value in values]
+        if self._log:
+            powers = [round(value) for value in values]
+            plain = all(-2 <= power <= 3 for power in powers)
+            return [number(10.0**p) if plain else f"10{superscript(p)}" for p in powers]
+        largest = max(map(abs, values), default=0.0) or spacing
+        digits = max(math.floor(math.log10(largest)) - math.floor(math.log10(spacing)) + 1, 1)
+        return [number(value, digits) for value in values]
+
+
+def _within_a_decade(low: float, high: float) -> list[float]:
+    decades = range(math.floor(low), math.ceil(high) + 1)
+    marks = [decade + math.log10(m) for decade in decades for m in (1, 2, 5)]
+    return [mark for mark in marks if low - 1e-9 <= mark <= high + 1e-9]

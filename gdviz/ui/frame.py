@@ -1,0 +1,39 @@
+"""What the views are given to draw."""
+
+from dataclasses import dataclass
+
+from gdviz.common.lazy import lazy
+from gdviz.live.moment import Moment
+from gdviz.live.results import Results
+from gdviz.scene.scene import Scene
+from gdviz.scene.view import View
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    results: Results
+    view: View  # its ranges may be newer than the results', so that panning never waits
+    time: int
+    moment: Moment | None
+    current: bool = True  # no newer scene is being computed
+    holding: bool = False  # the user is dragging or playing, so nothing may jump
+    hovered: int | None = None  # the dataset's row under the pointer, in any view
+
+    @property
+    def scene(self) -> Scene:
+        return self.results.scene
+
+    @lazy
+    def steps(self) -> list[int]:
+        """Each run's iterate at the playhead."""
+        return [trace.step_at(self.time, self.scene.clock) for trace in self.results.traces]
+
+    @property
+    def reveals(self) -> bool:
+        """Whether what is still to come may be shown."""
+        return not self.view.hide_future or self.time >= self.results.end
+
+    @property
+    def drawing_order(self) -> list[int]:
+        """The runs, with the selected one last and so on top."""
+        return sorted(range(len(self.scene.runs)), key=lambda i: i == self.scene.selected)

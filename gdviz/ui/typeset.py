@@ -1,0 +1,86 @@
+"""Typesets formulas on a worker thread, once each."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from PySide6.QtCore import QObject, QPointF, QRectF, QSizeF, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from gdviz.common.interrupt import checkpoint
+from gdviz.ui.background import Lane
+
+_SIZE = 24.0
+_MOST_KEPT = 256
+
+
+@lru_cache(maxsize=_MOST_KEPT)
+def to_svg(latex: str) -> str:
+    """The formula in black, or nothing if it cannot be read. It takes tens of milliseconds."""
+    import ziamath
+
+    ziamath.config.svg2 = False  # QtSvg reads only SVG Tiny
+    try:
+        return ziamath.Latex(latex, size=_SIZE, inline=True, color="black").svg()
+    except Exception:  # the parser raises many kinds, and users write some of these formulas
+        return ""
+
+
+class Formula:
+    """A typeset formula, as outlines. Sizes are for a font of a given height in pixels."""
+
+    def __init__(self, svg: str, color: str) -> None:
+        self._renderer = QSvgRenderer(svg.replace('"black"', f'"{color}"').encode())
+        self._box = self._renderer.viewBoxF()
+
+    def size(self, font_size: float) -> QSizeF:
+        return self._box.size() * (font_size / _SIZE)
+
+    def ascent(self, font_size: float) -> float:
+        return -self._box.top() * font_size / _SIZE
+
+    def draw(self, painter: QPainter, baseline: QPointF, font_size: float) -> None:
+        corner = baseline - QPointF(0, self.ascent(font_size))
+        self._renderer.render(painter, QRectF(corner, self.size(font_size)))
+
+
+class Typesetter(QObject):
+    """`formula` answers None until it has one, and then `ready` is emitted.
+
+    Without a lane it typesets on the spot, as exports need.
+    """
+
+    ready = Signal()
+
+    def __init__(self, lane: Lane | None, parent: QObject) -> None:
+        super().__init__(parent)
+        self._lane = lane
+        self._svgs: dict[str, str] = {}
+        self._wanted: dict[str, None] = {}
+        self._formula = lru_cache(maxsize=_MOST_KEPT)(Formula)
+
+    def formula(self, latex: str, color: str) -> Formula | None:
+        """None also if `latex` is not valid, which `refused` tells apart."""
+        if latex not in self._svgs and self._lane is None:
+            self._svgs[latex] = to_svg(latex)
+        if latex not in self._svgs and latex not in self._wanted and self._lane:
+            self._wanted[latex] = None
+            wanted = list(self._wanted)[::-1]  # the latest first: it is what is being typed
+            self._lane.submit(lambda: _typeset(wanted), self._receive, finishes_first_result=True)
+        return self._formula(svg, color) if (svg := self._svgs.get(latex)) else None
+
+    def refused(self, latex: str) -> bool:
+        return self._svgs.get(latex) == ""
+
+    def _receive(self, typeset: tuple[str, str]) -> None:
+        latex, self._svgs[latex] = typeset
+        self._wanted.pop(latex, None)
+        if len(self._svgs) > _MOST_KEPT:
+            del self._svgs[next(iter(self._svgs))]
+        self.ready.emit()
+
+
+def _typeset(wanted: list[str]) -> Iterator[tuple[str, str]]:
+    for latex in wanted:
+        checkpoint()
+        yield latex, to_svg(latex)

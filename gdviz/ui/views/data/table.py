@@ -1,0 +1,122 @@
+"""The examples as a table, for typing exact values."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from gdviz.common.errors import InputError
+from gdviz.data.dataset import Dataset
+from gdviz.scene.edits import with_points
+from gdviz.scene.problems import Fit
+from gdviz.scene.scene import Scene
+from gdviz.ui.context import Context
+from gdviz.ui.controls.numbers import typed_number
+from gdviz.ui.frame import Frame
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+
+class _Model(QAbstractTableModel):
+    """A row for each example, and a blank one at the end to type a new example into."""
+
+    def __init__(self, context: Context, parent: QTableView) -> None:
+        super().__init__(parent)
+        self._document = context.document
+        self.dataset = Dataset([], [])
+
+    def show(self, data: Dataset) -> None:
+        if (len(data), data.features) == (len(self.dataset), self.dataset.features):
+            self.dataset = data
+            self.dataChanged.emit(self.index(0, 0), self.index(len(data), data.width))
+        else:
+            self.beginResetModel()
+            self.dataset = data
+            self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.dataset) + 1
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return self.dataset.width + 1
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if role != Role.DisplayRole:
+            return None
+        if orientation == Qt.Orientation.Horizontal:
+            return (*self.dataset.features, self.dataset.target)[section]
+        return str(section + 1) if section < len(self.dataset) else "new"
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role not in (Role.DisplayRole, Role.EditRole):
+            return None
+        data, row = self.dataset, index.row()
+        if row == len(data):
+            return ""
+        value = data.y[row] if index.column() == data.width else data.x[row, index.column()]
+        return repr(float(value)).removesuffix(".0")
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        row, column, text = index.row(), index.column(), str(value).strip()
+
+        def change(scene: Scene) -> Scene:
+            fit = scene.problem
+            assert isinstance(fit, Fit)
+            data = fit.data
+            if row >= len(data):
+                data = data.with_added(np.zeros(data.width), 1.0 if fit.classifies else 0.0)
+            example = np.append(data.x[row], data.y[row])
+            is_label = fit.classifies and column == data.width
+            example[column] = _typed_label(text, data) if is_label else typed_number(text)
+            return with_points(scene, data.with_example(row, example[:-1], example[-1]))
+
+        is_fit = isinstance(self._document.scene.problem, Fit)
+        return bool(text) and is_fit and self._document.edit("Type a value", change)
+
+
+def _typed_label(text: str, data: Dataset) -> float:
+    names = [name.casefold() for name in data.classes]
+    label = 2 * names.index(text.casefold()) - 1 if text.casefold() in names else typed_number(text)
+    if label not in (-1, 0, 1):
+        raise InputError("a class label is +1 or −1 (or 0)")
+    return label or -1.0
+
+
+class TableView(QTableView):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context, self._model = context, _Model(context, self)
+        self.setObjectName("table_view")
+        self.setAccessibleName("Table of examples")
+        self.setModel(self._model)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(context.theme.px(24))
+
+    def present(self, frame: Frame) -> None:
+        fit = self._context.document.scene.problem
+        if isinstance(fit, Fit) and fit.data is not self._model.dataset:
+            current = self.currentIndex().row(), self.currentIndex().column()
+            self._model.show(fit.data)
+            self.setCurrentIndex(self._model.index(*current))
+            modes = QHeaderView.ResizeMode
+            self.horizontalHeader().setSectionResizeMode(modes.Stretch if fit.data.width < 5 else modes.Interactive)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        data = self._model.dataset
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            doomed = np.zeros(len(data) + 1, dtype=bool)
+            for span in self.selectionModel().selection().toList():
+                doomed[span.top() : span.bottom() + 1] = True
+            if doomed[:-1].any():
+                self._context.document.edit("Delete rows", lambda s: with_points(s, data.without(doomed[:-1])))
+        else:
+            super().keyPressEvent(event)
