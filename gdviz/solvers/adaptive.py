@@ -9,6 +9,7 @@ from gdviz.common.arrays import Array
 from gdviz.solvers import needs
 from gdviz.solvers.contract import Equation, Parameter, solver
 from gdviz.solvers.oracle import Oracle
+from gdviz.solvers.scales import Scales
 
 State = Array | float
 
@@ -55,7 +56,7 @@ def scaled_step(f: Oracle, w: Array, g: Array, scale: Array) -> Array:
     citation="Duchi, Hazan and Singer 2011",
     parameters={"eps": EPS},
     rule=[Equation(r"v \leftarrow v + g^2", "v_next = v + g**2"), _SCALED_STEP],
-    auto_step=lambda scales, **_: scales.distance / 4,
+    auto_step=lambda scales, **_: scales.reach / 4,
     anneals=True,
     **_ADAPTIVE,
 )
@@ -72,7 +73,7 @@ def adagrad(f: Oracle, w: Array, v: State = 0.0, *, eps: float = 1e-10) -> tuple
     parameters={"beta": MEMORY, "eps": EPS},
     rule=[_SQUARES, _SCALED_STEP],
     # It ends up bouncing by about α, so the step is as small as the budget allows.
-    auto_step=lambda scales, **_: scales.distance * min(4 / scales.steps, 0.1),
+    auto_step=lambda scales, **_: scales.reach * min(4 / scales.steps, 0.1),
     **_ADAPTIVE,
 )
 def rmsprop(
@@ -99,8 +100,11 @@ def rmsprop(
         ),
         Equation(r"w \leftarrow w - \alpha\, d", "w_next = w - alpha * d"),
     ],
-    # Its moves start near √ε whatever the problem's units, so α has to supply them.
-    auto_step=lambda scales, eps, **_: scales.distance / (scales.steps * eps**0.5),
+    # Its moves start near √ε whatever the problem's units, so α has to supply them. Gradients
+    # below √ε pass unscaled, and then 1/L is right.
+    auto_step=lambda scales, eps, **_: max(
+        scales.reach / (scales.steps * eps**0.5), 1 / scales.smoothness
+    ),
     **_ADAPTIVE,
 )
 def adadelta(
@@ -130,10 +134,13 @@ def unbiased_step(
     return scaled_step(f, w, m_hat, 1 / (np.sqrt(v_hat) + eps))
 
 
-_ADAM: dict[str, Any] = {
-    **_ADAPTIVE,
-    "auto_step": lambda scales, **_: scales.distance * min(10 / scales.steps, 0.1),
-}
+def _adam_step(scales: Scales, weight_decay: float = 0.0, **_: float) -> float:
+    """Enough to arrive early in the budget, but not for the decay to overshoot zero."""
+    step = scales.reach * min(10 / scales.steps, 0.1)
+    return min(step, 0.1 / weight_decay) if weight_decay else step
+
+
+_ADAM: dict[str, Any] = {**_ADAPTIVE, "auto_step": _adam_step}
 
 
 @solver(

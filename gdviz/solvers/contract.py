@@ -9,6 +9,7 @@ import ast
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from gdviz.common.errors import InputError, unknown
@@ -51,6 +52,7 @@ class Equation:
             assignment(self.arithmetic)
 
 
+@cache
 def assignment(arithmetic: str) -> tuple[str, ast.expr]:
     """The two sides of `name = expression`."""
     try:
@@ -104,7 +106,7 @@ class Solver:
 
     @property
     def built_in(self) -> bool:
-        return self.step.__module__.startswith(f"{__package__}.")
+        return str(self.step.__module__).startswith(f"{__package__}.")
 
     @property
     def defaults(self) -> dict[str, float]:

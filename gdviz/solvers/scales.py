@@ -41,18 +41,32 @@ class Scales:
     @lazy
     def distance(self) -> float:
         """Roughly how far the run has to go."""
-        objective = self._objective
-        if not isinstance(objective, FitObjective):
+        if not isinstance(self._objective, FitObjective):
             return max(norm(self._start), 1.0)
-        # A least-squares fit lies near most losses' minimisers. Margins are aimed at 2.
-        train = objective.train
+        return max(norm(self._guess - self._start), norm(self._guess) / 10) or 1.0
+
+    @lazy
+    def reach(self) -> float:
+        """`distance` for steps whose length ignores curvature: the touchiest weight sets it."""
+        objective = self._objective
+        if not isinstance(objective, FitObjective) or not objective.examples:
+            return self.distance
+        x = objective.train.x
+        scores = max(norm(x @ (self._guess - self._start)), norm(x @ self._guess) / 10)
+        touchiest = math.sqrt(np.diag(objective.train.gram).max())
+        return min(self.distance, 3 * scores / touchiest) if scores and touchiest else self.distance
+
+    @lazy
+    def _guess(self) -> Array:
+        """A least-squares fit lies near most losses' minimisers. Margins are aimed at 2."""
+        assert isinstance(self._objective, FitObjective)
+        train = self._objective.train
         unit = np.where(train.column_peaks > 0, train.column_peaks, 1.0)
         gram = train.gram / unit / unit[:, None]
         if not np.isfinite(gram).all():
-            return 1.0
+            return np.zeros_like(self._start)
         fitted = np.linalg.lstsq(gram, train.y @ train.x / unit)[0] / unit
-        fitted *= 2 if objective.loss.on_margin else 1
-        return max(norm(fitted - self._start), norm(fitted) / 10) or 1.0
+        return fitted * (2 if self._objective.loss.on_margin else 1)
 
     def _kink_curvature(self) -> float:
         """What makes 1/L the subgradient method's step, distance / (slope · √steps)."""
@@ -63,7 +77,7 @@ class Scales:
             slope = row * (1 if objective.mean else self._batch_size)
         else:
             slope = norm(objective.gradient(self._start)) or 1.0
-        return slope * math.sqrt(self.steps) / self.distance
+        return slope * math.sqrt(self.steps) / self.reach
 
     def _loss_curvature_at_start(self, objective: FitObjective) -> float:
         return float(objective.loss.curvature(objective.arguments(self._start)).max(initial=1.0))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from gdviz.common.text import superscript
 from gdviz.engine.course import Course
 from gdviz.engine.replay import StepRecord
+from gdviz.objectives.objective import Objective
 from gdviz.solvers.contract import Equation
 from gdviz.theory.expression import parsed, shown
 
@@ -45,12 +47,19 @@ def worked_step(record: StepRecord) -> list[WorkedLine]:
     values = _constants(course) | record.quantities
     if "unprojected" in values:
         values["w_projected"], values["w_next"] = values["w_next"], values["unprojected"]
+    values["project"] = partial(_projected, course.objective)
     values["w_change"] = values["w_next"] - values["w"]
     return [
         _worked(line, course, values)
         for line in _equations(course)
         if (not line.when or _holds(values.get(line.when))) and not _holds(values.get(line.unless))
     ]
+
+
+def _projected(objective: Objective, w: Any) -> Any:
+    """Of all the weights, or of one that a box holds."""
+    one = not np.ndim(w)
+    return objective.constraint.project(w) if one and objective.constraint else objective.project(w)
 
 
 def _holds(quantity: Any) -> bool:

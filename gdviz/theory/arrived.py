@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from gdviz.analysis.optimum import TIE
 from gdviz.common.arrays import norm
 from gdviz.common.text import counted, number, vector
-from gdviz.theory.case import Case, Verdict, apart, said
+from gdviz.theory.case import Case, Kind, Verdict, apart, said
 
 
 def saddle(case: Case) -> Verdict | None:
@@ -53,35 +52,26 @@ def _at_minimum(case: Case, reached: str) -> Verdict:
         return _flat(case)
     if case.target is not case.course.analysis:
         text = reached.format(f"the minimiser for L2 = {number(case.objective.l2)}")
-        return said(
-            "converged",
-            "Converged.",
-            f"{text}. That is where shrink = {number(case.shrink)} aims with α = {number(case.alpha)}.",
+        text += (
+            f". That is where shrink = {number(case.shrink)} aims with α = {number(case.alpha)}."
         )
+        return said("converged", "Converged.", text)
     where = "a minimiser" if case.target.unique is False else "the minimiser"
     text = f"{reached.format(where)}, with loss {number(_tidy(case), 4)}."
-    if (
-        case.fit
-        and case.fit.loss.slope(np.zeros(1))[0]
-        and not case.fit.loss.value(np.zeros(1))[0]
-        and not case.last.any()
-    ):
-        text += " With this loss w = 0 is always one, and it separates nothing."
-    elif case.target.unique is False:
+    if case.target.unique is False:
         text += " Others are just as good, so the start and the method decide which is found."
     elif case.on_boundary:
         text += " It lies on the edge of the constraint."
     elif case.objective.l1 and (zeros := int(((case.last == 0) * case.objective.penalized).sum())):
-        text += f" L1 has set {counted(zeros, 'weight')} to exactly zero."
+        text += f" L1 holds {counted(zeros, 'weight')} at exactly zero."
     elif rate := _shrinkage(case):
-        text += f" The gradient shrank by a factor of {rate} a step."
+        text += f" Toward the end each step multiplied the gradient norm by {rate}."
     return said("converged", "Converged.", text)
 
 
 def _tidy(case: Case) -> float:
     """The last loss, or 0 where that is only rounding's distance from a minimum of 0."""
-    first = abs(case.objective.value(case.trace.w[0]))
-    return 0.0 if abs(case.loss) < 1e-16 * first else case.loss
+    return 0.0 if abs(case.loss) < 1e-16 * abs(case.first_loss) else case.loss
 
 
 def _shrinkage(case: Case) -> str | None:
@@ -96,14 +86,11 @@ def _shrinkage(case: Case) -> str | None:
 
 def _in_a_dip(case: Case, reached: str) -> Verdict:
     best, loss = case.target.minimum, _tidy(case)
-    ties = best is not None and case.loss <= best + 1e3 * TIE * max(abs(best), 1e-3)
-    if ties:
+    if case.is_best(case.loss):
         text = f"{reached.format('the best value found')}: {number(loss, 4)}."
         if case.target.unique is False:
             return said("converged", "Converged.", f"{text} Other minima are just as low.")
-        return said(
-            "converged", "Converged.", f"{text} A search found nothing lower, which is no proof."
-        )
+        return said("converged", "Converged.", f"{text} A search found nothing lower.")
     near_one = any(case.is_within(norm(case.last - w), 1e-4) for w in case.target.local_minima)
     if not near_one and (case.curvatures is None or not _curves_up(case)):
         return _flat(case)
@@ -120,7 +107,7 @@ def _curves_up(case: Case) -> bool:
     """Close by, nothing is lower. A vanishing curvature, as of x³, does not show that."""
     reach = 1e-3 * (1 + norm(case.last)) * np.eye(len(case.last))
     around = case.objective.values(np.vstack([case.last + reach, case.last - reach]))
-    return case.curvatures is not None and case.curvatures[0] > 0 and (around > case.loss).all()
+    return case.curvatures is not None and case.curvatures[0] > 0 and bool(around.min() > case.loss)
 
 
 def _flat(case: Case) -> Verdict:
@@ -152,7 +139,8 @@ def no_minimizer(case: Case) -> Verdict | None:
         return said("no_minimizer", "Separable: no minimiser.", text + size, add_l2)
     limit = case.target.infimum
     toward = "" if limit is None else f" toward {number(limit)}"
-    text = f"A boundary separates all points but those lying on it, so the loss can fall{toward} for ever."
+    text = "A boundary separates all points but those that lie on it, "
+    text += f"so the loss can fall{toward} for ever."
     return said("no_minimizer", "Almost separable: no minimiser.", text + size, add_l2)
 
 
@@ -180,7 +168,7 @@ def perceptron(case: Case) -> Verdict:
     if case.target.separation != "complete":
         origin = "" if case.fit.train.intercept else " through the origin"
         text = f"No boundary{origin} separates the classes, so some point always corrects w. {now}"
-        kind = "noise_floor" if case.course.stochastic else "oscillating"
+        kind: Kind = "noise_floor" if case.course.stochastic else "oscillating"
         return said(kind, "Never settles.", text)
     sure = case.run.rule_name == "constant" and case.fit.constraint is None
     text = "The classes are separable" + (", so its mistakes must come to an end." if sure else ".")

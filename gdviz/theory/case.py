@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from gdviz.analysis.optimum import TIE
 from gdviz.common.lazy import lazy
 from gdviz.common.text import number
 from gdviz.engine.trace import Trace
@@ -43,9 +44,9 @@ def said(kind: Kind, headline: str, text: str, *remedies: Remedy | None) -> Verd
     return Verdict(kind, headline, text.strip(), tuple(filter(None, remedies))[:2])
 
 
-def apart(a: float, b: float) -> tuple[str, str]:
+def apart(a: float, b: float, least: int = 3) -> tuple[str, str]:
     """Two numbers, with enough digits to tell them apart."""
-    digits = next((n for n in range(3, 12) if number(a, n) != number(b, n)), 3)
+    digits = next((n for n in range(least, 12) if number(a, n) != number(b, n)), least)
     return number(a, digits), number(b, digits)
 
 
@@ -81,4 +82,13 @@ class Case(Progress):
         """What the gap is measured to."""
         if self.target is not self.course.analysis:
             return f"the minimum for L2 = {number(self.objective.l2)} (where shrink aims)"
-        return "the minimum" if self.objective.convex else "a nearby low point"
+        if self.objective.convex:
+            return "the minimum"
+        return "the best value found" if self.is_best(self.floor) else "a local minimum"
+
+    def is_best(self, value: float | None) -> bool:
+        """Whether the analysis has found nothing lower."""
+        best = self.target.minimum
+        if best is None or value is None:
+            return False
+        return value <= best + 1e3 * TIE * max(abs(best), 1e-3)

@@ -17,6 +17,8 @@ from gdviz.solvers.contract import assignment
 DIGITS = 4  # of a result
 _OPERAND_DIGITS = (4, 5, 6, 8, 10)  # the fewest that give the result are shown
 _MOST = 4  # entries of a vector
+_MOST_ROWS = 3  # of a matrix
+_CANNOT_FOLLOW = LookupError, ValueError, TypeError  # an unknown operation, or unlike shapes
 
 Values = Mapping[str, Any]
 Text = tuple[str, int]  # with how tightly it binds
@@ -35,6 +37,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "max": np.maximum,
     "min": np.minimum,
     "norm": norm,
+    "pinv": lambda matrix: np.linalg.pinv(_writable(matrix), hermitian=True),
     "soft": lambda p, threshold: np.sign(p) * np.maximum(np.abs(p) - threshold, 0.0),
 }
 
@@ -52,10 +55,11 @@ class Arithmetic:
         wanted = _entries(result)
         for digits in _OPERAND_DIGITS:
             rounded = {name: _rounded(values[name], digits) for name in self.operands}
+            rounded["project"] = values.get("project")
             try:
                 if _agrees(_entries(_evaluate(self.expression, rounded)), wanted):
                     break
-            except LookupError:  # an operation that no calculator has
+            except _CANNOT_FOLLOW:
                 break
         return _write(self.expression, rounded, digits)[0]
 
@@ -63,7 +67,7 @@ class Arithmetic:
         """None if it cannot be worked out."""
         try:
             return _evaluate(self.expression, values)
-        except LookupError:
+        except _CANNOT_FOLLOW:
             return None
 
 
@@ -82,9 +86,15 @@ def shown(value: Any, digits: int = DIGITS) -> str:
         return str(value).replace("-", "−") if type(value) is int else number(value, digits)
     if value.ndim == 1:
         return vector(value[: _MOST + 1].tolist(), digits, _MOST)
-    if len(value) > 3:
+    if len(value) > _MOST_ROWS:
         return f"[{' × '.join(map(str, value.shape))} matrix]"
     return f"[{', '.join(shown(row, digits) for row in value)}]"
+
+
+def _writable(matrix: Any) -> Any:
+    if len(matrix) > _MOST_ROWS:
+        raise LookupError("its entries are not shown, so no one can check it")
+    return matrix
 
 
 def _entries(value: Any) -> list[float]:
@@ -93,25 +103,25 @@ def _entries(value: Any) -> list[float]:
 
 def _rounded(value: Any, digits: int) -> Any:
     """`value` with the entries that are shown cut to `digits`."""
+    if not isinstance(value, np.ndarray) or not value.ndim:
+        return value if type(value) is int else float(f"{value:.{digits}g}")
+    if value.ndim > 1:
+        small = len(value) <= _MOST_ROWS
+        return np.array([_rounded(row, digits) for row in value]) if small else value
     form = f".{digits}g"
-    if not isinstance(value, np.ndarray):
-        return value if type(value) is int else float(format(value, form))
-    rounded = value.astype(float)
-    count = _MOST if value.ndim < 2 else value.size * (len(value) <= 3)
-    rounded.flat[:count] = [float(format(entry, form)) for entry in value.flat[:count].tolist()]
-    return rounded
+    head = [float(format(entry, form)) for entry in value[:_MOST].tolist()]
+    return np.array(head) if len(value) <= _MOST else np.concatenate([head, value[_MOST:]])
 
 
 def _agrees(found: list[float], wanted: list[float]) -> bool:
     for a, b in zip(found, wanted, strict=False):
-        # The second test spares a result that lies exactly between two roundings.
-        if f"{a + 0.0:.{DIGITS}g}" != f"{b + 0.0:.{DIGITS}g}" and not math.isclose(a, b):
+        # Closeness spares a result that lies exactly between two roundings.
+        if not math.isclose(a, b) and f"{a:.{DIGITS}g}" != f"{b:.{DIGITS}g}":
             return False
     return True
 
 
 def _evaluate(node: ast.expr, values: Values) -> Any:
-    kind = type(node)
     if isinstance(node, ast.Name):
         return math.pi if node.id == "pi" else values[node.id]
     if isinstance(node, ast.BinOp):
@@ -123,8 +133,9 @@ def _evaluate(node: ast.expr, values: Values) -> Any:
         case ast.UnaryOp(op=ast.USub()):
             return -_evaluate(node.operand, values)
         case ast.Call(func=ast.Name(id=name)):
-            return _FUNCTIONS[name](*(_evaluate(argument, values) for argument in node.args))
-    raise LookupError(kind)
+            function = values[name] if name == "project" else _FUNCTIONS[name]
+            return function(*(_evaluate(argument, values) for argument in node.args))
+    raise LookupError(node)
 
 
 def _is_vector(text: Text) -> bool:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gdviz.common.arrays import EPSILON, Array, norm, norms
+from gdviz.common.arrays import EPSILON, Array, Indices, norm, norms
 from gdviz.common.lazy import lazy
 from gdviz.engine.stopping import Stopping
 from gdviz.engine.trace import Trace
@@ -22,7 +22,7 @@ class Progress:
         self.objective, self.steps, self.last = self.target.objective, trace.steps, trace.w[-1]
 
     @lazy
-    def sampled(self) -> Array:
+    def sampled(self) -> Indices:
         """Steps of the run's second, third and last quarter, a row each, in neighbouring pairs."""
         small = self.objective.examples * self.objective.dimension <= 100_000
         pairs = 12 if small and self.course.stochastic else 4 if small else 2
@@ -85,8 +85,14 @@ class Progress:
         if self.curvatures is not None and self.curvatures[0] > 0:
             ahead = norm(self.newton_step)
             unlisted = not self.is_within(distances.min(initial=np.inf) - 10 * ahead, 1e-6)
-            if unlisted and self.is_within(ahead, 0.01):
-                return self.objective.value(self.last - self.newton_step)
+            bottom = self.last - self.newton_step
+            # Toward an inflection, as on x³, the curvature fades and there is no bottom.
+            bends = [
+                self.newton_step @ h @ self.newton_step
+                for h in (self._hessian, self.objective.hessian(bottom))
+            ]
+            if unlisted and self.is_within(ahead, 0.01) and bends[1] >= 0.9 * bends[0]:
+                return self.objective.value(bottom)
         return float(values[distances.argmin()]) if np.isfinite(distances).any() else None
 
     @lazy
@@ -142,8 +148,8 @@ class Progress:
         """It keeps doubling back, or its loss goes up as well as down."""
         doubles_back = norm(self._recent[-1] - self._recent[0]) < 0.3 * self._moves.sum()
         late = self.gaps[1:].ravel()[np.argsort(self.sampled[1:], axis=None)]
-        rises = np.diff(late).max() > max(1e-3 * late.max(), self.rounding)
-        return self.steps >= 4 and bool(doubles_back or rises)
+        changes, least = np.diff(late), max(1e-3 * late.max(), self.rounding)
+        return self.steps >= 4 and bool(doubles_back or min(changes.max(), -changes.min()) > least)
 
     @property
     def closes_in(self) -> bool:
@@ -154,27 +160,48 @@ class Progress:
         return late < 0.75 * early and late < 0.95 * middle
 
     @lazy
-    def is_noise(self) -> bool:
-        """The gap comes from scatter around one place, not from being on the way."""
+    def circles_floor(self) -> bool:
+        """The average of its late iterates is much better than they are."""
+        if self.floor is None or self.steps < 8:
+            return False
+        half = self.trace.w[self.steps // 2 :]
+        centre = half[:: len(half) // 1000 + 1].mean(axis=0)
+        return bool(self.objective.value(centre) - self.floor < 0.6 * self.gaps[1:].mean())
+
+    @property
+    def scatters(self) -> bool:
+        """The loss varies more than any trend in it explains."""
         early, middle, late = self.levels
-        if self.floor is not None and self.steps >= 8:
-            half = self.trace.w[self.steps // 2 :]
-            centre = half[:: len(half) // 1000 + 1].mean(axis=0)
-            if self.objective.value(centre) - self.floor < 0.3 * (middle + late):
-                return True
-        return self.bounces and late > 0.9 * early and self.gaps[1:].std() > 0.1 * late
+        spread = self.gaps[1:].std() / self.gaps[1:].mean()
+        no_trend = (late > 0.9 * early and spread > 0.1) or (late > 0.6 * middle and spread > 0.3)
+        return self.bounces and bool(no_trend)
+
+    @lazy
+    def first_loss(self) -> float:
+        return self.objective.value(self.trace.w[0])
+
+    @property
+    def worse_than_start(self) -> bool:
+        return bool(self.losses[-1].mean() > self.first_loss + abs(self.first_loss))
 
     @lazy
     def half(self) -> tuple[int, float, float]:
-        """How many steps the second half had, and the gap before and after them."""
+        """About half the run's steps, and the gap before and after them: means, if noisy."""
+        if self.is_noisy:
+            return self.steps // 2, self.levels[0], self.levels[-1]
+        if self.steps == 1:
+            return 1, self.gaps[-1, -1] + self.first_loss - self.loss, self.gaps[-1, -1]
         return self.steps - int(self.sampled[0, -1]), self.gaps[0, -1], self.gaps[-1, -1]
+
+    @property
+    def is_noisy(self) -> bool:
+        """The loss at a single step says little."""
+        return self.steps >= 8 and (self.course.stochastic or self.bounces)
 
     @property
     def stalls(self) -> bool:
         """At this pace it would need a hundred times the steps, and over ten thousand."""
         steps, before, after = self.half
-        if self.course.stochastic:
-            before, after = self.levels[0], self.levels[-1]
         if self.floor is None:
             before, after = before + abs(self.loss), after + abs(self.loss)
         return self.frozen or (

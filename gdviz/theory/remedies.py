@@ -50,7 +50,9 @@ class Remedies:
     def usual_step(self) -> Remedy | None:
         """1/L where that is safe for this method, and otherwise the automatic step."""
         if self._run.parameters.get("shrink"):  # another α would aim at another point
-            return None if self.step_ratio < 2 else self._setting("Automatic step", step_size=None)
+            return (
+                None if self.step_ratio < 1.3 else self._setting("Automatic step", step_size=None)
+            )
         L = tuning(self._course.analysis).L
         if L and inertia(self._course) is not None and math.isclose(self.automatic_step * L, 1):
             return self._setting("Use 1/L", step_size=None) if self._run.step_size else None

@@ -56,7 +56,7 @@ class Scaling:
 
     @lazy
     def culprit(self) -> str:
-        """The column that is furthest from ordinary size, such as “area” reaches 5200."""
+        """The column that is furthest from ordinary size, as in: “area” runs from 850 to 4480."""
         train = self._fit.train
         first = int(train.intercept)
         peaks = train.column_peaks[first:]
@@ -81,4 +81,4 @@ class Scaling:
         matrix = (fit.train.gram + np.diag(fit.l2 / fit.scale * fit.penalized))[used][:, used]
         if not used.any() or not np.isfinite(matrix).all():
             return np.array([np.inf if used.any() else 0.0])
-        return np.linalg.eigvalsh(matrix)
+        return np.linalg.eigvalsh(matrix).astype(float)

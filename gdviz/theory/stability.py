@@ -58,7 +58,9 @@ def stability(trace: Trace) -> Stability | None:
     excited &= curvatures > 64 * EPSILON * curvatures[-1]
     if not excited.any():
         return None
-    factors = growth(motion, course.step_size * curvatures[excited])
+    steps = course.step_size * curvatures[excited]
+    # Rounding near a double root must not make a stable axis look unstable.
+    factors = np.minimum(growth(motion, steps), np.where(steps <= edge(motion), 1.0, np.inf))
     return Stability(float(np.nan_to_num(factors, nan=np.inf).max()), _limit(course, motion))
 
 

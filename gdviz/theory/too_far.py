@@ -26,52 +26,73 @@ def diverging(case: Case) -> Verdict | None:
     if ended:
         what = f"The numbers overflowed at step {case.steps + 1:,}."
     elif case.linear:
-        what = f"Each step multiplies part of the error by {_growth(case.linear.growth)}."
+        what = _growth(case, case.linear.growth)
     else:
-        first = case.objective.value(case.trace.w[0])
-        what = f"The loss has grown from {number(first)} to {number(case.loss)}."
+        what = f"The loss has grown from {number(case.first_loss)} to {number(case.loss)}."
     why, remedies = _why_too_far(case)
     return said("diverging", headline, f"{why} {what}", *remedies)
 
 
 def oscillating(case: Case) -> Verdict | None:
-    if case.course.stochastic or _calms_down(case):
+    if case.course.stochastic or _calms_down(case) or not case.steps:
         return None
-    if case.linear and case.target.has_minimizer:
-        if case.linear.growth < 1 - NEUTRAL or not case.steps:
-            return None
-        if math.isclose(case.alpha, case.linear.limit, rel_tol=100 * NEUTRAL):
-            text = f"α = {number(case.alpha)} is exactly {_limit_name(case)}, so the steepest "
-            text += "direction is overshot by the same amount at every step, for ever."
-            return said("oscillating", "Oscillating.", text, case.remedies.shorter_step())
-    elif not case.bounces or case.closes_in:
+    if _is_at_the_limit(case):
+        text = f"α = {number(case.alpha)} is exactly {_limit_name(case)}, so the steepest "
+        text += "direction is overshot by the same amount at every step, for ever."
+        return said("oscillating", "Oscillating.", text, case.remedies.shorter_step())
+    if _must_settle(case) or not case.bounces or (case.closes_in and not case.worse_than_start):
         return None
-    if not case.bounces:
+    # Long steps are part of these rules' plan, so only a lack of any progress counts.
+    planned = case.run.rule.full_batch and not case.worse_than_start
+    if planned and case.levels[-1] < 0.99 * case.levels[0]:
         return None
     why, remedies = _why_too_far(case)
     low, high = case.losses[1:].min(), case.losses[1:].max()
     span = "about {} to {}".format(*apart(low, high)) if high - low > 1e-6 * abs(high) else ""
-    what = f"It bounces without closing in, at a loss of {span or number(high)}."
+    what = f"It keeps bouncing, at a loss of {span or number(high)}."
     return said("oscillating", "Oscillating.", f"{what} {why}", *remedies, case.remedies.decay())
 
 
+def _is_at_the_limit(case: Case) -> bool:
+    if case.linear is None or case.linear.growth < 1 - 1e3 * NEUTRAL:
+        return False
+    return math.isclose(case.alpha, case.linear.limit, rel_tol=100 * NEUTRAL)
+
+
+def _must_settle(case: Case) -> bool:
+    """Theory says that its ripples die away, however slowly."""
+    motion, product, objective = inertia(case.course), case.step_times_L, case.objective
+    if motion is None or product is None or case.run.parameters.get("beta") == 1:
+        return False
+    if case.linear:
+        return True
+    if not objective.convex or (objective.l1 and not case.solver.proximal):
+        return False
+    return product <= 1 + NEUTRAL if motion.look_ahead else not motion.carried and product < 2
+
+
 def noise_floor(case: Case) -> Verdict | None:
-    if not case.course.stochastic or _calms_down(case) or case.closes_in or not case.is_noise:
+    if not case.course.stochastic or _calms_down(case) or case.closes_in:
         return None
-    level = number(sum(case.levels[1:]) / 2, 2)
+    scaling, ratio = case.scaling, case.remedies.step_ratio
+    if not case.circles_floor:
+        # In a narrow valley the noise across it can hide a slow drift along it.
+        drifts = scaling and ratio < 10 and scaling.too_narrow
+        if drifts or not case.scatters:
+            return None
+    if case.solver.variance_reduced and ratio < 1.5:
+        return None
     if case.floor is None:
-        what = f"The loss hovers around {number(float(case.losses[1:].mean()))}."
+        what = f"The loss hovers around {number(case.losses[1:].mean())}."
     else:
-        what = f"The loss hovers about {level} above {case.goal}."
-    large = case.remedies.step_ratio > 10
-    if case.solver.variance_reduced and case.remedies.step_ratio < 1.5:
-        return None
-    if case.solver.variance_reduced or (large and case.scaling and case.scaling.too_steep):
+        what = f"The loss hovers about {number(case.gaps[1:].mean(), 2)} above {case.goal}."
+    too_long = ratio > 10 and (case.worse_than_start or (scaling and scaling.too_steep))
+    if case.solver.variance_reduced or too_long or case.run.rule_name != "constant":
         why, remedies = _why_too_far(case)
         return said("noise_floor", "Not settling.", f"{what} {why}", *remedies)
     batch = "example" if case.course.pace.batch == 1 else "batch"
-    why = f"Each {batch} pulls its own way, and a constant step never averages that out."
-    smaller = case.remedies.shorter_step() if large else None
+    why = f"Each {batch} pulls its own way, and the step size does not shrink."
+    smaller = case.remedies.shorter_step() if ratio > 10 else None
     return said(
         "noise_floor", "At its noise floor.", f"{what} {why}", case.remedies.decay(), smaller
     )
@@ -79,9 +100,8 @@ def noise_floor(case: Case) -> Verdict | None:
 
 def _calms_down(case: Case) -> bool:
     """Its steps shrink, and they are already short enough for that to show."""
-    if case.shrink:
-        return False
-    return (case.run.rule.decays or case.solver.anneals) and case.remedies.step_ratio < 1e3
+    shrinks = case.run.rule.decays or case.solver.anneals
+    return shrinks and not (case.worse_than_start and case.remedies.step_ratio > 2)
 
 
 def _undefined(case: Case, why: str) -> Verdict:
@@ -100,8 +120,9 @@ def _keeps_falling(case: Case) -> bool:
     return bool(values[2] < values[1] <= values[0] and values[2] < -1e6 * abs(values[0]))
 
 
-def _growth(factor: float) -> str:
-    return apart(factor, 1.0)[0]
+def _growth(case: Case, factor: float) -> str:
+    each = "In the long run each" if any(inertia(case.course) or ()) else "Each"
+    return f"{each} step multiplies part of the error by {apart(factor, 1.0)[0]}."
 
 
 def _limit_name(case: Case) -> str:
@@ -133,17 +154,17 @@ def _why_too_far(case: Case) -> tuple[str, list[Remedy | None]]:
         safe = number(edge(motion) * case.alpha / product)
         name = "2/L = " if edge(motion) == 2 else ""
         return f"α = {alpha} is above {name}{safe}, so steps can overshoot.", [shorter]
-    if not case.objective.smooth:
+    if not case.objective.smooth and not blows_up(case.trace):
         far = [shorter] if ratio > 10 else []
-        return "At a kink the slope does not shrink, so a constant step overshoots.", far
-    if case.objective.l1 and not case.solver.proximal and ratio < 2:
+        return "At a kink the slope does not shrink, so steps keep overshooting.", far
+    if case.objective.l1 and not case.solver.proximal and ratio < 2 and not blows_up(case.trace):
         return "The L1 subgradient keeps pushing weights across zero.", [remedies.proximal()]
-    if case.solver.second_order and case.run.rule_name == "constant":
+    if case.solver.second_order and case.run.rule_name == "constant" and ratio <= 1:
         return "Its quadratic model is trusted too far from where it holds.", [shorter]
     if case.solver.normalizes:
         why = "Dividing by the gradient's size keeps steps long even near a minimum."
         return why, [shorter] if ratio > 10 else []
-    if ratio > 1.3 or (shorter and motion == (0, 0) and case.run.rule_name == "constant"):
+    if ratio > 1.3 or (shorter and motion == (0, 0) and not case.run.rule.full_batch):
         return f"α = {alpha} is too long for the curvature that it meets.", [shorter]
     if motion and motion.carried:
         return "Momentum carries it past the low point each time.", []

@@ -9,6 +9,16 @@ from gdviz.theory.tuning import tuning
 _SLOW = 0.01  # a gap that shrinks by less than this share a step deserves a reason
 
 
+def shrunk_away(case: Case) -> Verdict | None:
+    """With `shrink` and a step that varies, there is no one point that the run aims at."""
+    if not case.shrink or case.run.rule_name == "constant" or not case.steps:
+        return None
+    text = "Shrink acts as an L2 penalty of shrink/α, and α keeps changing"
+    if case.run.rule.decays:
+        text = "Shrink stays the same while α decays, so it acts as an ever stronger L2 penalty"
+    return said("stalled", "A moving target.", f"{text}. The loss is {number(case.loss)}.")
+
+
 def under_way(case: Case) -> Verdict:
     more = case.remedies.more_steps()
     if not case.steps:
@@ -20,16 +30,19 @@ def under_way(case: Case) -> Verdict:
     if case.stalls:
         why, remedies = _why_slow(case)
         return said("stalled", "Stalled.", f"{_standstill(case)} {why}", *remedies)
-    what, rate = _pace(case)
-    if rate is not None and rate <= 0:
-        return said("converging", "Still going.", what, more)
-    first = case.objective.value(case.trace.w[0]) - (case.floor or 0.0)
-    nearly = case.floor is not None and case.levels[-1] < 1e-3 * first
-    slow = rate is not None and rate < _SLOW and case.levels[-1] > case.levels[0] / 4
-    if case.shrink or not slow or (nearly and not (case.scaling and case.scaling.too_narrow)):
-        return said("converging", "Converging." if rate else "Descending.", what, more)
-    why, remedies = _why_slow(case)
-    return said("converging", "Converging slowly.", f"{what} {why}", *remedies, more)
+    steps, before, after = case.half
+    if case.floor is not None and after > before * max(0.25, (1 - _SLOW) ** steps):
+        far = after > 1e-3 * (case.first_loss - case.floor)
+        if far or not case.is_noisy or _is_held_by_decay(case):
+            why, remedies = _why_slow(case)
+            headline = "Converging slowly." if after < before else "Not closing in yet."
+            helps = more if after < before and not _is_held_by_decay(case) else None
+            return said("converging", headline, f"{_pace(case)} {why}", *remedies, helps)
+    if not after < before:
+        return said("converging", "Still going.", _pace(case))
+    return said(
+        "converging", "Descending." if case.floor is None else "Converging.", _pace(case), more
+    )
 
 
 def _standstill(case: Case) -> str:
@@ -40,28 +53,31 @@ def _standstill(case: Case) -> str:
     return f"The loss barely moves, {number(case.levels[-1], 2)} above {case.goal}."
 
 
-def _pace(case: Case) -> tuple[str, float | None]:
-    """A sentence on the run's second half, and the share by which the gap shrank a step."""
+def _pace(case: Case) -> str:
+    """What the run's second half achieved."""
     steps, before, after = case.half
-    if not steps:
-        steps, before = case.steps, case.objective.value(case.trace.w[0]) - (case.loss - after)
     last = f"the last {counted(steps, 'step')}" if steps > 1 else "the last step"
+    average = "average " if case.is_noisy else ""
     if case.floor is None:
-        was, now = apart(case.loss - after + before, case.loss)
-        return f"The loss went from {was} to {now} in {last}.", None if after < before else 0.0
-    gap = f"The gap to {case.goal} is {number(after, 2)}"
-    if not 0 < after < before:
-        return f"{gap}; it was {number(before, 2)} before {last}.", float(after < before)
-    rate = 1 - (after / before) ** (1 / steps)
-    return f"{gap}, after shrinking {number(100 * rate, 2)}% a step over {last}.", rate
+        was, now = apart(before + case.losses.min(), after + case.losses.min())
+        return f"The {average}loss went from {was} to {now} in {last}."
+    if case.is_noisy or steps == 1 or not 0 < after < before:
+        was, now = apart(before, after, 2)
+        return f"The {average}gap to {case.goal} went from {was} to {now} in {last}."
+    factor = (after / before) ** (1 / steps)
+    rate = f"{number(100 * (1 - factor), 2)}%" if factor > 0.5 else f"{number(1 / factor, 2)}-fold"
+    return (
+        f"The gap to {case.goal} is {number(after, 2)}, after shrinking {rate} a step over {last}."
+    )
 
 
 def _why_slow(case: Case) -> tuple[str, list[Remedy | None]]:
     """The most telling cause that is certainly there, and what would remove it."""
     remedies, scaling, rule = case.remedies, case.scaling, case.run.rule
     ratio = remedies.step_ratio
-    if case.shrink and case.target is case.course.analysis:
-        return "Shrink keeps pulling w toward 0, whatever the step size.", []
+    if case.solver.second_order and case.frozen and case.worse_than_start:
+        why = "It overshot to where the loss has no curvature to steer by."
+        return why, [remedies.shorter_step()]
     narrow = scaling and scaling.too_narrow and not case.solver.second_order
     if scaling and narrow and not (ratio < 0.1 and not scaling.too_steep):
         return f"The data is unscaled: {scaling.culprit}.", [remedies.standardize(scaling)]
@@ -77,13 +93,15 @@ def _why_slow(case: Case) -> tuple[str, list[Remedy | None]]:
             f"It is on a plateau, where the gradient norm is only {number(case.gradient_norm, 2)}.",
             [],
         )
-    if case.run.parameters.get("weight_decay") and not case.closes_in and _decay_balances(case):
+    if _is_held_by_decay(case):
         return "Weight decay holds it away from the minimiser.", []
     if case.run.rule_name in ("backtracking", "exact") and (
         case.objective.l1 or not case.objective.smooth
     ):
         return "A line search can jam at a kink.", [remedies.proximal()]
-    if rule.decays:
+    if rule.decays and case.course.stochastic and case.bounces and not case.stalls:
+        return "The noise fades only as the step size does.", []
+    if rule.decays and case.steps >= 20:
         return "The step size has decayed, so late steps do little.", []
     if not case.objective.smooth:
         return "Subgradient steps are slow on a loss with kinks.", []
@@ -110,6 +128,10 @@ def _on_plateau(case: Case) -> bool:
     return bool(change < 0.5 * case.levels[-1])
 
 
-def _decay_balances(case: Case) -> bool:
-    """The gradient pulls the weights outward, which is the way that decay resists."""
-    return bool(case.objective.gradient(case.last) @ (case.objective.penalized * case.last) < 0)
+def _is_held_by_decay(case: Case) -> bool:
+    """The gradient pulls the weights straight outward, which is what weight decay resists."""
+    if not case.run.parameters.get("weight_decay") or case.floor is None:
+        return False
+    pulls = case.objective.gradient(case.last) * case.last
+    near = case.levels[-1] < 0.01 * (case.first_loss - case.floor)
+    return near and bool((pulls[case.objective.penalized > 0] < 0).all())

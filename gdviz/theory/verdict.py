@@ -8,11 +8,11 @@ from gdviz.theory.arrived import converged, no_minimizer, perceptron, saddle
 from gdviz.theory.case import Case, Kind, Verdict
 from gdviz.theory.remedies import Remedy
 from gdviz.theory.too_far import diverging, noise_floor, oscillating
-from gdviz.theory.under_way import under_way
+from gdviz.theory.under_way import shrunk_away, under_way
 
 __all__ = ["Kind", "Remedy", "Verdict", "judge"]
 
-_IN_ORDER = diverging, saddle, converged, no_minimizer, oscillating, noise_floor
+_IN_ORDER = diverging, saddle, converged, shrunk_away, no_minimizer, oscillating, noise_floor
 
 
 @np.errstate(all="ignore")

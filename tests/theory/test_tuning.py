@@ -1,0 +1,56 @@
+"""Curvature, slider marks and the edge of stability."""
+
+import numpy as np
+import pytest
+
+import gdviz
+from gdviz.theory.tuning import describe_curvature, parameter_marks, step_marks, tuning
+from tests.solvers.problems import data, scene_for, trace_of
+
+
+def bowl(solver="gd", **settings):
+    """L = 4 and μ = 1."""
+    run = gdviz.Run(solver, **settings)
+    problem = gdviz.Function("x^2/2 + 2y^2")
+    return trace_of(gdviz.Scene(problem, start=(3, 4), steps=400, tolerance=0, runs=(run,)))
+
+
+def test_a_quadratic_by_hand():
+    facts = tuning(bowl().course.analysis)
+    assert (facts.L, facts.mu, facts.kappa, facts.best_step) == pytest.approx((4, 1, 4, 0.4))
+    assert facts.best_momentum == pytest.approx((4 / 9, 1 / 9))
+    assert dict(step_marks(bowl().course)) == pytest.approx({"1/L": 0.25, "best": 0.4, "2/L": 0.5})
+    assert parameter_marks(bowl("momentum").course, "beta") == [("best", pytest.approx(1 / 9))]
+    assert parameter_marks(bowl("nesterov").course, "beta") == [("best", pytest.approx(1 / 3))]
+    assert describe_curvature(facts.analysis)[0] == ("smoothness L", "4")
+
+
+@pytest.mark.parametrize("solver", ["gd", "ista", "momentum", "nesterov", "fista"])
+def test_the_last_mark_is_the_edge_of_stability(solver):
+    _, limit = step_marks(bowl(solver).course)[-1]
+    assert bowl(solver, step_size=0.97 * limit).losses()[-1] < 1e-3
+    assert bowl(solver, step_size=1.03 * limit).losses()[-1] > 1e3
+
+
+def test_local_curvature_of_logistic_regression():
+    x, _ = data("logistic")
+    analysis = trace_of(scene_for("gd")).course.analysis
+    design = np.column_stack([np.ones(len(x)), x])
+    p = 1 / (1 + np.exp(-design @ analysis.minimizer))
+    expected = np.linalg.eigvalsh(design.T * (p * (1 - p)) @ design / len(x))[[0, -1]]
+    facts = tuning(analysis)
+    assert facts.local_curvatures == pytest.approx(expected)
+    assert (facts.kappa, facts.best_step, facts.best_momentum) == (None, None, None)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"solver": "adam"},
+        {"solver": "sgd"},
+        {"solver": "gd", "loss": "hinge"},
+        {"solver": "newton"},
+    ],
+)
+def test_no_marks_where_they_would_mislead(settings):
+    assert step_marks(trace_of(scene_for(steps=0, **settings)).course) == []

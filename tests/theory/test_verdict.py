@@ -1,0 +1,213 @@
+"""Verdicts name what happened, and their remedies cure it."""
+
+import re
+
+import numpy as np
+import pytest
+
+import gdviz
+from gdviz.objectives.fit import FitObjective
+from gdviz.objectives.losses import LOSSES
+from gdviz.solvers.step_rules import STEP_RULES
+from gdviz.theory.verdict import judge
+from tests.solvers.problems import BUILT_IN, data, trace_of
+
+X, TARGETS = data("squared", count=40)
+LABELS = data("logistic", count=40)
+HOUSES = X * [500, 1] + [2000, 3]
+SEPARABLE = X, np.sign(X @ [1, -2])
+L = np.linalg.norm(np.column_stack([np.ones(40), X]), 2) ** 2 / 40
+
+
+def fit(x=X, y=TARGETS, **settings):
+    return gdviz.from_arrays(x, y, **settings)
+
+
+def typed(formula, *start, steps=200, tolerance=1e-10, **run):
+    settings = {"start": start, "steps": steps, "tolerance": tolerance}
+    return gdviz.Scene(gdviz.Function(formula), runs=(gdviz.Run(**run),), **settings)
+
+
+def verdict_on(scene):
+    return gdviz.run(scene).runs[0].verdict
+
+
+# The scene, the verdict's kind, words that it must hold, and its remedies.
+CASES = {
+    "converged": (fit(), "converged", "reached the minimiser"),
+    "never allowed to stop": (fit(tolerance=0), "converged", "within 200 steps"),
+    "cut short": (fit(steps=6), "converging", "a step", "More steps"),
+    "just unstable": (fit(step_size=2.001 / L, steps=5), "diverging", "by 1.001", "Use 1/L"),
+    "overflow": (fit(step_size=1e6), "diverging", f"2/L = {2 / L:.3g}", "Use 1/L"),
+    "at the edge": (fit(step_size=2 / L), "oscillating", "exactly 2/L", "Use 1/L"),
+    "inside the edge": (fit(step_size=1.999 / L), "converging", "zigzag", "Use 1/L", "More steps"),
+    "momentum past 2/L": (
+        fit(solver="momentum", step_size=3.5 / L),
+        "converging",
+        "",
+        "More steps",
+    ),
+    "unstable momentum": (
+        fit(solver="momentum", beta=0.5, step_size=3.1 / L),
+        *("diverging", f"{3 / L:.3g}", "Use 1/L"),
+    ),
+    "unstable Nesterov": (
+        fit(solver="nesterov", beta=0.5, step_size=1.6 / L),
+        *("diverging", f"{1.5 / L:.3g}", "Use 1/L"),
+    ),
+    "unstable shrink": (
+        fit(shrink=0.5, step_size=1.6 / L, penalize_intercept=True),
+        *("diverging", f"{1.5 / L:.3g}", "Automatic step"),
+    ),
+    "no error on the unstable axis": (typed("x^2 + 9y^2", 1, 0, step_size=0.4), "converged", ""),
+    "unscaled, NaN": (
+        fit(HOUSES, features=("area", "rooms"), step_size=0.01),
+        *("diverging", "unscaled (“area”", "Standardise", "Use 1/L"),
+    ),
+    "unscaled, slow": (fit(HOUSES), "stalled", "unscaled", "Standardise"),
+    "unscaled, logistic": (
+        fit(LABELS[0] * [500, 1], LABELS[1], step_size=0.1),
+        *("oscillating", "unscaled", "Standardise", "Use 1/L"),
+    ),
+    "tiny step": (fit(step_size=1e-8), "stalled", "far below 1/L", "Use 1/L"),
+    "narrow valley": (typed("x^2 + 900y^2", 1, 1), "converging", "κ = 900", "More steps"),
+    "logistic bounces": (
+        fit(*LABELS, step_size=100),
+        *("oscillating", "can overshoot", "Use 1/L", "Decay the step"),
+    ),
+    "noise": (fit(solver="sgd", steps=2000), "noise_floor", "hovers", "Decay the step"),
+    "fading noise": (
+        fit(solver="sgd", steps=2000, step_size=0.2, step_rule="inverse_sqrt"),
+        *("converging", "average gap", "More steps"),
+    ),
+    "LMS blows up": (fit(solver="sgd", step_size=1.2), "diverging", "grown", "Automatic step"),
+    "kink": (typed("|x|", 1, step_size=0.3), "oscillating", "kink", "Decay the step"),
+    "L1 subgradient": (fit(l1=1.5), "oscillating", "subgradient", "Use ISTA", "Decay the step"),
+    "shrink": (fit(shrink=0.1, step_size=0.5), "converged", "L2 = 0.2 "),
+    "shrink and decay": (fit(shrink=0.1, step_rule="inverse"), "stalled", "ever stronger"),
+    "separable": (fit(*SEPARABLE), "no_minimizer", "toward 0", "Add L2"),
+    "quasi-separable": (
+        fit([[0], [0], [1], [-1]], [1, -1, 1, -1]),
+        *("no_minimizer", f"toward {np.log(2) / 2:.3g}", "Add L2"),
+    ),
+    "one class": (
+        fit(X, np.ones(40), l2=0.1),
+        "no_minimizer",
+        "one class",
+        "Add L2, intercept too",
+    ),
+    "many minimisers": (fit(X[:, [0, 0]]), "converged", "a minimiser"),
+    "no points": (fit(np.empty((0, 2)), []), "stalled", "No points"),
+    "no steps": (fit(steps=0), "stalled", "No steps", "More steps"),
+    "perceptron, done": (fit(*SEPARABLE, solver="perceptron", steps=5000), "converged", "own side"),
+    "perceptron, never": (fit(*LABELS, solver="perceptron"), "noise_floor", "No boundary"),
+    "Newton overshoots": (
+        fit(*LABELS, solver="newton", start=(5, -5, 5)),
+        *("stalled", "overshot", "Backtrack"),
+    ),
+    "saddle": (typed("x^2 - y^2", 1, 0, step_size=0.1), "saddle", "curvature −2"),
+    "saddle, not stopped": (typed("x^2-y^2", 1, 0, step_size=0.1, tolerance=0), "saddle", ""),
+    "peak": (typed("cos(x)", 0), "saddle", "peak"),
+    "inflection": (typed("x^3", 0), "converged", "does not make it a minimum"),
+    "local minimum": (typed("(x^2-1)^2 + 0.3x", 1.7, step_size=0.05), "converged", "best found is"),
+    "plateau": (typed("1 - exp(-x^2)", 4.5, step_size=0.1), "stalled", "plateau"),
+    "asymptote": (typed("exp(-x)", 0), "no_minimizer", "No minimum"),
+    "bottomless": (typed("x^3", -1, step_size=0.1), "diverging", "kept falling"),
+    "quartic": (typed("x^4", 1.9, step_size=1), "diverging", "overflowed", "Backtrack"),
+    "undefined": (typed("x - log(x)", 3, step_size=9), "diverging", "negative number", "Backtrack"),
+    "undefined start": (typed("sqrt(x)", -1), "diverging", "Move the start"),
+    "rounding": (typed("x - log(x)", 3, step_size=10, step_rule="backtracking"), "converged", ""),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_verdict(name):
+    scene, kind, words, *remedies = CASES[name]
+    verdict = verdict_on(scene)
+    assert verdict.kind == kind, verdict
+    assert words in verdict.full_text
+    assert [remedy.label for remedy in verdict.remedies] == remedies
+
+
+def gap_left(scene):
+    result = gdviz.run(scene)
+    run = result.runs[0]
+    if run.status == "diverged" or result.analysis.has_minimizer is False:
+        return np.inf
+    target = run.trace.course.target
+    late = run.w[-1:] if run.status == "converged" else run.w[-1 - run.steps // 20 :]
+    with np.errstate(over="ignore"):
+        return target.objective.values(late).mean() - target.minimum
+
+
+@pytest.mark.parametrize("name", [name for name, case in CASES.items() if len(case) > 3])
+def test_each_remedy_helps(name):
+    scene = CASES[name][0]
+    verdict = verdict_on(scene)
+    for remedy in verdict.remedies:
+        cured = remedy.apply(scene)
+        assert gap_left(cured) < 0.8 * gap_left(scene), remedy.label
+        assert verdict_on(cured).kind != "diverging"
+
+
+def test_the_measured_rate_is_the_theory():
+    # The error shrinks by 1 − αλ = 0.98 a step, and so the gap by 1 − 0.98² = 3.96%.
+    assert "4% a step" in verdict_on(typed("x^2", 1, step_size=0.01, steps=100)).text
+
+
+def random_scene(rng):
+    loss = str(rng.choice(list(LOSSES)))
+    x, y = data(loss, rng.integers(99), 12)
+    count = rng.choice([1, 2, 12, 12, 12])
+    options = {
+        "l2": 10 ** rng.uniform(-3, 1),
+        "l1": 10 ** rng.uniform(-3, 0),
+        "constraint": gdviz.Box(-1.0, 0.5),
+        "step_size": 10 ** rng.uniform(-6, 4),
+        "step_rule": str(rng.choice(list(STEP_RULES))),
+        "batch_size": 3,
+        "shrink": 0.05,
+        "reduction": "sum",
+        "intercept": False,
+        "tolerance": 0,
+        "start": None,
+    }
+    chosen = {key: value for key, value in options.items() if rng.random() < 0.25}
+    if "start" in chosen:
+        chosen["start"] = tuple(5 * rng.normal(size=2 + chosen.get("intercept", 1)))
+    units = rng.choice([1, 1, 1, 1e3, 1e-5, 1e150, 1e-150], 2)
+    steps, solver = int(rng.choice([0, 1, 2, 5, 40, 40])), str(rng.choice(BUILT_IN))
+    return fit(x[:count] * units, y[:count], loss=loss, solver=solver, steps=steps, **chosen)
+
+
+def test_any_scene_gets_a_short_well_formed_verdict():
+    rng, judged = np.random.default_rng(0), 0
+    while judged < 250:
+        try:
+            scene = random_scene(rng)
+        except gdviz.InputError:
+            continue
+        verdict, judged = verdict_on(scene), judged + 1
+        assert verdict.headline.endswith(".")
+        assert verdict.text.endswith(".")
+        assert len(verdict.text) <= 200, verdict
+        assert not re.search(r"undefined|None|  ", verdict.text), verdict
+        assert all(remedy.apply(scene) != scene for remedy in verdict.remedies)
+
+
+def test_a_longer_trace_costs_no_more_evaluations(monkeypatch):
+    counts, loss_values = [], FitObjective.loss_values
+
+    def counting(self, points):
+        counts[-1] += len(points)
+        return loss_values(self, points)
+
+    for steps in (300, 20_000):
+        scene = fit(*LABELS, solver="sgd", steps=steps)
+        trace = trace_of(scene)
+        assert trace.course.analysis.infimum > 0
+        counts.append(0)
+        with monkeypatch.context() as patch:
+            patch.setattr(FitObjective, "loss_values", counting)
+            judge(scene, 0, trace)
+    assert 0 < min(counts) <= max(counts) < 100
