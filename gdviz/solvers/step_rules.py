@@ -64,7 +64,7 @@ def inverse_sqrt(f: Oracle, w: Array, direction: Array) -> float:
     decays=True,
 )
 def cosine(f: Oracle, w: Array, direction: Array) -> float:
-    return f.alpha * (1 + math.cos(math.pi * f.r / f.steps)) / 2
+    return f.alpha * (1 + math.cos(math.pi * f.r / max(f.steps, 1))) / 2
 
 
 @_rule(

@@ -46,6 +46,8 @@ def oscillating(case: Case) -> Verdict | None:
     planned = case.run.rule.full_batch and not case.worse_than_start
     if planned and case.levels[-1] < 0.99 * case.levels[0]:
         return None
+    if _only_ripples(case):
+        return None
     why, remedies = _why_too_far(case)
     low, high = case.losses[1:].min(), case.losses[1:].max()
     span = "about {} to {}".format(*apart(low, high)) if high - low > 1e-6 * abs(high) else ""
@@ -57,6 +59,15 @@ def _is_at_the_limit(case: Case) -> bool:
     if case.linear is None or case.linear.growth < 1 - 1e3 * NEUTRAL:
         return False
     return math.isclose(case.alpha, case.linear.limit, rel_tol=100 * NEUTRAL)
+
+
+def _only_ripples(case: Case) -> bool:
+    """Its step is an ordinary one, and its bounces are small beside the way it has still to go."""
+    if not case.objective.convex or case.floor is None or case.remedies.step_ratio > 1.3:
+        return False
+    if case.circles_floor or case.scatters or case.worse_than_start:
+        return False
+    return case.levels[-1] < case.levels[0] or bool(case.scaling and case.scaling.too_narrow)
 
 
 def _must_settle(case: Case) -> bool:

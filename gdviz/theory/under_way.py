@@ -36,13 +36,19 @@ def under_way(case: Case) -> Verdict:
         if far or not case.is_noisy or _is_held_by_decay(case):
             why, remedies = _why_slow(case)
             headline = "Converging slowly." if after < before else "Not closing in yet."
-            helps = more if after < before and not _is_held_by_decay(case) else None
+            helps = more if after < before and _would_get_further(case) else None
             return said("converging", headline, f"{_pace(case)} {why}", *remedies, helps)
     if not after < before:
         return said("converging", "Still going.", _pace(case))
     return said(
         "converging", "Descending." if case.floor is None else "Converging.", _pace(case), more
     )
+
+
+def _would_get_further(case: Case) -> bool:
+    """With more steps. An automatic step that shrinks with the budget covers the same distance."""
+    budgeted = case.run.step_size is None and case.solver.normalizes and not case.solver.anneals
+    return not (budgeted or case.run.rule_name == "inverse" or _is_held_by_decay(case))
 
 
 def _standstill(case: Case) -> str:

@@ -37,6 +37,7 @@ def test_the_example_in_the_manual_runs():
     lines = worked_step(records(names["scene"])[1][0])
     assert [(line.name, line.result) for line in lines] == [
         ("m", "(−1.2, 4)"),
+        ("α", "0.05"),
         ("w⁽¹⁾", "(−2.95, 0.95)"),
     ]
 

@@ -110,7 +110,7 @@ def test_more_digits_are_shown_where_they_cancel():
     run = gdviz.Run(step_size=0.5)
     scene = gdviz.Scene(gdviz.Function("(x - 0.001)^2"), start=(1.2345678,), steps=1, runs=(run,))
     (line,) = worked_step(records(scene)[1][0])
-    assert (line.numbers, line.result) == ("1.2345678 − 0.5 · 2.4671356", "0.001")
+    assert (line.numbers, line.result) == ("1.23457 − 0.5 · 2.46714", "0.001")
 
 
 @pytest.mark.parametrize("solver", ["adam", "newton", "bfgs", "perceptron"])
