@@ -30,7 +30,9 @@ def evaluation_cost(objective: Objective) -> int:
 
 def affordable_steps(course: Course, steps: int, most: int = MOST_SAMPLES) -> Indices:
     """Fewer samples where each costs a pass over a lot of data."""
-    return sampled_steps(steps, min(max(400_000_000 // evaluation_cost(course.objective), 200), most))
+    return sampled_steps(
+        steps, min(max(400_000_000 // evaluation_cost(course.objective), 200), most)
+    )
 
 
 class CurveBuilder:
@@ -39,7 +41,9 @@ class CurveBuilder:
         self._steps = affordable_steps(course, steps)
         objective = course.objective
         tested = isinstance(objective, FitObjective) and MEASURES[measure].on_test_rows
-        self._test = objective.on_test_rows() if isinstance(objective, FitObjective) and tested else None
+        self._test = (
+            objective.on_test_rows() if isinstance(objective, FitObjective) and tested else None
+        )
         self._values = np.empty((2, len(self._steps)))
         self.curve = self._first(0)
 

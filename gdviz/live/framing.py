@@ -74,8 +74,10 @@ def around_curve(values: Array, start_value: float) -> Range:
 
 def _went_down(trace: Trace) -> bool:
     first, last = trace.losses([0, -1])
-    return trace.status != "diverged" and last <= first and np.abs(trace.w[-1]).max() < 1e6 * (
-        1 + np.abs(trace.w[min(1, trace.steps)]).max()
+    return (
+        trace.status != "diverged"
+        and last <= first
+        and np.abs(trace.w[-1]).max() < 1e6 * (1 + np.abs(trace.w[min(1, trace.steps)]).max())
     )
 
 

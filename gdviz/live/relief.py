@@ -18,7 +18,9 @@ class Relief:
         self.plane, self.xs, self.ys, self.final = plane, grid.xs, grid.ys, grid.final
         self.values = grid.values
         if objective.l2 or objective.l1:
-            penalties = evaluated(lambda w: np.asarray(objective.penalties(w)), plane, self.xs, self.ys)
+            penalties = evaluated(
+                lambda w: np.asarray(objective.penalties(w)), plane, self.xs, self.ys
+            )
             with np.errstate(all="ignore"):
                 self.values = grid.values + penalties
         finite = self.values[np.isfinite(self.values)]

@@ -53,6 +53,8 @@ class Guidance:
     def __init__(self, course: Course) -> None:
         self.marks: dict[str, Marks] = {"step_size": step_marks(course)}
         self.marks |= {name: parameter_marks(course, name) for name in course.run.parameters}
+        edges = (step for name, step in self.marks["step_size"] if name in ("2/L", "limit"))
+        self.safe_step = next(edges, None)
         self.aim = None if course.target is course.analysis else course.target.minimizer
 
 
@@ -125,7 +127,9 @@ class Results:
         """What "loss − best" subtracts: the infimum, or else the lowest loss that was found."""
         if self.facts is None:
             return None
-        found = [np.nanmin(c.values, initial=np.inf) for c in self.curves if c and not self.facts.exact]
+        found = [
+            np.nanmin(c.values, initial=np.inf) for c in self.curves if c and not self.facts.exact
+        ]
         known = self.facts.minimum if self.facts.infimum is None else self.facts.infimum
         lowest = min([np.inf if known is None else known, *found])
         return float(lowest) if np.isfinite(lowest) else None

@@ -112,15 +112,22 @@ class Workbench:
             anchor=anchor,
             fitted=fitted,
             relief=relief,
-            verdict=soon(facts and trace.status, "verdict", judged, lambda: judge(scene, index, trace)),
+            verdict=soon(
+                facts and trace.status, "verdict", judged, lambda: judge(scene, index, trace)
+            ),
             guidance=tuple(
                 soon(facts, ("guidance", i), t.course, lambda t=t: Guidance(t.course))  # type: ignore[misc]
                 for i, t in enumerate(traces)
             ),
             moment=self._moment(request, trace) if small else None,
-            bounds=soon(facts and "bounds" in view.overlays, "bounds", course, lambda: _bounds(course)),
+            bounds=soon(
+                facts and "bounds" in view.overlays, "bounds", course, lambda: _bounds(course)
+            ),
             curvature=soon(
-                facts and view.explain == "curvature", "curvature", analysis, lambda: Curvature(analysis)
+                facts and view.explain == "curvature",
+                "curvature",
+                analysis,
+                lambda: Curvature(analysis),
             ),
             max_margin=margin[0] if margin else None,
             average=soon(
@@ -139,7 +146,7 @@ class Workbench:
             sweep=later(
                 view.surface == "sweep" and has_sweep(course.run) and objective.examples,
                 "sweep",
-                (analysis, sweep_key(scene, index), against),
+                (analysis, sweep_key(scene, index, against), against),
                 lambda: sweep(scene, index, analysis, against),
             ),
             chores=tuple(memo.chores),

@@ -67,7 +67,7 @@ class View(Record, frozen=True, omit_defaults=True):
     log_x: bool = False
     axis: Axis | None = None  # None follows the scene's clock
 
-    explain: Literal["step", "examples", "curvature"] = "step"
+    explain: Literal["step", "examples", "coefficients", "curvature"] = "step"
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -16,6 +16,7 @@ class Context(QObject):
         """One that is not `live` serves an export, and typesets on the spot."""
         super().__init__(document)
         self.document, self.theme = document, theme
+        self.presenting = False
         self._lanes: list[Lane] = []
         self.typesetter = Typesetter(self.lane() if live else None, self)
 
@@ -34,7 +35,7 @@ class Context(QObject):
     def busy(self) -> bool:
         return any(lane.busy for lane in self._lanes)
 
-    def set_theme(self, theme: Theme) -> None:
-        if theme != self.theme:
-            self.theme = theme
+    def set_look(self, theme: Theme, *, presenting: bool) -> None:
+        if (theme, presenting) != (self.theme, self.presenting):
+            self.theme, self.presenting = theme, presenting
             self.restyled.emit()

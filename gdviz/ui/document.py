@@ -29,7 +29,9 @@ class Document(QObject):
         self.dragging = False
         self.load(deck)
 
-    def load(self, deck: Deck, path: Path | None = None, index: int = 0, *, saved: bool = True) -> None:
+    def load(
+        self, deck: Deck, path: Path | None = None, index: int = 0, *, saved: bool = True
+    ) -> None:
         self.path, self.history = path, History()
         state = State(deck.scenes, deck.scenes, index, deck.title, object())
         self._saved_revision = state.revision if saved else None
@@ -69,7 +71,9 @@ class Document(QObject):
 
     # Changes to the scene
 
-    def edit(self, label: str, change: Change, *, series: object = None, anew: bool = False) -> bool:
+    def edit(
+        self, label: str, change: Change, *, series: object = None, anew: bool = False
+    ) -> bool:
         """Apply `change`, unless it raises InputError. `anew`: it brings in another problem.
 
         A drag is one undo entry, as are quick changes that name the same `series`.
@@ -198,7 +202,9 @@ class Document(QObject):
         for was, now in zip(old.runs, new.runs, strict=False):
             if (was.solver, was.step_rule) != (now.solver, now.step_rule):
                 reason = was.objection(objective) or f"{was.definition.label} does not suit this"
-                self.noted.emit(f"{reason[0].upper()}{reason[1:]}. That run is now plain {now.name}.")
+                self.noted.emit(
+                    f"{reason[0].upper()}{reason[1:]}. That run is now plain {now.name}."
+                )
 
 
 def _with_scene(state: State, scene: Scene) -> State:

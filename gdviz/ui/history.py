@@ -34,7 +34,7 @@ class History:
         self._open: tuple[object, float] | None = None
 
     def record(self, entry: Entry, series: object, *, held: bool) -> None:
-        """Changes of one `series` make one entry, while the mouse is `held` or they come quickly."""
+        """Changes of one `series` are one entry while they come quickly or the mouse is `held`."""
         before, self._open = self._open, (series, monotonic()) if series else None
         self.future.clear()
         if before and before[0] == series and (held or monotonic() - before[1] < _PAUSE):

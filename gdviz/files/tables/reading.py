@@ -28,6 +28,7 @@ from gdviz.files.tables.numbers import (
 from gdviz.files.tables.options import ALIGNED, SPACE, Ambiguous, TableOptions, ambiguous_number
 from gdviz.files.tables.table import Table
 from gdviz.files.tables.totals import summary_rows
+from gdviz.files.text import to_text
 
 MAX_BYTES = 26 * MAX_CELLS  # a number at full precision takes up to 25 characters
 MAX_COLUMNS = 2_000
@@ -47,7 +48,7 @@ def read_table(path: Path | str, options: TableOptions = _AUTOMATIC) -> Table:
         with path.open("rb") as file:
             if file.peek().startswith(workbook.SIGNATURE):
                 return _read_workbook(path, options)
-            text = _decoded(file.read(MAX_BYTES))
+            text = to_text(file.read(MAX_BYTES))
     except OSError as error:
         raise InputError(f"it cannot be read: {error.strerror}") from None
     return parse_table(text, path.name, options)
@@ -65,12 +66,6 @@ def parse_table(text: str, name: str, options: TableOptions = _AUTOMATIC) -> Tab
     )
     rows = delimited.split_rows(text, delimiter)
     return _table(rows, name, (), replace(options, delimiter=delimiter))
-
-
-def _decoded(data: bytes) -> str:
-    from bs4 import UnicodeDammit
-
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def _read_workbook(path: Path, options: TableOptions) -> Table:

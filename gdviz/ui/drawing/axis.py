@@ -15,9 +15,9 @@ class Axis(pg.AxisItem):
     """On a log scale the coordinates are the logarithms."""
 
     def __init__(self, side: str) -> None:
+        self._across = side == "bottom"
         super().__init__(side, maxTickLength=0)
         self.enableAutoSIPrefix(False)
-        self._across = side == "bottom"
         self._shown: tuple[object, ...] = ()
         self._log = self._whole = False
         self._scale = 1.0

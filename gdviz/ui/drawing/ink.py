@@ -36,7 +36,9 @@ class Ink:
         """A polyline, broken at rows of NaN. A width of 0 is a hairline, the fastest by far."""
         self.pixel_line(self.mapping.pixels(points), color, width, dashed=dashed)
 
-    def pixel_line(self, pixels: Array, color: Color, width: float, *, dashed: bool = False) -> None:
+    def pixel_line(
+        self, pixels: Array, color: Color, width: float, *, dashed: bool = False
+    ) -> None:
         pieces = segments(thinned(pixels, 0.5 if self.exact else 2.0))
         if not len(pieces):
             return

@@ -78,7 +78,9 @@ class TrailLayer:
         self._pixmap = QPixmap()
         self._drawn: list[tuple[Trail, int]] = []
 
-    def draw(self, ink: Ink, key: object, paint: Paint, trails: Sequence[tuple[Trail, int]]) -> None:
+    def draw(
+        self, ink: Ink, key: object, paint: Paint, trails: Sequence[tuple[Trail, int]]
+    ) -> None:
         """`trails` pairs each with the step that it has reached."""
         reached = [(trail, trail.reached(step)) for trail, step in trails]
         if ink.exact:

@@ -37,7 +37,9 @@ class Mapping:
     def rounded(self, position: QPointF) -> Array:
         """`data`, with no more digits than a pixel can tell apart, to suit a blackboard."""
         digits = np.ceil(-np.log10(np.abs(self.units))).astype(int).tolist()
-        return np.array([round(v, d) for v, d in zip(self.data(position).tolist(), digits, strict=True)])
+        return np.array(
+            [round(v, d) for v, d in zip(self.data(position).tolist(), digits, strict=True)]
+        )
 
     def inside(self, pixels: Array, margin: float = 0.0) -> np.ndarray:
         left, top, width, height = self.box

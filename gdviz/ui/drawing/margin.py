@@ -33,7 +33,9 @@ def draw_margin_labels(ink: Ink, labels: Sequence[MarginLabel], margin: int) -> 
     labels = sorted(labels[: int(rect.height() // pitch)], key=lambda label: -label.height)
     wanted = np.nan_to_num(ink.mapping.pixels([(0, label.height) for label in labels]))
     stack = pitch * np.arange(len(labels))
-    tops = np.maximum.accumulate(np.clip(wanted[:, 1] - pitch / 2, rect.top(), rect.bottom()) - stack)
+    tops = np.maximum.accumulate(
+        np.clip(wanted[:, 1] - pitch / 2, rect.top(), rect.bottom()) - stack
+    )
     tops = np.minimum(tops, rect.bottom() - pitch * len(labels)) + stack
     room = margin - ink.theme.px(8)
     ink.painter.setClipping(False)

@@ -169,12 +169,21 @@ class Plot(pg.PlotWidget):
     def _box(self, left: int, right_margin: int) -> tuple[int, int, int, int]:
         theme = self.context.theme
         top, right = theme.px(7), max(right_margin, theme.px(12))
-        return left, top, max(self.width() - left - right, 8), max(self.height() - top - theme.px(38), 8)
+        return (
+            left,
+            top,
+            max(self.width() - left - right, 8),
+            max(self.height() - top - theme.px(38), 8),
+        )
 
     def _room_for_numbers(self, window: Window, height: int) -> int:
         theme, axis = self.context.theme, self._y_axis
         metrics = QFontMetricsF(theme.font(12))
-        texts = [t for gap, at in axis.tickValues(*window[1], height) for t in axis.tickStrings(at, 1, gap)]
+        texts = [
+            t
+            for gap, at in axis.tickValues(*window[1], height)
+            for t in axis.tickStrings(at, 1, gap)
+        ]
         widest = max(map(metrics.horizontalAdvance, texts), default=0.0)
         return theme.px(12) * int(np.ceil((widest + theme.px(22)) / theme.px(12)))
 
@@ -243,7 +252,9 @@ class Plot(pg.PlotWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.frame and not self._pressed:
-            self._navigate(self.mapping.zoomed(event.position(), 0.85 ** (event.angleDelta().y() / 120)))
+            self._navigate(
+                self.mapping.zoomed(event.position(), 0.85 ** (event.angleDelta().y() / 120))
+            )
 
     def keyPressEvent(self, event: QEvent) -> None:
         event.ignore()

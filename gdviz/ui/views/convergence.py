@@ -100,7 +100,9 @@ class ConvergenceView(Plot):
         labels = []
         for line in lines:
             trail = line.trail
-            last = len(trail.steps) - 1 if line.run is None else trail.reached(frame.steps[line.run])
+            last = (
+                len(trail.steps) - 1 if line.run is None else trail.reached(frame.steps[line.run])
+            )
             if last >= 0 and line.run is not None:
                 ink.marks(trail.points[last], Mark("circle", 9, trail.color, theme.card))
             heights = trail.points[: None if frame.reveals else last + 1, 1]
@@ -138,7 +140,9 @@ class ConvergenceView(Plot):
     def _build_lines(self, frame: Frame, scales: _Scales) -> list[_Line]:
         results, scene, theme = frame.results, frame.scene, self.context.theme
 
-        def trail(index: int, steps: Any, y: Array, color: str, width: float, **style: bool) -> Trail:
+        def trail(
+            index: int, steps: Any, y: Array, color: str, width: float, **style: bool
+        ) -> Trail:
             x = scales.x(steps, results.traces[index].course.pace.examples_after(steps))
             return Trail(steps, np.column_stack([x, y]), color, width, **style)
 
@@ -146,31 +150,55 @@ class ConvergenceView(Plot):
         for i in frame.drawing_order if results.objective.examples else ():
             if curve := results.curves[i]:
                 color = theme.run_color(scene.runs[i].color)
-                width = 1.6 if results.traces[i].course.stochastic and len(curve.steps) > 400 else 2.6
-                lines.append(_Line(trail(i, curve.steps, scales.y(curve.values), color, width), names[i], i))
+                width = (
+                    1.6 if results.traces[i].course.stochastic and len(curve.steps) > 400 else 2.6
+                )
+                lines.append(
+                    _Line(trail(i, curve.steps, scales.y(curve.values), color, width), names[i], i)
+                )
                 if curve.test_values is not None and (i == selected or len(names) < 4):
-                    test = trail(i, curve.steps, scales.y(curve.test_values), color, 2.0, dashed=True)
+                    test = trail(
+                        i, curve.steps, scales.y(curve.test_values), color, 2.0, dashed=True
+                    )
                     lines.append(_Line(test, f"{names[i]}, test" if len(names) > 1 else "test", i))
         if average := results.average:
             color = mixed(theme.run_color(scene.runs[selected].color), theme.ink, 0.6)
-            lines.append(_Line(trail(selected, average.steps, scales.y(average.values), color, 2.2), "average", selected))
+            lines.append(
+                _Line(
+                    trail(selected, average.steps, scales.y(average.values), color, 2.2),
+                    "average",
+                    selected,
+                )
+            )
         for bound, curve in results.bounds or ():
             if curve and bound.measure == scales.measure:
                 y = scales.y(curve.values, from_best=False)
                 style = {"dotted": bound.markers, "dashed": True}
-                lines.append(_Line(trail(selected, curve.steps, y, theme.muted, 1.8, **style), bound.name, None))
+                lines.append(
+                    _Line(
+                        trail(selected, curve.steps, y, theme.muted, 1.8, **style), bound.name, None
+                    )
+                )
         for ghost in frame.view.ghosts:
             if values := dict(ghost.curves).get(scales.measure):
                 y = scales.y(np.array(values, dtype=float), from_best=False)
                 points = np.column_stack([scales.x(ghost.steps, ghost.examples), y])
                 color = mixed(theme.card, theme.run_color(ghost.color), 0.65)
-                lines.append(_Line(Trail(np.array(ghost.steps), points, color, 1.8, dashed=True), ghost.label, None))
+                lines.append(
+                    _Line(
+                        Trail(np.array(ghost.steps), points, color, 1.8, dashed=True),
+                        ghost.label,
+                        None,
+                    )
+                )
         return lines
 
     def _x_of_time(self, frame: Frame, time: int) -> float:
         pace, clock = frame.results.selected.course.pace, frame.scene.clock
         steps = pace.steps_by(time, clock)
-        return float(_Scales.of(frame).x(steps, time if clock == "examples" else pace.examples_after(steps)))
+        return float(
+            _Scales.of(frame).x(steps, time if clock == "examples" else pace.examples_after(steps))
+        )
 
     def grab_at(self, position: QPointF, button: Qt.MouseButton) -> Drag | None:
         self._scrub(position)
@@ -195,7 +223,9 @@ def _fitted(frame: Frame, scales: _Scales, lines: Sequence[_Line]) -> Window:
     with np.errstate(all="ignore"):
         ends, firsts = [], []
         for trace in results.traces:
-            early = results.ended and 2 * results.end < frame.scene.steps and not frame.view.hide_future
+            early = (
+                results.ended and 2 * results.end < frame.scene.steps and not frame.view.hide_future
+            )
             steps = max(trace.steps if early else trace.course.steps, 10 if early else 1)
             ends.append(float(scales.x(steps, trace.course.pace.examples_after(steps))))
             firsts.append(float(scales.x(1, trace.course.pace.examples_after(1))))
@@ -215,7 +245,10 @@ def _fitted(frame: Frame, scales: _Scales, lines: Sequence[_Line]) -> Window:
         bottom = max(values.min(), min(start, top) - _MOST_DECADES)
         if top - bottom > 1.5:
             return x, (np.floor(bottom), np.ceil(2 * top + 0.1) / 2)
-        return x, (min(bottom - 0.1, (top + bottom) / 2 - 0.35), max(top + 0.1, (top + bottom) / 2 + 0.35))
+        return x, (
+            min(bottom - 0.1, (top + bottom) / 2 - 0.35),
+            max(top + 0.1, (top + bottom) / 2 + 0.35),
+        )
     low = min(values.min(), 0.0) if scales.measure != "loss" else values.min()
     top = min(values.max(), low + 4 * (start - low)) if start > low else values.max()
     return x, padded(np.array([low, min(top, 1e280)]), 0.06)

@@ -33,7 +33,10 @@ class ShownExamples:
         if moment and moment.record and moment.record.batch is not None and not moment.is_last:
             batch = np.isin(self.rows, self.train.data_rows[moment.record.batch])
             color = faded(ink.theme.run_color(frame.scene.runs[frame.scene.selected].color), 0.45)
-            ink.marks(points[batch], Mark("circle", self._size(ink) + 17, color.name(color.NameFormat.HexArgb)))
+            ink.marks(
+                points[batch],
+                Mark("circle", self._size(ink) + 17, color.name(color.NameFormat.HexArgb)),
+            )
 
     def draw_rings(self, ink: Ink, frame: Frame, points: Array, scores: Array) -> None:
         """Around mistakes, and around the example under the pointer."""

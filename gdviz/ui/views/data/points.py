@@ -62,10 +62,14 @@ class PointsView(Plot):
             self._draw_background(ink, frame, chart, model, w, scores)
             for index in frame.drawing_order:
                 color = ink.theme.run_color(frame.scene.runs[index].color)
-                ink.line(model.line(weights[index]), color, 3.2 if index == frame.scene.selected else 2.2)
+                ink.line(
+                    model.line(weights[index]), color, 3.2 if index == frame.scene.selected else 2.2
+                )
             self._draw_references(ink, frame, chart, model)
         examples.draw_batch(ink, frame, chart.points)
-        self._points_layer.draw(ink, (examples, chart.columns, chart.titles), lambda on: examples.draw(on, chart.points))
+        self._points_layer.draw(
+            ink, (examples, chart.columns, chart.titles), lambda on: examples.draw(on, chart.points)
+        )
         examples.draw_rings(ink, frame, chart.points, scores)
         examples.draw_captions(ink)
         if not chart.shows_all_features:
@@ -77,7 +81,9 @@ class PointsView(Plot):
         if not (fitted := fit_of(frame)):
             return None
         fit, features = fitted[0], frame.view.features
-        return self._memo.now("chart", (fit.data, fit.task, fit.loss, features), lambda: Chart(fit, features))
+        return self._memo.now(
+            "chart", (fit.data, fit.task, fit.loss, features), lambda: Chart(fit, features)
+        )
 
     def _model(self, chart: Chart, frame: Frame) -> Predictions:
         fitted, window = fit_of(frame), self.mapping.window
@@ -139,7 +145,7 @@ class PointsView(Plot):
         def follow(to: QPointF) -> None:
             self._pointer = to
             drag(to)
-            if self.frame and not self.frame.current or self.editor.tool == "erase":
+            if (self.frame and not self.frame.current) or self.editor.tool == "erase":
                 self.refresh()
 
         return follow
@@ -159,7 +165,11 @@ class PointsView(Plot):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         row = self.editor.row_at(event.position())
-        if row is None or self.editor.tool != "place" or event.button() != Qt.MouseButton.LeftButton:
+        if (
+            row is None
+            or self.editor.tool != "place"
+            or event.button() != Qt.MouseButton.LeftButton
+        ):
             super().mouseDoubleClickEvent(event)
         else:
             self.editor.flip(row)

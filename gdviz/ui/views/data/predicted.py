@@ -40,7 +40,9 @@ class PredictedView(Plot):
     def draw(self, ink: Ink, frame: Frame) -> None:
         if not (examples := self._examples(frame)):
             return
-        scores: Array = examples.design @ frame.results.selected.w[frame.steps[frame.scene.selected]]
+        scores: Array = (
+            examples.design @ frame.results.selected.w[frame.steps[frame.scene.selected]]
+        )
         if examples.classifies:
             jitter = examples.rows * 0.7548776662 % 1 - 0.5  # so that the points do not pile up
             self._points = np.column_stack([scores, examples.y + jitter])
@@ -62,10 +64,16 @@ class PredictedView(Plot):
         if position is not None and examples and len(examples.rows) == len(self._points) > 0:
             offsets = self.mapping.pixels(self._points) - (position.x(), position.y())
             nearest = np.hypot(*offsets.T).argmin()
-            row = int(examples.rows[nearest]) if self.is_near(position, self._points[nearest]) else None
+            row = (
+                int(examples.rows[nearest])
+                if self.is_near(position, self._points[nearest])
+                else None
+            )
         self.context.hovered.emit(row)
 
     def _examples(self, frame: Frame) -> ShownExamples | None:
         if not (fitted := fit_of(frame)):
             return None
-        return self._memo.now("examples", (fitted[1], fitted[0].task), lambda: ShownExamples(*fitted))
+        return self._memo.now(
+            "examples", (fitted[1], fitted[0].task), lambda: ShownExamples(*fitted)
+        )

@@ -46,7 +46,9 @@ class _Model(QAbstractTableModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
         if role != Role.DisplayRole:
             return None
         if orientation == Qt.Orientation.Horizontal:
@@ -108,7 +110,9 @@ class TableView(QTableView):
             self._model.show(fit.data)
             self.setCurrentIndex(self._model.index(*current))
             modes = QHeaderView.ResizeMode
-            self.horizontalHeader().setSectionResizeMode(modes.Stretch if fit.data.width < 5 else modes.Interactive)
+            self.horizontalHeader().setSectionResizeMode(
+                modes.Stretch if fit.data.width < 5 else modes.Interactive
+            )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         data = self._model.dataset
@@ -117,6 +121,8 @@ class TableView(QTableView):
             for span in self.selectionModel().selection().toList():
                 doomed[span.top() : span.bottom() + 1] = True
             if doomed[:-1].any():
-                self._context.document.edit("Delete rows", lambda s: with_points(s, data.without(doomed[:-1])))
+                self._context.document.edit(
+                    "Delete rows", lambda s: with_points(s, data.without(doomed[:-1]))
+                )
         else:
             super().keyPressEvent(event)

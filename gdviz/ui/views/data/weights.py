@@ -56,7 +56,9 @@ class WeightsView(Plot):
         named = np.argsort(-np.abs(frame.results.selected.w[-1]), kind="stable")[:_MOST_NAMED]
         names = self._labels(frame)
         labels = [
-            MarginLabel(w[j], f"{names[j]} {number(w[j])}", trails[j].color if w[j] else ink.theme.muted)
+            MarginLabel(
+                w[j], f"{names[j]} {number(w[j])}", trails[j].color if w[j] else ink.theme.muted
+            )
             for j in named
         ]
         draw_margin_labels(ink, labels, self.right_margin)
@@ -76,7 +78,9 @@ class WeightsView(Plot):
             steps = sampled_steps(trace.steps, min(max(_MOST_POINTS // count, 40), 1000))
             width = 2.2 if count <= 24 else 0.0
             return [
-                Trail(steps, np.column_stack([steps, values]), theme.runs[j % len(theme.runs)], width)
+                Trail(
+                    steps, np.column_stack([steps, values]), theme.runs[j % len(theme.runs)], width
+                )
                 for j, values in enumerate(trace.w[steps].T)
             ]
 

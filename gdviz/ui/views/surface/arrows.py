@@ -44,7 +44,10 @@ class Arrows:
             ink.label(self._place(known["rejected"][-1]), "rejected", theme.error, 12)
         self._waypoint(known.get("vertex"), "best corner")
         self._waypoint(known.get("unprojected"), "before projection")
-        self._waypoint(known.get("p"), "before prox" if self._moment.course.objective.l1 else "before projection")
+        self._waypoint(
+            known.get("p"),
+            "before prox" if self._moment.course.objective.l1 else "before projection",
+        )
         ink.marks(self._place(known["w_next"]), Mark("circle", 9, theme.card, self._color, 2.0))
 
     def _place(self, w: Array) -> Array:
@@ -52,7 +55,9 @@ class Arrows:
         coordinates = self._plane.coordinates(np.asarray(w))
         return coordinates if len(coordinates) == 2 else np.append(coordinates, self._moment.loss)
 
-    def _arrow(self, start: Array, end: Array, color: str, label: str, *, dashed: bool = False) -> None:
+    def _arrow(
+        self, start: Array, end: Array, color: str, label: str, *, dashed: bool = False
+    ) -> None:
         self._ink.arrow(self._place(start), self._place(end), color, label, dashed=dashed)
 
     def _gradients(self, foot: Array) -> None:
@@ -62,7 +67,9 @@ class Arrows:
             # These methods do not step by αg, so show its direction at the length of their move.
             step, label = norm(known["w_next"] - known["w"]) / (norm(g) or 1.0), "downhill"
             self._arrow(known["w"], known["w_next"], self._color, "step")
-        self._arrow(foot, foot - step * g, theme.ink, f"{label} (batch)" if self._batched else label)
+        self._arrow(
+            foot, foot - step * g, theme.ink, f"{label} (batch)" if self._batched else label
+        )
         if self._batched:
             objective = course.objective
             summed = isinstance(objective, FitObjective) and not objective.mean
@@ -101,7 +108,9 @@ class Arrows:
         else:
             move = self._known["w_next"] - moment.w
             fall = move @ moment.gradient + 0.5 * move @ hessian @ move
-            contours = contourpy.contour_generator(xs, ys, rise.reshape(81, 81), line_type="Separate")
+            contours = contourpy.contour_generator(
+                xs, ys, rise.reshape(81, 81), line_type="Separate"
+            )
             levels = fall * np.array([0.0, 0.55, 0.9]) if np.isfinite(fall) else ()
             lines = [np.asarray(line) for level in levels for line in contours.lines(level)]
         for line in lines:

@@ -27,7 +27,9 @@ def draw_upper_model(ink: Ink, moment: Moment, facts: Facts | None, color: str) 
     known, course = moment.record.quantities, moment.course
     alpha, slope = known["alpha"], _slope(moment)
     if not np.allclose(known["w_next"], moment.w - alpha * slope, rtol=1e-9, atol=0) or not alpha:
-        ink.caption("The upper model is for a plain full-batch gradient step", (0, 0), ink.theme.muted)
+        ink.caption(
+            "The upper model is for a plain full-batch gradient step", (0, 0), ink.theme.muted
+        )
         return
     moves = np.linspace(*ink.mapping.window[0], 161) - moment.w[0]
     heights = moment.loss + slope * moves + moves**2 / (2 * alpha)
@@ -50,4 +52,6 @@ def draw_hessian_axes(ink: Ink, moment: Moment, plane: Plane) -> None:
         half = direction * ink.theme.px(85) * share / np.hypot(*direction / ink.mapping.units)
         color = ink.theme.accent if curvature >= 0 else ink.theme.error
         ink.line([centre - half, centre + half], color, 2.0)
-        ink.label(centre + half * np.sign(half[1] or 1), f"curvature {number(curvature)}", color, 12)
+        ink.label(
+            centre + half * np.sign(half[1] or 1), f"curvature {number(curvature)}", color, 12
+        )

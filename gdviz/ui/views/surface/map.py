@@ -13,7 +13,6 @@ from gdviz.live.curves import MOST_SAMPLES
 from gdviz.live.landscape import shown_window
 from gdviz.live.memo import Memo
 from gdviz.live.results import Results
-from gdviz.ui.background import Lane
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.ink import Ink, mixed
 from gdviz.ui.drawing.layers import Trail, TrailLayer
@@ -72,7 +71,9 @@ class MapView(Plot):
         for index in frame.drawing_order:
             if not ink.pointer_to(heads[index], trails[index].color):
                 size = 11 if frame.steps[index] else 7
-                ink.marks(heads[index], Mark("circle", size + 2, trails[index].color, theme.card, 1.6))
+                ink.marks(
+                    heads[index], Mark("circle", size + 2, trails[index].color, theme.card, 1.6)
+                )
         if average:
             end = average.points[average.reached(frame.steps[frame.scene.selected])]
             ink.marks(end, Mark("diamond", 10, average.color, theme.card))
@@ -100,7 +101,9 @@ class MapView(Plot):
         theme = self.context.theme
         color = mixed(theme.run_color(frame.scene.runs[frame.scene.selected].color), theme.ink, 0.6)
         key = average, frame.results.plane.key, color
-        return self._memo.now("average", key, lambda: Trail(average.steps, place(frame, average.w), color))
+        return self._memo.now(
+            "average", key, lambda: Trail(average.steps, place(frame, average.w), color)
+        )
 
     def _heads(self, frame: Frame, trails: list[Trail]) -> list[Array]:
         heads = []
@@ -132,7 +135,11 @@ class MapView(Plot):
             ink.caption(f"A slice through {results.anchor}; paths are projected onto it")
 
     def grab_at(self, position: QPointF, button: Qt.MouseButton) -> Drag | None:
-        return self._move_start if button == Qt.MouseButton.LeftButton and self._on_start(position) else None
+        return (
+            self._move_start
+            if button == Qt.MouseButton.LeftButton and self._on_start(position)
+            else None
+        )
 
     def click(self, position: QPointF, button: Qt.MouseButton) -> None:
         if button == Qt.MouseButton.LeftButton:
@@ -141,7 +148,9 @@ class MapView(Plot):
     def hover(self, position: QPointF | None) -> None:
         assert self.frame
         on_start = position is not None and self._on_start(position)
-        self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if on_start else Qt.CursorShape.ArrowCursor)
+        self.viewport().setCursor(
+            Qt.CursorShape.OpenHandCursor if on_start else Qt.CursorShape.ArrowCursor
+        )
         if position is None:
             self._probe.cancel()
             self._show_readout((None, ""))

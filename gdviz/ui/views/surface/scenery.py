@@ -54,7 +54,9 @@ def draw_scenery(ink: Ink, frame: Frame) -> None:
         ink.caption(f"Dashed: the minimiser for each {results.path[0].upper()} penalty")
     if results.max_margin and "margin" in frame.view.overlays and len(relief.ys) > 1:
         direction = results.plane.coordinates(results.max_margin.direction)
-        ray = np.outer([0, 4 * np.abs(ink.mapping.window).max() / (norm(direction) or 1)], direction)
+        ray = np.outer(
+            [0, 4 * np.abs(ink.mapping.window).max() / (norm(direction) or 1)], direction
+        )
         ink.line(ray, theme.ink, 1.8, dashed=True)
         ink.caption("Dashed: the direction of the max margin")
 
@@ -93,18 +95,30 @@ def _draw_field(ink: Ink, relief: Relief) -> None:
     up, right = np.gradient(relief.values, np.diff(relief.ys).mean(), np.diff(relief.xs).mean())
     chosen = np.ix_(rows, columns)
     moves = -np.column_stack([right[chosen].ravel(), up[chosen].ravel()]) / ink.mapping.units
-    feet = np.column_stack([np.tile(relief.xs[columns], len(rows)), np.repeat(relief.ys[rows], len(columns))])
+    feet = np.column_stack(
+        [np.tile(relief.xs[columns], len(rows)), np.repeat(relief.ys[rows], len(columns))]
+    )
     sizes = norms(moves)
     usable = np.isfinite(sizes) & (sizes > 0)
     if not usable.any():
         return
-    lengths = 0.7 * pitch * np.clip(np.sqrt(sizes[usable] / np.quantile(sizes[usable], 0.8)), 0.3, 1)
+    lengths = (
+        0.7 * pitch * np.clip(np.sqrt(sizes[usable] / np.quantile(sizes[usable], 0.8)), 0.3, 1)
+    )
     along = moves[usable] / sizes[usable, None]
     centres = ink.mapping.pixels(feet[usable])
     tails, tips = (centres + side * lengths[:, None] * along for side in (-0.5, 0.5))
     barb, across = ink.theme.px(5), along[:, ::-1] * (0.55, -0.55)
     gap = np.full_like(tips, np.nan)
-    strokes = [tails, tips, gap, tips - barb * (along + across), tips, tips - barb * (along - across), gap]
+    strokes = [
+        tails,
+        tips,
+        gap,
+        tips - barb * (along + across),
+        tips,
+        tips - barb * (along - across),
+        gap,
+    ]
     ink.pixel_line(np.stack(strokes, axis=1).reshape(-1, 2), faded(ink.theme.ink, 0.7), 0)
 
 
@@ -119,7 +133,10 @@ def _draw_constraint(ink: Ink, frame: Frame) -> None:
     veil.addRect(ink.mapping.rect)
     if len(allowed):
         veil.addPath(ink.path(allowed))
-    ink.painter.fillPath(veil, faded(ink.theme.card if ink.theme.dark else ink.theme.muted, 0.3 + 0.3 * ink.theme.dark))
+    ink.painter.fillPath(
+        veil,
+        faded(ink.theme.card if ink.theme.dark else ink.theme.muted, 0.3 + 0.3 * ink.theme.dark),
+    )
     ink.line(allowed, ink.theme.ink, 2.0)
 
 

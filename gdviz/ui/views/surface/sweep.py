@@ -28,7 +28,13 @@ class SweepView(Plot):
             return Axes(self.mapping.window, "step size α", "", log_x=True)
         x = tuple(np.log10(sweep.step_sizes[[0, -1]]))
         if not sweep.against:
-            return Axes((x, padded(_log_gaps(frame, sweep)[0])), "step size α", "final loss − best", True, True)
+            return Axes(
+                (x, padded(_log_gaps(frame, sweep)[0])),
+                "step size α",
+                "final loss − best",
+                True,
+                True,
+            )
         title = sweepable(frame.scene, frame.scene.selected)[sweep.against]
         y = padded(_heights(sweep, sweep.settings), 0.0)
         return Axes((x, y), "step size α", title, log_x=True, log_y=_counts(sweep))
@@ -45,7 +51,9 @@ class SweepView(Plot):
         bottom, top = self.mapping.window[1]
         guidance = results.guidance[frame.scene.selected]
         for name, step in guidance.marks["step_size"] if guidance and not sweep.against else ():
-            ink.line([(np.log10(step), bottom), (np.log10(step), top)], theme.muted, 1.2, dashed=True)
+            ink.line(
+                [(np.log10(step), bottom), (np.log10(step), top)], theme.muted, 1.2, dashed=True
+            )
             ink.label((np.log10(step), top - 0.2 * (top - bottom)), name, theme.muted, 12)
         x = np.log10(course.step_size)
         if sweep.against:

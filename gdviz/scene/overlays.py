@@ -1,0 +1,37 @@
+"""What can be drawn over the views, and when each makes sense."""
+
+from gdviz.scene.problems import Fit
+from gdviz.scene.scene import Scene
+from gdviz.scene.view import Overlay
+
+OVERLAYS: dict[Overlay, str] = {
+    "arrows": "Arrows: how the step is made",
+    "field": "Gradient field",
+    "axes": "The Hessian's axes",
+    "upper_model": "The quadratic upper model",
+    "path": "Regularisation path",
+    "margin": "Max margin",
+    "bounds": "Bounds from theory",
+    "cloud": "Cloud of other seeds",
+    "average": "Averaged iterate",
+}
+
+
+def overlay_objection(scene: Scene, overlay: Overlay) -> str | None:
+    objective, run = scene.problem.objective(), scene.runs[scene.selected]
+    fit = scene.problem if isinstance(scene.problem, Fit) else None
+    stochastic = run.batch_on(objective.examples) < objective.examples
+    needs: dict[Overlay, tuple[object, str]] = {
+        "field": (objective.dimension > 1, "at least two weights"),
+        "axes": (
+            objective.dimension > 1 and objective.smooth,
+            "a smooth loss of two or more weights",
+        ),
+        "upper_model": (objective.dimension == 1, "a single weight"),
+        "path": (fit and objective.convex, "a convex fit to data"),
+        "margin": (fit and fit.classifies, "class labels"),
+        "cloud": (stochastic and run.sampling != "cyclic", "a selected run that draws at random"),
+        "average": (stochastic, "a selected run that is stochastic"),
+    }
+    met, need = needs.get(overlay, (True, ""))
+    return None if met else f"This needs {need}"

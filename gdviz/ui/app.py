@@ -1,0 +1,136 @@
+"""Starts Qt and runs the window."""
+
+import gc
+import logging
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QThread, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
+
+from gdviz.common.paths import resource
+from gdviz.scene.first import welcome_scene
+from gdviz.scene.scene import Deck
+from gdviz.ui.folders import data_folder
+from gdviz.ui.startup import application
+from gdviz.ui.window import Window
+
+_HINT = "Press Space to play. Click the data to place a point; right-click for the other class."
+_SWITCH_INTERVAL = 0.0005  # seconds that the window may have to wait for the GIL
+
+_open_windows: set[Window] = set()
+
+
+def launch(path: Path | None, deck: Deck | None, index: int, *, play: bool, present: bool) -> None:
+    """The `gdviz` command. `deck` is what `path` holds, unless that is a table."""
+    app = application()
+    window = _open(deck or Deck((welcome_scene(),)))
+    if deck:
+        window.filing.show_opened(deck, path, index)
+    elif not path:
+        window.status.note(_HINT, stays=True)
+        window.document.changed.connect(partial(_retire_hint, window))
+    _start_log()
+    sys.excepthook = partial(_report, window)
+    if sys.platform == "darwin":
+        app.installEventFilter(_FinderOpens(window.filing.open, app))
+    window.show()
+    window.filing.resume(at_once=path is None and not present)
+    if path and not deck:
+        window.filing.import_table(path)
+    if present:
+        window.presenter.toggle()
+    if play:
+        window.conductor.player.play()
+    gc.freeze()  # what exists now lives for ever, and need not be looked through again
+    app.exec()
+    window.close()
+
+
+def show_deck(deck: Deck, *, play: bool) -> Window:
+    """For the API. Under IPython's Qt integration, or inside a Qt program, it does not wait."""
+    application()
+    window = _open(deck)
+    window.show()
+    if play:
+        window.conductor.player.play()
+    shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+    integrated = str(getattr(shell, "active_eventloop", "")).startswith("qt")
+    if not integrated and not QThread.currentThread().loopLevel():
+        loop = QEventLoop()
+        window.closed.connect(loop.quit)
+        loop.exec()
+    return window
+
+
+def _open(deck: Deck) -> Window:
+    window = Window(deck)
+    window.setWindowIcon(QIcon(str(resource("icons", "gdviz.svg"))))
+    # A collection on a worker thread would free Qt objects there, and crash.
+    collector = GarbageCollector(interval=0.5)
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    _open_windows.add(window)
+
+    def forget() -> None:
+        collector.timer.stop()
+        _open_windows.discard(window)
+        if not _open_windows:
+            sys.setswitchinterval(interval)
+            gc.enable()
+
+    window.closed.connect(forget)
+    return window
+
+
+def _retire_hint(window: Window) -> None:
+    if window.document.modified and window.status.message.text() == _HINT:
+        window.status.dismiss()
+
+
+def _start_log() -> None:
+    with suppress(OSError):
+        data_folder().mkdir(parents=True, exist_ok=True)
+        file = RotatingFileHandler(
+            data_folder() / "gdviz.log",
+            maxBytes=500_000,
+            backupCount=1,
+            encoding="utf-8",
+            delay=True,
+        )
+        logging.basicConfig(handlers=[file], format="%(asctime)s %(levelname)s %(message)s")
+
+
+def _report(
+    window: Window, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """A fault of gdviz's own must not end the lecture."""
+    if issubclass(kind, KeyboardInterrupt):
+        window.close()
+        return
+    logging.error("Unexpected error", exc_info=(kind, error, trace))
+    text = (
+        f"Something went wrong ({kind.__name__}: {error}). Your scene is unharmed; "
+        f"the details are in {data_folder() / 'gdviz.log'}."
+    )
+    if text != window.status.message.text():
+        QTimer.singleShot(0, window, lambda: window.status.warn(text, stays=True))
+
+
+class _FinderOpens(QObject):
+    """On macOS a double-clicked file arrives as an event, not as an argument."""
+
+    def __init__(self, open_file: Callable[[Path], None], parent: QObject) -> None:
+        super().__init__(parent)
+        self._open_file = open_file
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self._open_file(Path(event.file()))
+        return False

@@ -1,0 +1,113 @@
+"""A titled panel that shows one of several views."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QMenu,
+    QSizePolicy,
+    QStackedWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gdviz.scene.scene import Scene
+from gdviz.scene.view import Pane
+from gdviz.ui.context import Context
+from gdviz.ui.controls.basic import STRETCH, IconButton, button, fill
+from gdviz.ui.controls.choices import Choice, Option
+from gdviz.ui.frame import Frame
+
+
+class Card(QFrame):
+    """A view is a widget with `present(frame)`. Each is built when it is first shown."""
+
+    def __init__(
+        self, context: Context, pane: Pane, builders: Mapping[str, Callable[[Context], QWidget]]
+    ) -> None:
+        super().__init__(objectName="card")
+        self.context, self.document, self.pane = context, context.document, pane
+        self._builders = builders
+        self.views: dict[str, Any] = {}
+        self.frame: Frame | None = None
+        self.stack = QStackedWidget()
+        self.stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._maximize = IconButton(
+            context, "maximize", f"Maximise the {pane} view", self.toggle_maximized, 13
+        )
+        self.header = fill(QHBoxLayout(), spacing=4)
+        self.body = fill(QVBoxLayout(self), self.stack, spacing=2, margins=(8, 5, 6, 6))
+        self.body.insertLayout(0, self.header)
+        self.body.setStretchFactor(self.stack, 1)
+        self.switches = QWidget()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.view(next(iter(builders)))
+
+    def head(self, title: QWidget, *switches: QWidget) -> None:
+        self.title = title
+        fill(QHBoxLayout(self.switches), *switches, spacing=4)
+        fill(self.header, title, STRETCH, self.switches, self._maximize, spacing=4)
+
+    def title_choice(self, name: str, field: str) -> Choice:
+        """A title that is also the list of this card's views."""
+        choice = Choice(name, lambda view: self.document.set_view(**{field: view}), compact=True)
+        choice.setProperty("role", "title")
+        return choice
+
+    def view(self, name: str) -> Any:
+        if name not in self.views:
+            self.views[name] = self._builders[name](self.context)
+            self.stack.addWidget(self.views[name])
+        return self.views[name]
+
+    def show_view(self, name: str) -> None:
+        view = self.view(name)
+        if view is not self.stack.currentWidget():
+            self.stack.setCurrentWidget(view)
+            if self.frame:
+                view.present(self.frame)
+
+    def sync(self, scene: Scene) -> None:
+        self._maximize.set_shape("restore" if scene.view.maximized == self.pane else "maximize")
+
+    def present(self, frame: Frame) -> None:
+        self.frame = frame
+        self.stack.currentWidget().present(frame)  # type: ignore[attr-defined]
+
+    def toggle_maximized(self) -> None:
+        restoring = self.document.scene.view.maximized == self.pane
+        self.document.set_view(maximized=None if restoring else self.pane)
+
+
+def menu_button(text: str, name: str) -> tuple[QToolButton, QMenu]:
+    opener = button(f"{text} ▾", lambda: None, name=name)
+    menu = QMenu(opener, toolTipsVisible=True)
+    opener.setMenu(menu)
+    opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return opener, menu
+
+
+class PairChoice(QWidget):
+    """Which of several named things go across and up."""
+
+    def __init__(self, name: str, chosen: Callable[[tuple[int, int]], object]) -> None:
+        super().__init__()
+        self._chosen, self._pair = chosen, (0, 1)
+        self.across = Choice(f"{name} across", lambda j: self._choose(0, j))
+        self.up = Choice(f"{name} up", lambda j: self._choose(1, j))
+        fill(QHBoxLayout(self), self.across, self.up, spacing=4)
+
+    def offer(self, names: tuple[str, ...], shown: tuple[int, ...]) -> None:
+        self._pair = shown[0], shown[1] if len(shown) > 1 else int(not shown[0])
+        for place, (choice, arrow) in enumerate(((self.across, "→"), (self.up, "↑"))):
+            choice.offer(
+                [Option(j, f"{arrow} {name}") for j, name in enumerate(names)], self._pair[place]
+            )
+        self.up.setVisible(len(shown) > 1)
+
+    def _choose(self, place: int, index: int) -> None:
+        other = self._pair[place] if index == self._pair[1 - place] else self._pair[1 - place]
+        self._chosen((other, index) if place else (index, other))

@@ -1,0 +1,40 @@
+"""The convergence card, with its choice of measure and axis."""
+
+from gdviz.engine.measures import MEASURES
+from gdviz.scene.problems import Fit
+from gdviz.scene.scene import Scene
+from gdviz.ui.cards.card import Card, menu_button
+from gdviz.ui.context import Context
+from gdviz.ui.controls.basic import ElidedLabel
+from gdviz.ui.controls.choices import Choice, Option, options
+from gdviz.ui.views.convergence import ConvergenceView
+
+_AXES = options({"steps": "per step", "epochs": "per epoch", "examples": "per example"})
+_OF_CLASSES = ("accuracy", "angle")
+
+
+class ConvergenceCard(Card):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "convergence", {"curves": ConvergenceView})
+        self.measure = Choice("Measure", lambda m: self.document.set_view(measure=m), compact=True)
+        self.axis = Choice(
+            "Horizontal axis", lambda a: self.document.set_view(axis=a), compact=True
+        )
+        show, self.menu = menu_button("Show", "What to show with the curves")
+        self.head(ElidedLabel("Convergence", "title"), self.measure, self.axis, show)
+
+    def sync(self, scene: Scene) -> None:
+        super().sync(scene)
+        is_fit = isinstance(scene.problem, Fit)
+        why = (
+            None
+            if isinstance(scene.problem, Fit) and scene.problem.classifies
+            else "It needs class labels"
+        )
+        measures = [
+            Option(name, q.label, why if name in _OF_CLASSES else None)
+            for name, q in MEASURES.items()
+        ]
+        self.measure.offer(measures, scene.view.measure)
+        self.axis.offer(_AXES, scene.view.axis or scene.clock)
+        self.axis.setVisible(is_fit and not self.context.presenting)

@@ -1,0 +1,82 @@
+"""The data card, with the tools for placing points."""
+
+from PySide6.QtCore import Qt
+
+from gdviz.scene.problems import Fit
+from gdviz.scene.scene import Scene
+from gdviz.ui.cards.card import Card, PairChoice
+from gdviz.ui.context import Context
+from gdviz.ui.controls.choices import Segments, options
+from gdviz.ui.icons import icon
+from gdviz.ui.views.data.chart import Chart
+from gdviz.ui.views.data.editor import Editor, Tool
+from gdviz.ui.views.data.points import PointsView
+from gdviz.ui.views.data.predicted import PredictedView
+from gdviz.ui.views.data.table import TableView
+from gdviz.ui.views.data.weights import WeightsView
+
+_VIEWS = {
+    "points": PointsView,
+    "table": TableView,
+    "predicted": PredictedView,
+    "weights": WeightsView,
+}
+
+
+class DataCard(Card):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "data", _VIEWS)
+        self.editor: Editor = self.view("points").editor
+        self._title = self.title_choice("Data view", "data")
+        self.classes = Segments("Class to place", {1.0: "+1", -1.0: "−1"}, self.choose_class)
+        self.tools = Segments("Tool", {"spray": "spray", "erase": "erase"}, self.toggle_tool)
+        self._features = PairChoice("Feature", self._choose_features)
+        self.head(self._title, self.classes, self.tools)
+        self.body.insertWidget(1, self._features)
+
+    def sync(self, scene: Scene) -> None:
+        super().sync(scene)
+        fit, shown, theme = scene.problem, scene.view.data, self.context.theme
+        if not isinstance(fit, Fit):
+            return
+        chart = Chart(fit, scene.view.features)
+        titles = {
+            "points": "Data and boundary" if chart.is_pair else "Data and fit",
+            "table": "Table",
+            "predicted": "Scores by class" if fit.classifies else "Predicted and actual",
+            "weights": "Weights over time",
+        }
+        self._title.offer(options(titles), shown)
+        self.show_view(shown)
+        placing = shown == "points" and chart.shows_all_features
+        self.classes.setVisible(placing and chart.is_pair)
+        self.classes.show_value(self.editor.label)
+        for label, shape, color in (
+            (1.0, "circle", theme.positive),
+            (-1.0, "triangle", theme.negative),
+        ):
+            control, name = self.classes.buttons[label], fit.data.classes[label > 0]
+            short = name if len(name) <= 9 else f"{name[:8]}…"
+            if (control.property("shows"), control.text()) != (color, short.replace("&", "&&")):
+                control.setProperty("shows", color)
+                control.setIcon(icon(shape, color))
+                control.setText(short.replace("&", "&&"))
+                control.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.tools.setVisible(placing)
+        self.tools.show_value(self.editor.tool)
+        self._features.setVisible(shown == "points" and not chart.shows_all_features)
+        if not self._features.isHidden():
+            self._features.offer(fit.data.features, tuple(chart.columns))
+
+    def choose_class(self, label: float) -> None:
+        self.editor.label = label
+        if self.editor.tool == "erase":
+            self.editor.tool = "place"
+        self.sync(self.document.scene)
+
+    def toggle_tool(self, tool: Tool) -> None:
+        self.editor.tool = "place" if self.editor.tool == tool else tool
+        self.sync(self.document.scene)
+
+    def _choose_features(self, pair: tuple[int, int]) -> None:
+        self.document.set_view(features=pair, data_x=None, data_y=None)

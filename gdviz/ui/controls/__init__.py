@@ -1,0 +1,1 @@
+"""Small widgets. Each reports what the user did, and is told what to show."""

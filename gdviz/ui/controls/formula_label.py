@@ -1,0 +1,41 @@
+"""A typeset formula that shrinks to fit."""
+
+from PySide6.QtCore import QPointF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from gdviz.ui.context import Context
+
+
+class FormulaLabel(QWidget):
+    def __init__(self, context: Context, name: str, size: float = 17) -> None:
+        super().__init__()
+        self._context, self._size = context, size
+        self.latex = ""
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        context.typesetter.ready.connect(self.update)
+        context.restyled.connect(self.updateGeometry)
+
+    def show_latex(self, latex: str) -> None:
+        if latex != self.latex:
+            self.latex = latex
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self._context.theme.px(1.6 * self._size))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.draw(painter)
+
+    def draw(self, painter: QPainter) -> None:
+        theme = self._context.theme
+        if not (formula := self.latex and self._context.typesetter.formula(self.latex, theme.ink)):
+            return
+        unit = formula.size(1)
+        size = min(
+            self._size * theme.scale, self.width() / unit.width(), self.height() / unit.height()
+        )
+        spare = QPointF(self.width() - size * unit.width(), self.height() - size * unit.height())
+        formula.draw(painter, spare / 2 + QPointF(0, formula.ascent(size)), size)

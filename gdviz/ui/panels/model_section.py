@@ -1,0 +1,152 @@
+"""The sidebar's loss, penalties, features and constraint."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from gdviz.objectives.constraints import Ball, Box, Constraint, L1Ball
+from gdviz.objectives.losses import LOSSES
+from gdviz.scene.edits import loss_objection, with_problem
+from gdviz.scene.problems import Fit
+from gdviz.scene.scene import Scene
+from gdviz.scene.view import Control
+from gdviz.ui.context import Context
+from gdviz.ui.controls.basic import STRETCH, Check, Disclosure, column, fill, label, row
+from gdviz.ui.controls.choices import Choice, Option, Segments, options
+from gdviz.ui.controls.dial import Dial, Setter, Span
+
+_PENALTY = Span(1e-4, 100, log=True, from_zero=True)
+_CONSTRAINTS = options(
+    {
+        type(None): "No constraint",
+        Ball: "Ball: ‖w‖ ≤ R",
+        L1Ball: "L1 ball: ‖w‖₁ ≤ R",
+        Box: "Box: a ≤ w ≤ b",
+    }
+)
+
+
+class ModelSection(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._document = context.document
+        self._heading = label("MODEL", "section")
+        self.loss = Choice("Loss", lambda loss: self._set("Change loss", loss=loss))
+        self._delta = Dial(
+            context, "δ", "Huber threshold", Span(0.01, 10, log=True), _field("huber_delta")
+        )
+        self.l2 = Dial(context, "L2  λ", "Penalty L2", _PENALTY, _field("l2"))
+        self._l1 = Dial(context, "L1  λ₁", "Penalty L1", _PENALTY, _field("l1"))
+        self._degree = Dial(context, "degree", "Degree", Span(1, 12, whole=True), _field("degree"))
+        self._intercept = self._check("Intercept", "intercept", "Adds a weight w₀ on a constant 1")
+        self._penalized = self._check(
+            "Penalise the intercept", "penalize_intercept", "Treats w₀ as a weight like any other"
+        )
+        self._standardize = self._check(
+            "Standardise features",
+            "standardize",
+            "Centres each feature and divides it by its deviation",
+        )
+        self._reduction = Segments(
+            "Reduction",
+            {"mean": "mean", "sum": "sum"},
+            lambda r: self._set("Change reduction", reduction=r),
+        )
+        self._constraint = Choice("Constraint", self._choose_constraint)
+        self._bounds = {
+            "radius": Dial(context, "R", "Radius", Span(0.01, 100, log=True), _bound("radius")),
+            "lower": Dial(context, "a", "Lower bound", Span(-5, 5), _bound("lower")),
+            "upper": Dial(context, "b", "Upper bound", Span(-5, 5), _bound("upper")),
+        }
+        self._plain = row(self._intercept, STRETCH, self._reduction)
+        self._parts: dict[Control, QWidget] = {
+            "loss": column(row(label("Loss"), self.loss, spacing=14), self._delta, spacing=4),
+            "l2": self.l2,
+            "l1": self._l1,
+            "degree": self._degree,
+            "standardize": self._standardize,
+            "constraint": column(self._constraint, *self._bounds.values(), spacing=4),
+        }
+        self._more = Disclosure("More about the model", self._penalized)
+        self._layout = fill(QVBoxLayout(self), self._heading, *self._parts.values(), spacing=4)
+        self._layout.insertWidget(3, self._plain)
+        self._layout.addWidget(self._more)
+        self._more.toggled.connect(lambda: self.sync(self._document.scene, self._kept))
+        self._kept: tuple[Control, ...] | None = None
+        self._in_use: set[Control] = set()
+        self._document.turned.connect(self._forget_use)
+
+    def sync(self, scene: Scene, kept: tuple[Control, ...] | None) -> None:
+        """A setting in force is always in sight. `kept` are those that a presenter keeps."""
+        problem, self._kept = scene.problem, kept
+        fit = problem if isinstance(problem, Fit) else None
+        self._constraint.offer(_CONSTRAINTS, type(problem.constraint))
+        for name, dial in self._bounds.items():
+            dial.setVisible(hasattr(problem.constraint, name))
+            dial.show_value(getattr(problem.constraint, name, 1.0))
+        in_force: dict[Control, object] = {"constraint": problem.constraint or not fit}
+        if fit:
+            self._sync_fit(fit)
+            in_force |= {
+                "loss": 1,
+                "l2": 1,
+                "l1": fit.l1,
+                "degree": fit.degree > 1,
+                "standardize": fit.standardize,
+            }
+        # Once shown, a control stays, or it would vanish from under a hand that drags it to zero.
+        self._in_use |= {
+            name for name, used in in_force.items() if used and (fit or problem.constraint)
+        }
+        for name, part in self._parts.items():
+            wanted = in_force.get(name) or name in self._in_use or self._more.is_open
+            part.setVisible(name in in_force and bool(wanted if kept is None else name in kept))
+        for part in (self._heading, self._plain, self._more):
+            part.setVisible(fit is not None and kept is None)
+
+    def _forget_use(self) -> None:
+        self._in_use.clear()
+        self.sync(self._document.scene, self._kept)
+
+    def _sync_fit(self, fit: Fit) -> None:
+        losses = [
+            Option(name, loss.label, loss_objection(fit, name)) for name, loss in LOSSES.items()
+        ]
+        self.loss.offer(losses, fit.loss)
+        self._delta.setVisible(LOSSES[fit.loss].uses_delta)
+        self._delta.show_value(fit.huber_delta)
+        self.l2.show_value(fit.l2)
+        self._l1.show_value(fit.l1)
+        self._degree.show_value(fit.degree)
+        self._intercept.show_value(fit.intercept)
+        self._penalized.show_value(fit.penalize_intercept)
+        self._penalized.setVisible(fit.intercept)
+        self._standardize.show_value(fit.standardize)
+        self._reduction.show_value(fit.reduction)
+
+    def _check(self, text: str, field: str, about: str) -> Check:
+        return Check(text, lambda on: self._set(f"Switch “{text}”", **{field: on}), about)
+
+    def _set(self, action: str, **changes: Any) -> None:
+        self._document.edit(action, lambda scene: with_problem(scene, **changes))
+
+    def _choose_constraint(self, kind: type) -> None:
+        radius = getattr(self._document.scene.problem.constraint, "radius", 1.0)
+        made: dict[type, Constraint] = {Ball: Ball(radius), L1Ball: L1Ball(radius), Box: Box(-1, 1)}
+        self._set("Change constraint", constraint=made.get(kind))
+
+
+def _field(name: str) -> Setter:
+    return lambda scene, value: with_problem(scene, **{name: value})
+
+
+def _bound(name: str) -> Setter:
+    def change(scene: Scene, value: float) -> Scene:
+        constraint = scene.problem.constraint
+        if isinstance(constraint, Box):  # one side pushes the other along
+            lower = value if name == "lower" else min(constraint.lower, value)
+            upper = value if name == "upper" else max(constraint.upper, value)
+            return with_problem(scene, constraint=Box(lower, upper))
+        return with_problem(scene, constraint=constraint and constraint.replace(radius=value))
+
+    return change

@@ -1,0 +1,256 @@
+"""The sidebar's choice of data or function."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
+
+from gdviz.common.errors import InputError
+from gdviz.common.text import counted
+from gdviz.data.builtin import BUILTIN_DATASETS
+from gdviz.data.dataset import Dataset
+from gdviz.data.generators import GENERATORS, Recipe
+from gdviz.objectives.formula import FormulaError, parse_formula
+from gdviz.objectives.gallery import GALLERY, quadratic_formula
+from gdviz.scene import edits
+from gdviz.scene.problems import Fit, Function
+from gdviz.scene.scene import Scene
+from gdviz.ui.context import Context
+from gdviz.ui.controls.basic import STRETCH, Disclosure, button, column, fill, label, row
+from gdviz.ui.controls.choices import HEADING, Choice, Option
+from gdviz.ui.controls.dial import Dial, Setter, Span
+from gdviz.ui.frame import Frame
+
+Source = tuple[str, str]  # its kind, and its name among those
+
+_SEPARATION = {"complete": "separable", "quasi": "quasi-separable", "none": "not separable"}
+_BLANKS = {
+    "pairs": ("Blank: two features, two classes", 2, "classification"),
+    "line": ("Blank: one feature, two classes", 1, "classification"),
+    "regression": ("Blank: regression", 1, "regression"),
+}
+
+
+class FormulaEdit(QLineEdit):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            self.clearFocus()  # which gives Space and the arrows back to playback
+        else:
+            super().keyPressEvent(event)
+
+
+class ProblemSection(QWidget):
+    table_wanted = Signal()
+    gallery_wanted = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._document = context.document
+        self._named: tuple[object, str | None] = (None, None)
+        self._heading = label("DATA", "section")
+        self._clear = button("Clear", self.clear, "link", "Clear all points")
+        self._gallery = button(
+            "Gallery", self.gallery_wanted.emit, "link", "Gallery of test functions"
+        )
+        self.source = Choice("Data or function", self._choose)
+        self._summary = label("", "hint", wrap=True)
+        self._size = Dial(
+            context, "size", "Number of points", Span(4, 10_000, True, True), _recipe("size")
+        )
+        self._noise = Dial(context, "noise", "Noise", Span(0, 1), _recipe("noise"))
+        self._generated = column(
+            self._size, self._noise, button("Draw a new sample", self._resample, "link")
+        )
+        self._test = Dial(
+            context, "test", "Share held out for testing", Span(0, 0.9),
+            lambda scene, share: edits.with_problem(scene, test_fraction=share),
+            "The share of the rows that is held out for testing",
+        )  # fmt: skip
+        self._resplit = button("Draw a new split", self._split_again, "link")
+        self._more = Disclosure("More about the data", self._generated, self._test, self._resplit)
+        self.formula = FormulaEdit(accessibleName="Formula", placeholderText="f(x, y)")
+        self.formula.textEdited.connect(self._type)
+        self._error = label("", "error", wrap=True)
+        self._error.hide()
+        self._shape = [
+            Dial(context, "κ", "Condition number", Span(1, 1000, log=True), _bowl(0)),
+            Dial(context, "angle", "Angle of the valley", Span(0, 180, whole=True), _bowl(1)),
+        ]
+        heading = row(self._heading, STRETCH, self._clear, self._gallery)
+        parts = (self.source, self.formula, self._error, self._summary, *self._shape, self._more)
+        fill(QVBoxLayout(self), heading, *parts, spacing=4)
+
+    def sync(self, scene: Scene) -> None:
+        problem = scene.problem
+        is_fit = isinstance(problem, Fit)
+        self.source.offer(self._options(scene), self._source_of(problem))
+        self._heading.setText("DATA" if is_fit else "FUNCTION")
+        self._more.setVisible(is_fit)
+        self._clear.setVisible(isinstance(problem, Fit) and bool(len(problem.data)))
+        self._gallery.setVisible(not is_fit)
+        self.formula.setVisible(not is_fit)
+        bowl = problem.quadratic if isinstance(problem, Function) else None
+        for place, dial in enumerate(self._shape):
+            dial.setVisible(bool(bowl))
+            dial.show_value(bowl[place] if bowl else 1)
+        if isinstance(problem, Fit):
+            self._sync_fit(problem)
+        elif problem.formula != self.formula.text() and not (
+            self.formula.hasFocus() and self._error.isVisible()
+        ):
+            self.formula.setText(problem.formula)
+            self.formula.setCursorPosition(0)
+            self._error.hide()
+
+    def present(self, frame: Frame) -> None:
+        problem, facts = frame.scene.problem, frame.results.facts
+        if isinstance(problem, Function):
+            kind, name = self._source_of(problem)
+            self._summary.setText(
+                GALLERY[name].about if kind == "function" and not problem.quadratic else ""
+            )
+        else:
+            parts = [counted(len(problem.data), "point"), counted(problem.data.width, "feature")]
+            if facts and facts.separation:
+                parts.append(_SEPARATION[facts.separation])
+            self._summary.setText(", ".join(parts))
+            self._summary.setToolTip(
+                Qt.convertFromPlainText(problem.data.source) if problem.data.source else ""
+            )
+        self._summary.setVisible(bool(self._summary.text()))
+
+    def clear(self) -> None:
+        fit = self._document.scene.problem
+        if isinstance(fit, Fit):
+            empty = fit.data.without(range(len(fit.data))).replace(source="")
+            self._document.edit("Clear points", lambda scene: edits.with_points(scene, empty))
+
+    def _sync_fit(self, fit: Fit) -> None:
+        self._error.hide()
+        self._generated.setVisible(fit.generator is not None)
+        if fit.generator:
+            self._size.show_value(fit.generator.size)
+            self._noise.show_value(fit.generator.noise)
+        self._test.show_value(fit.test_fraction)
+        self._resplit.setVisible(fit.test_fraction > 0)
+
+    def _source_of(self, problem: Fit | Function) -> Source:
+        if isinstance(problem, Function):
+            named = (name for name, entry in GALLERY.items() if entry.formula == problem.formula)
+            name = "quadratic" if problem.quadratic else next(named, "")
+            return ("function", name) if name else ("formula", "")
+        if problem.generator:
+            return "generator", problem.generator.name
+        if self._named[0] is not problem.data:
+            self._named = problem.data, edits.built_in_name(problem.data)
+        return ("dataset", self._named[1]) if self._named[1] else ("own", "")
+
+    def _options(self, scene: Scene) -> list[Option]:
+        problem, own = scene.problem, []
+        if isinstance(problem, Fit) and self._source_of(problem)[0] == "own":
+            own.append(Option(("own", ""), _name_of(problem.data)))
+        if scene.shelved:
+            own.append(Option(("shelved", ""), f"Back to: {_name_of(scene.shelved.data)}"))
+        return [*own, *_STOCK_OPTIONS]
+
+    def _choose(self, source: Source) -> None:
+        if source[0] == "table":
+            self.sync(self._document.scene)
+            self.table_wanted.emit()
+        else:
+            self._document.edit(
+                "Change problem", lambda scene: with_source(scene, source), anew=True
+            )
+        if source[0] == "formula":
+            self.formula.setFocus()
+            self.formula.selectAll()
+
+    def _type(self, text: str) -> None:
+        try:
+            parse_formula(text)
+        except InputError as error:
+            place = error.column - 1 if isinstance(error, FormulaError) else len(text)
+            self._error.setText(
+                f"{text[max(place - 12, 0) : place]}▸{text[place : place + 12]}\n{error}"
+            )
+            self._error.show()
+            return
+        self._error.hide()
+        self._document.edit(
+            "Type formula", lambda s: edits.with_formula(s, text), series=self.formula
+        )
+
+    def _resample(self) -> None:
+        fit = self._document.scene.problem
+        if isinstance(fit, Fit) and (recipe := fit.generator):
+            self._document.edit("New sample", lambda s: _recipe("seed")(s, recipe.seed + 1))
+
+    def _split_again(self) -> None:
+        if isinstance(fit := self._document.scene.problem, Fit):
+            self._document.edit(
+                "New split", lambda s: edits.with_problem(s, split_seed=fit.split_seed + 1)
+            )
+
+
+def with_source(scene: Scene, source: Source) -> Scene:
+    kind, name = source
+    if kind == "generator":
+        return edits.with_recipe(
+            scene, Recipe(name, size=40 if GENERATORS[name].degree == 1 else 100)
+        )
+    if kind == "dataset":
+        entry = BUILTIN_DATASETS[name]
+        return edits.with_data(scene, entry.load(), entry.task, intercept=True)
+    if kind == "blank":
+        _, width, task = _BLANKS[name]
+        empty = Dataset([], [], ("x₁", "x₂") if width == 2 else ("x",))
+        return edits.with_data(scene, empty, task, intercept=True)  # type: ignore[arg-type]
+    if kind == "function":
+        return edits.with_test_function(scene, name)
+    if kind == "formula":
+        return edits.with_formula(scene, "x^2 + 3y^2 + 2sin(2x)")
+    return edits.with_shelved_points(scene) if kind == "shelved" else scene
+
+
+def _name_of(data: Dataset) -> str:
+    return data.source[:40] or "Your points"
+
+
+def _recipe(setting: str) -> Setter:
+    def change(scene: Scene, value: float) -> Scene:
+        recipe = scene.problem.generator if isinstance(scene.problem, Fit) else None
+        return edits.with_recipe(scene, recipe.replace(**{setting: value})) if recipe else scene
+
+    return change
+
+
+def _bowl(place: int) -> Setter:
+    def change(scene: Scene, value: float) -> Scene:
+        if not isinstance(scene.problem, Function) or not scene.problem.quadratic:
+            return scene
+        shape = list(scene.problem.quadratic)
+        shape[place] = value
+        return edits.with_problem(scene, formula=quadratic_formula(*shape), quadratic=shape)
+
+    return change
+
+
+def _generators(task: str) -> list[Option]:
+    return [
+        Option(("generator", name), g.label) for name, g in GENERATORS.items() if g.task == task
+    ]
+
+
+_STOCK_OPTIONS = [
+    Option(HEADING, "Classification"),
+    *_generators("classification"),
+    Option(HEADING, "Regression"),
+    *_generators("regression"),
+    Option(HEADING, "Real data"),
+    *(Option(("dataset", name), d.label, about=d.credit) for name, d in BUILTIN_DATASETS.items()),
+    Option(("table", ""), "Open a table…"),
+    Option(HEADING, "Place your own"),
+    *(Option(("blank", name), blank[0]) for name, blank in _BLANKS.items()),
+    Option(HEADING, "Functions"),
+    *(Option(("function", name), f.label, about=f.about) for name, f in GALLERY.items()),
+    Option(("formula", ""), "Your own formula"),
+]

@@ -1,0 +1,229 @@
+"""One run's controls, generated from its solver's definition."""
+
+import math
+from functools import lru_cache
+from itertools import groupby
+from typing import Any
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
+
+from gdviz.common.errors import InputError
+from gdviz.scene import edits
+from gdviz.scene.problems import Problem
+from gdviz.scene.run import Run
+from gdviz.scene.scene import Scene
+from gdviz.solvers.contract import SOLVERS
+from gdviz.solvers.step_rules import STEP_RULES
+from gdviz.ui.context import Context
+from gdviz.ui.controls.basic import STRETCH, IconButton, button, fill, row
+from gdviz.ui.controls.choices import HEADING, Choice, Option, options
+from gdviz.ui.controls.dial import Dial, Setter, Span
+from gdviz.ui.frame import Frame
+from gdviz.ui.icons import icon
+
+_SAMPLINGS = options(
+    {"random": "Draw at random", "shuffle": "Shuffle each epoch", "cyclic": "Take in order"}
+)
+
+
+class RunCard(QWidget):
+    """For one solver, at one place among the runs. Another solver needs another card."""
+
+    def __init__(self, context: Context, index: int, run: Run) -> None:
+        super().__init__()
+        self._context, self._document, self._index = context, context.document, index
+        self.definition = definition = run.definition
+        self._look: tuple[str, bool] = ("", False)
+        self._expanded = False
+        self._course_step: float | None = None
+        self._marks: dict[str, list[tuple[str, float]]] = {}
+        of_run = f"of run {index + 1}"
+        self._dot = button("", self._select, "flat", f"Select run {index + 1}")
+        self.solver = Choice(f"Solver {of_run}", self._choose_solver)
+        self._remove = IconButton(context, "close", f"Remove run {index + 1}", self._remove_run, 13)
+        self.step = Dial(
+            context,
+            "step α",
+            f"Step size {of_run}",
+            Span(1e-4, 10, log=True),
+            self._setter("step_size"),
+        )
+        self._batch = Dial(
+            context,
+            "batch",
+            f"Batch size {of_run}",
+            Span(1, 2, True, True),
+            self._setter("batch_size"),
+        )
+        self._dials = {
+            name: Dial(
+                context, p.label, f"{name.replace('_', ' ').capitalize()} {of_run}",
+                Span(p.log or p.low, p.high, bool(p.log), from_zero=bool(p.log) and not p.low),
+                self._setter(name), p.about,
+            )
+            for name, p in definition.parameters.items()
+        }  # fmt: skip
+        self._rule = Choice(
+            f"Step rule {of_run}", lambda rule: self._set("Change step rule", step_rule=rule)
+        )
+        self._sampling = Choice(
+            f"Sampling {of_run}", lambda s: self._set("Change sampling", sampling=s)
+        )
+        self._name = QLineEdit(accessibleName=f"Name {of_run}", maxLength=80)
+        self._name.editingFinished.connect(self._rename)
+        self._auto = button("auto α", self._toggle_auto, "toggle", f"Automatic step size {of_run}")
+        self._auto.setCheckable(True)
+        self._more = button("More ▸", self._toggle_more, "link", f"More settings {of_run}")
+        self._footer = row(self._more, STRETCH, self._auto)
+        header = row(self._dot, self.solver, self._remove, spacing=2)
+        parts = (
+            self.step,
+            *self._dials.values(),
+            self._batch,
+            self._rule,
+            self._sampling,
+            self._name,
+        )
+        fill(QVBoxLayout(self), header, *parts, self._footer, spacing=3, margins=(7, 6, 7, 5))
+
+    def sync(self, scene: Scene) -> None:
+        run, definition = scene.runs[self._index], self.definition
+        presenting = self._context.presenting
+        theme, objective = self._context.theme, scene.problem.objective()
+        color, selected = theme.run_color(run.color), scene.selected == self._index
+        if (color, selected) != self._look:
+            self._look = color, selected
+            self._dot.setIcon(icon("circle", color))
+            self.update()
+        more = self._expanded and selected and not presenting
+        self.solver.offer(solver_options(scene.problem), run.solver)
+        self._remove.setVisible(len(scene.runs) > 1 and not presenting)
+        has_step = definition.auto_step is not None and not run.rule.uses_minimum
+        self.step.setVisible(has_step)
+        self._show_step(run, color)
+        for name, dial in self._dials.items():
+            changed = run.parameters[name] != definition.defaults[name]
+            dial.setVisible(
+                more
+                or changed
+                or dial.slider.isSliderDown()
+                or not definition.parameters[name].advanced
+            )
+            dial.show_value(run.parameters[name], color, self._marks.get(name, ()))
+        examples = objective.examples
+        batches = definition.batches == "any" and examples > 1 and not run.rule.full_batch
+        chosen = run.batch_size or (definition.batch_size or 0) > 1
+        self._batch.setVisible(batches and bool(more or chosen))
+        self._batch.span = Span(1, max(examples, 2), log=True, whole=True)
+        self._batch.show_value(run.batch_on(examples), color)
+        self._rule.setVisible(
+            len(definition.step_rules) > 1 and (more or run.rule_name != "constant")
+        )
+        if not self._rule.isHidden():
+            self._rule.offer(
+                [_rule_option(scene.problem, run, r) for r in definition.step_rules], run.rule_name
+            )
+        self._sampling.setVisible(run.batch_on(examples) < examples and more)
+        self._sampling.offer(_SAMPLINGS, run.sampling or "random")
+        self._name.setVisible(more)
+        self._name.setPlaceholderText(f"Name: {run.name}")
+        if not self._name.hasFocus():
+            self._name.setText(run.label or "")
+        self._footer.setVisible(selected and not presenting)
+        self._auto.setVisible(has_step)
+        self._auto.setChecked(run.step_size is None)
+        self._more.setText("Less ▴" if more else "More ▸")
+
+    def present(self, frame: Frame) -> None:
+        """The automatic step size and the sliders' marks come from the worker."""
+        results, scene = frame.results, self._document.scene
+        if (
+            self._index >= len(results.traces)
+            or frame.scene.runs[self._index].definition is not self.definition
+        ):
+            return
+        guidance = results.guidance[self._index]
+        self._course_step = results.traces[self._index].course.step_size
+        self._marks = guidance.marks if guidance else {}
+        self.sync(scene)
+
+    def _show_step(self, run: Run, color: str) -> None:
+        step = run.step_size or self._course_step or 1.0
+        marks = self._marks.get("step_size", [])
+        if not self._document.dragging:  # the scale follows the problem, but not under the hand
+            span, landmarks = self.step.span, [step, *(at for _, at in marks)]
+            if not all(span.low * 1.5 <= at <= span.high / 1.5 for at in landmarks):
+                top = min(math.ceil(math.log10(max(landmarks)) + 0.5), 300)
+                bottom = max(min(top - 4, math.floor(math.log10(min(landmarks)) - 0.5)), -300)
+                self.step.span = Span(10.0**bottom, 10.0**top, log=True)
+        self.step.label.setText("step α" if run.step_size else "auto α")
+        self.step.show_value(step, color, marks)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, (color, selected) = self._context.theme, self._look
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(theme.pen(color if selected else theme.line, 1.5 if selected else 1))
+            painter.setBrush(QColor(theme.card))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 6, 6)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._select()
+
+    def _setter(self, name: str) -> Setter:
+        return lambda scene, value: edits.with_run(scene, self._index, **{name: value})
+
+    def _set(self, action: str, **changes: Any) -> None:
+        self._document.edit(action, lambda scene: edits.with_run(scene, self._index, **changes))
+
+    def _select(self) -> None:
+        self._document.set_view(selected=self._index)
+
+    def _choose_solver(self, name: str) -> None:
+        self._document.edit(
+            "Change solver", lambda scene: edits.with_solver(scene, self._index, name)
+        )
+
+    def _remove_run(self) -> None:
+        self._document.edit("Remove run", lambda scene: edits.without_run(scene, self._index))
+
+    def _rename(self) -> None:
+        if self._name.isModified() and self._index < len(self._document.scene.runs):
+            self._name.setModified(False)
+            self._set("Rename run", label=self._name.text().strip() or None)
+        self._name.clearFocus()
+
+    def _toggle_auto(self) -> None:
+        automatic = self._document.scene.runs[self._index].step_size is None
+        self._set("Switch automatic step", step_size=self._course_step if automatic else None)
+
+    def _toggle_more(self) -> None:
+        self._expanded = not self._expanded
+        self.sync(self._document.scene)
+
+
+def solver_options(problem: Problem) -> list[Option]:
+    objective = problem.objective()
+    return _solver_options(tuple((name, s.objection(objective)) for name, s in SOLVERS.items()))
+
+
+@lru_cache(maxsize=4)
+def _solver_options(objections: tuple[tuple[str, str | None], ...]) -> list[Option]:
+    offered = []
+    for family, members in groupby(objections, key=lambda entry: SOLVERS[entry[0]].family):
+        offered.append(Option(HEADING, family))
+        offered += [
+            Option(name, SOLVERS[name].label, why, SOLVERS[name].citation) for name, why in members
+        ]
+    return offered
+
+
+def _rule_option(problem: Problem, run: Run, rule: str) -> Option:
+    try:
+        why = run.replace(step_rule=rule).objection(problem.objective())
+    except InputError as error:
+        why = str(error)
+    return Option(rule, STEP_RULES[rule].label, why)

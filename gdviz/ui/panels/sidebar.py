@@ -1,0 +1,78 @@
+"""The scene's settings: data, model and runs."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+
+from gdviz.common.limits import MAX_RUNS
+from gdviz.scene.edits import with_added_run
+from gdviz.ui.context import Context
+from gdviz.ui.controls.basic import STRETCH, button, discard, fill, label, row
+from gdviz.ui.frame import Frame
+from gdviz.ui.panels.model_section import ModelSection
+from gdviz.ui.panels.problem_section import ProblemSection
+from gdviz.ui.panels.run_card import RunCard
+
+_WIDTH = 276
+
+
+class Sidebar(QScrollArea):
+    def __init__(self, context: Context) -> None:
+        super().__init__(objectName="sidebar", widgetResizable=True, accessibleName="Settings")
+        self._context, self._document = context, context.document
+        self._presented: object = None
+        self.problem, self.model = ProblemSection(context), ModelSection(context)
+        self.cards: list[RunCard] = []
+        self._add = button("+ Add", self.add_run, "link", "Add a run")
+        self._runs_heading = row(label("RUNS", "section"), STRETCH, self._add)
+        self._runs = QWidget()
+        self._runs_layout = fill(QVBoxLayout(self._runs), self._runs_heading, spacing=4)
+        content = QWidget(objectName="sidebar_content")
+        parts = (self.problem, self.model, self._runs, STRETCH)
+        fill(QVBoxLayout(content), *parts, spacing=8, margins=(10, 8, 10, 8))
+        self.setWidget(content)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._document.changed.connect(self.sync)
+        context.restyled.connect(self.sync)
+        self.sync()
+
+    def add_run(self) -> None:
+        self._document.edit("Add run", with_added_run)
+
+    def sync(self) -> None:
+        """In presenter mode only the controls that the scene keeps are left, if any."""
+        scene = self._document.scene
+        kept = scene.view.controls if self._context.presenting else None
+        self.setFixedWidth(self._context.theme.px(_WIDTH - 30 * self._context.presenting))
+        if self.parent():
+            self.setVisible(kept != ())
+        self.problem.setVisible(kept is None or "data" in kept)
+        self.problem.sync(scene)
+        self.model.sync(scene, kept)
+        self._runs.setVisible(kept is None or "runs" in kept)
+        self._runs_heading.setVisible(kept is None)
+        self._add.setEnabled(len(scene.runs) < MAX_RUNS)
+        while len(self.cards) > len(scene.runs):
+            discard(self.cards.pop())
+        for index, run in enumerate(scene.runs):
+            if index == len(self.cards) or self.cards[index].definition is not run.definition:
+                self._renew_card(index)
+            self.cards[index].sync(scene)
+
+    def present(self, frame: Frame) -> None:
+        if frame.results is not self._presented:
+            self._presented = frame.results
+            self.problem.present(frame)
+            for card in self.cards:
+                card.present(frame)
+
+    def _renew_card(self, index: int) -> None:
+        card = RunCard(self._context, index, self._document.scene.runs[index])
+        self._runs_layout.insertWidget(index + 1, card)
+        for old in self.cards[index : index + 1]:
+            if old.solver.hasFocus():
+                card.show()
+                card.solver.setFocus()
+            self._runs_layout.removeWidget(old)
+            discard(old)
+        self.cards[index : index + 1] = [card]

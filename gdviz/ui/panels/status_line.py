@@ -1,0 +1,126 @@
+"""One line that says how the runs end, and carries messages. Nothing in it is modal."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
+
+from gdviz.common.text import counted, number
+from gdviz.engine.trace import Trace
+from gdviz.ui.controls.basic import Steady, button, fill, label
+from gdviz.ui.frame import Frame
+
+_NOTE_MS = 9000
+
+
+class StatusLine(QFrame):
+    def __init__(self) -> None:
+        super().__init__(objectName="status_line")
+        self._quiet = False
+        self.outcome = Steady("hint")
+        self.outcome.setAccessibleName("Status")
+        self.message = label(wrap=True)
+        self.message.setAccessibleName("Message")
+        self._progress = QProgressBar(maximum=1000, maximumWidth=160, accessibleName="Progress")
+        self._action: Callable[[], object] | None = None
+        self.button = button("", self._act, "link", "Act on the message")
+        self._timer = QTimer(self, singleShot=True, interval=_NOTE_MS)
+        self._timer.timeout.connect(self.dismiss)
+        parts = (self.outcome, self.message, self._progress, self.button)
+        layout = fill(QHBoxLayout(self), *parts, spacing=10, margins=(14, 2, 14, 3))
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        self.dismiss()
+
+    def note(
+        self,
+        text: str,
+        action: tuple[str, Callable[[], object]] | None = None,
+        *,
+        stays: bool = False,
+    ) -> None:
+        self._show(text, "note", action)
+        if not stays:
+            self._timer.start()
+
+    def warn(self, text: str, *, stays: bool = False) -> None:
+        self._show(text[:1].upper() + text[1:], "problem", ("Dismiss", self.dismiss))
+        if not stays:
+            self._timer.start()
+
+    def show_progress(self, text: str, fraction: float, cancel: Callable[[], object]) -> None:
+        self._show(text, "note", ("Cancel", cancel))
+        self._progress.setValue(round(1000 * fraction))
+        self._progress.show()
+
+    def dismiss(self) -> None:
+        self._show("", "", None)
+
+    def set_quiet(self, quiet: bool) -> None:
+        """A quiet line takes up room only while it has a message."""
+        self._quiet = quiet
+        self.setHidden(quiet and not self.message.text())
+
+    def present(self, frame: Frame) -> None:
+        self.outcome.setText(describe(frame))
+
+    def _show(self, text: str, tone: str, action: tuple[str, Callable[[], object]] | None) -> None:
+        self._timer.stop()
+        self.message.setText(text[:600])
+        self.message.setVisible(bool(text))
+        self.outcome.setVisible(not text)
+        self._progress.hide()
+        if self._quiet:
+            self.setVisible(bool(text))
+        self._action = action[1] if action else None
+        self.button.setText(action[0] if action else "")
+        self.button.setVisible(bool(action))
+        if tone != self.property("tone"):
+            self.setProperty("tone", tone)
+            self.style().polish(self)
+            self.update()
+
+    def _act(self) -> None:
+        action = self._action
+        self.dismiss()
+        if action:
+            action()
+
+
+def describe(frame: Frame) -> str:
+    results, facts = frame.results, frame.results.facts
+    if not results.objective.examples:
+        return "Click in the data view to place points. The right button places the other class."
+    if not frame.reveals:
+        return "The outcome is hidden until the end."
+    parts = []
+    if facts and facts.has_minimizer is False:
+        parts.append(
+            {
+                "complete": "Separable: no finite minimiser",
+                "quasi": "Quasi-separable: no finite minimiser",
+            }.get(facts.separation or "", "No minimiser")
+        )
+    names = frame.scene.run_names
+    for index in reversed(frame.drawing_order):
+        verdict = results.verdict if index == frame.scene.selected else None
+        blowing_up = bool(verdict and verdict.kind == "diverging")
+        safe_step = guidance.safe_step if (guidance := results.guidance[index]) else None
+        parts.append(f"{names[index]}: {_ending(results.traces[index], safe_step, blowing_up)}")
+    return "  ·  ".join(parts)
+
+
+def _ending(trace: Trace, safe_step: float | None, blowing_up: bool) -> str:
+    steps = counted(trace.steps, "step")
+    advice = (
+        f" (safe below α = {number(safe_step)})"
+        if safe_step and safe_step <= trace.course.step_size
+        else ""
+    )
+    if trace.status == "converged":
+        return f"converged in {steps}"
+    if trace.status == "diverged":
+        return f"{'undefined' if trace.undefined else 'diverged'} after {steps}{advice}"
+    if blowing_up:
+        return f"diverging{advice}"
+    return f"ran all {steps}" if trace.status else f"computing, {steps} so far"

@@ -1,0 +1,114 @@
+"""Play, step and scrub; the budget, the clock, the speed and the seed."""
+
+from PySide6.QtWidgets import QFrame, QHBoxLayout
+
+from gdviz.scene.edits import with_clock
+from gdviz.scene.problems import Fit
+from gdviz.ui.context import Context
+from gdviz.ui.controls.basic import Check, IconButton, Steady, fill
+from gdviz.ui.controls.choices import Choice, Option, options
+from gdviz.ui.controls.numbers import NumberBox
+from gdviz.ui.controls.slider import Slider
+from gdviz.ui.frame import Frame
+from gdviz.ui.player import Player
+
+SPEEDS = (1, 2, 5, 10, 20, 50, 100, 300, 1000, 10_000, 100_000)
+
+_SCRUB_POSITIONS = 1_000_000
+
+
+class Transport(QFrame):
+    def __init__(self, context: Context, player: Player) -> None:
+        super().__init__(objectName="transport")
+        self._context, self._player = context, player
+        self._document = document = context.document
+        self.play = IconButton(context, "play", "Play or pause (Space)", player.toggle, 18)
+        self.play.setProperty("role", "play")
+        self.scrubber = Slider(context, "Playhead")
+        self.scrubber.valueChanged.connect(self._scrub)
+        self._time = Steady()
+        self.steps = NumberBox("Number of steps", self._set_steps, whole=True, characters=8)
+        self._clock = Choice("Clock: what the race is timed in", self._set_clock, compact=True)
+        self._speed = Choice("Speed", lambda speed: document.set_view(speed=speed), compact=True)
+        self._reseed = IconButton(context, "dice", "Reseed the random draws (R)", self.reseed)
+        self._predict = Check(
+            "Hide future",
+            lambda hide: document.set_view(hide_future=hide),
+            "Hides what is still to come, so that a class can predict it (H)",
+        )
+        parts = (
+            IconButton(context, "restart", "Restart (Home)", lambda: document.seek(0)),
+            IconButton(context, "back", "Step back (←)", lambda: player.step(-1)),
+            self.play,
+            IconButton(context, "forward", "Step forward (→)", lambda: player.step(1)),
+            *(
+                self.scrubber,
+                self._time,
+                self.steps,
+                self._clock,
+                self._speed,
+                self._reseed,
+                self._predict,
+            ),
+        )
+        layout = fill(QHBoxLayout(self), *parts, spacing=7, margins=(10, 5, 12, 5))
+        layout.setStretchFactor(self.scrubber, 1)
+        document.changed.connect(self.sync)
+        context.restyled.connect(self.sync)
+        player.toggled.connect(lambda: self.play.set_shape("pause" if player.playing else "play"))
+        self.sync()
+
+    def reseed(self) -> None:
+        self._document.edit("Reseed", lambda scene: scene.replace(seed=(scene.seed + 1) % 2**63))
+
+    def change_speed(self, by: int) -> None:
+        ladder: list[float | None] = [*SPEEDS, None]
+        speed = self._document.scene.view.speed
+        slower = sum(rung < speed for rung in SPEEDS) if speed else len(SPEEDS)
+        place = slower + by - (by > 0 and speed not in ladder)
+        self._document.set_view(speed=ladder[min(max(place, 0), len(SPEEDS))])
+
+    def sync(self) -> None:
+        scene = self._document.scene
+        speed, is_fit = scene.view.speed, isinstance(scene.problem, Fit)
+        self.steps.show_value(scene.steps)
+        clocks = {"steps": "steps", "examples": "examples"} if is_fit else {scene.clock: "steps"}
+        self._clock.offer(options(clocks), scene.clock)
+        speeds = [Option(s, f"{s:,g} / s") for s in sorted({*SPEEDS, speed or 1})]
+        self._speed.offer([*speeds, Option(None, "fastest")], speed)
+        self._predict.show_value(scene.view.hide_future)
+        self._reseed.setVisible(is_fit)
+        for part in (self.steps, self._clock):
+            part.setVisible(not self._context.presenting)
+        widest = self._reading(scene.steps).replace("1", "0")
+        self._time.setFixedWidth(self._time.fontMetrics().horizontalAdvance(widest) + 6)
+
+    def present(self, frame: Frame) -> None:
+        steps, results = frame.scene.steps, frame.results
+        positions = min(steps, _SCRUB_POSITIONS)
+        self._time.setText(self._reading(frame.time))
+        if not self.scrubber.isSliderDown():
+            self.scrubber.show_position(frame.time * positions // max(steps, 1), positions)
+        self.scrubber.decorate(
+            buffered=None if results.ended else results.frontier * positions // max(steps, 1)
+        )
+
+    def _reading(self, time: int) -> str:
+        scene = self._document.scene
+        if self._context.presenting:
+            return f"{time:,} of {scene.steps:,} {scene.clock}"
+        return f"{'step ' * (scene.clock == 'steps')}{time:,} of"
+
+    def _scrub(self, position: int) -> None:
+        self._player.pause()
+        self._document.seek(
+            position * self._document.scene.steps // max(self.scrubber.maximum(), 1)
+        )
+
+    def _set_steps(self, steps: float) -> None:
+        self._document.edit(
+            "Change number of steps", lambda s: s.replace(steps=steps), series=self.steps
+        )
+
+    def _set_clock(self, clock: str) -> None:
+        self._document.edit("Change clock", lambda scene: with_clock(scene, clock))

@@ -1,0 +1,1 @@
+"""The views that put the selected run into words and numbers."""

@@ -1,0 +1,169 @@
+"""Each example's part in this step, and the problem's curvature, as tables."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from gdviz.common.text import number, vector
+from gdviz.objectives.fit import FitObjective
+from gdviz.theory.contributions import MOST_EXAMPLES
+from gdviz.ui.context import Context
+from gdviz.ui.frame import Frame
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+
+class _Cells(QAbstractTableModel):
+    """Asks for a cell's text only when it is in view."""
+
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self._headings: Sequence[str] = ()
+        self._rows = 0
+        self._cell: Callable[[int, int], str] = lambda row, column: ""
+        self.color: Callable[[int], QColor | None] = lambda row: None
+
+    def show(self, headings: Sequence[str], rows: int, cell: Callable[[int, int], str]) -> None:
+        reshaped = (headings, rows) != (self._headings, self._rows)
+        if reshaped:
+            self.beginResetModel()
+        self._headings, self._rows, self._cell = headings, rows, cell
+        if reshaped:
+            self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return self._rows
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self._headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        across = orientation == Qt.Orientation.Horizontal
+        return self._headings[section] if across and role == 0 else None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role == 0:  # the display role; comparing with Qt's enum would slow every frame
+            return self._cell(index.row(), index.column())
+        return self.color(index.row()) if role == _FOREGROUND else None
+
+
+_FOREGROUND = Role.ForegroundRole.value
+
+
+class _Table(QTableView):
+    def __init__(self, context: Context, name: str, title: str) -> None:
+        super().__init__(objectName=name, accessibleName=title, showGrid=False, wordWrap=False)
+        self._context, self._cells, self._why_empty = context, _Cells(self), ""
+        self._presented: object = None
+        self.setModel(self._cells)
+        self.setTabKeyNavigation(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+
+    def _show(self, headings: Sequence[str], rows: int, cell: Callable[[int, int], str]) -> None:
+        self._cells.show(headings, rows, cell)
+        self.verticalHeader().setDefaultSectionSize(self._context.theme.px(20))
+        self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._cells.rowCount():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(self._context.theme.muted))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect(), flags, self._why_empty)
+
+
+class ExamplesView(_Table):
+    """Pointing at a row rings its point, and pointing at a point picks its row."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "examples_view", "Each example's part in this step")
+        self._rows = np.arange(0)
+        self.setMouseTracking(True)
+        self.entered.connect(lambda index: context.hovered.emit(int(self._rows[index.row()])))
+
+    def present(self, frame: Frame) -> None:
+        parts = frame.moment.contributions if frame.moment else None
+        self._why_empty = f"This table is for data of 1 to {MOST_EXAMPLES} examples"
+        if parts is not self._presented and parts:
+            self._rows, muted = parts.rows, QColor(self._context.theme.muted)
+            columns: list[Callable[[int], str]] = [
+                lambda i: str(parts.rows[i] + 1),
+                lambda i: number(parts.values[i], 4),
+                lambda i: number(parts.losses[i], 4),
+                lambda i: vector(parts.terms[i], 3, 2) if parts.in_batch[i] else "not in batch",
+                lambda i: f"{parts.shares[i]:.1%}" if parts.in_batch[i] else "",
+            ]
+            self._cells.color = lambda i: None if parts.in_batch[i] else muted
+            headings = ("point", parts.heading, "loss", "term of g", "share")
+            self._show(headings, len(parts.rows), lambda i, column: columns[column](i))
+            self.horizontalHeader().setSectionResizeMode(3, QHeaderView.ResizeMode.Fixed)
+            self.setColumnWidth(3, self.viewport().width() * 2 // 5)
+        elif not parts and frame.moment:
+            self._show((), 0, lambda i, column: "")
+        self._presented = parts
+        for place in np.flatnonzero(self._rows == frame.hovered):
+            self.selectRow(place)
+        if frame.hovered is None and not self.hasFocus():
+            self.clearSelection()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._context.hovered.emit(None)
+
+
+class CurvatureView(_Table):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "curvature_view", "Curvature")
+        self.horizontalHeader().hide()
+
+    def present(self, frame: Frame) -> None:
+        curvature = frame.results.curvature
+        self._why_empty = "Working it out…"
+        if curvature is not self._presented:
+            self._presented, rows = curvature, curvature.rows if curvature else []
+            self._show(("", ""), len(rows), lambda row, column: rows[row][column])
+
+
+class CoefficientsView(_Table):
+    """The weights at the playhead, beside the same model in the data's own units."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "coefficients_view", "Coefficients")
+
+    def present(self, frame: Frame) -> None:
+        results, facts = frame.results, frame.results.facts
+        step = frame.steps[frame.scene.selected]
+        if (results, step) == self._presented:
+            return
+        self._presented = results, step
+        objective, w = results.objective, results.selected.w[step]
+        names, columns = objective.names, {"now": w}
+        best = facts.coefficients if facts and frame.reveals else None
+        title = "minimiser" if facts and facts.exact else "best found"
+        if isinstance(objective, FitObjective):
+            train = objective.train
+            names = train.features.names(train.data.features)
+            if train.standardize:
+                with np.errstate(all="ignore"):
+                    columns = {
+                        "now, standardised": w,
+                        "now, data's units": train.features.coefficients(w),
+                    }
+                title += ", data's units"
+        if best is not None:
+            columns[title] = best
+        values = list(columns.values())
+        self._show(
+            ("", *columns), len(w), lambda j, c: number(values[c - 1][j], 7) if c else names[j]
+        )

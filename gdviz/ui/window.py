@@ -1,0 +1,165 @@
+"""The main window: it puts the parts together and passes frames to them."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QHBoxLayout,
+    QMainWindow,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gdviz.scene.scene import Deck
+from gdviz.ui import folders
+from gdviz.ui.actions import Actions, Command
+from gdviz.ui.background import right_of_way
+from gdviz.ui.commands import command_table, convergence_entries, surface_entries
+from gdviz.ui.conductor import Conductor
+from gdviz.ui.context import Context
+from gdviz.ui.controls.basic import fill
+from gdviz.ui.dialogs import Dialogs
+from gdviz.ui.document import Document
+from gdviz.ui.filing import Filing
+from gdviz.ui.frame import Frame
+from gdviz.ui.ghosts import Ghosts
+from gdviz.ui.panels.notes import NotesView
+from gdviz.ui.panels.sidebar import Sidebar
+from gdviz.ui.panels.status_line import StatusLine
+from gdviz.ui.panels.top_bar import TopBar
+from gdviz.ui.panels.transport import Transport
+from gdviz.ui.presenter import Presenter
+from gdviz.ui.stage import Stage
+from gdviz.ui.theme import LIGHT
+
+_URGENT = {QEvent.Type.UpdateRequest, QEvent.Type.LayoutRequest}
+
+
+class Window(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, deck: Deck) -> None:
+        super().__init__(acceptDrops=True)
+        self.setAttribute(Qt.WidgetAttribute.WA_WindowPropagation)
+        self.document = Document(deck, self)
+        self.context = context = Context(self.document, LIGHT)
+        self.presenter = Presenter(context, self)
+        self.conductor = Conductor(context)
+        self.top_bar, self.sidebar = TopBar(context, self.presenter.toggle), Sidebar(context)
+        self.notes, self.stage = NotesView(context), Stage(context)
+        self.transport, self.status = Transport(context, self.conductor.player), StatusLine()
+        self.filing = Filing(context, self.conductor.player, self.status, self)
+        self.dialogs, self.ghosts = Dialogs(self), Ghosts(context, self.conductor)
+        self.commands = Actions(self, self._perform)
+        self.commands.build(self.top_bar.menus, command_table(self))
+        self.commands.fill(self.stage.surface.menu, surface_entries(self))
+        self.commands.fill(self.stage.convergence.menu, convergence_entries(self))
+        self._may_lose_work = False
+        self._lay_out()
+        self._connect()
+        self.document.changed.emit()
+
+    def _lay_out(self) -> None:
+        main = fill(QVBoxLayout(), self.notes, self.stage, self.transport, self.status, spacing=0)
+        main.setStretchFactor(self.stage, 1)
+        middle = fill(QHBoxLayout(), self.sidebar, spacing=0)
+        middle.addLayout(main, 1)
+        centre = QWidget()
+        fill(QVBoxLayout(centre), self.top_bar, spacing=0).addLayout(middle, 1)
+        self.setCentralWidget(centre)
+        self.setMinimumSize(900, 560)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        if geometry := folders.settings().value("geometry"):
+            self.restoreGeometry(geometry)
+        self.stage.data.view("points").setFocus()
+
+    def _connect(self) -> None:
+        surface = self.stage.surface.view("map")
+        surface.reshaped.connect(lambda: self.conductor.set_aspect(surface.aspect))
+        self.conductor.framed.connect(self._present)
+        self.conductor.failed.connect(lambda why: self.status.warn(why, stays=True))
+        self.document.refused.connect(self.status.warn)
+        self.document.noted.connect(self.status.note)
+        self.document.changed.connect(self._retitle)
+        self.context.restyled.connect(self._restyle)
+        self.sidebar.problem.table_wanted.connect(
+            lambda: self.filing.choose_and_open(tables_only=True)
+        )
+        self.sidebar.problem.gallery_wanted.connect(self.dialogs.functions)
+
+    def _present(self, frame: Frame) -> None:
+        for part in (self.stage, self.sidebar, self.transport, self.status):
+            part.present(frame)
+
+    def _perform(self, command: Command) -> None:
+        checked = command.checked and command.checked()
+        if command.opens_dialog and self.presenter.active:
+            self.status.note(
+                "That opens a dialog, which waits until you leave presenter mode (Esc)."
+            )
+        elif not checked and command.objection and (reason := command.objection()):
+            self.status.note(f"{reason}.")
+        else:
+            command.run()
+
+    def _retitle(self) -> None:
+        self.setWindowTitle(f"{self.filing.keeper.name.replace('[*]', '[*][*]')}[*] – gdviz")
+        self.setWindowModified(self.document.modified)
+
+    def _restyle(self) -> None:
+        self.status.set_quiet(self.context.presenting)
+        if self.context.presenting:
+            self.dialogs.close_all()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() not in _URGENT:
+            return super().event(event)
+        with right_of_way():
+            return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Space belongs to playback, so Enter works the control that has the focus."""
+        focused = self.focusWidget()
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif isinstance(focused, QComboBox):
+            focused.showPopup()
+        elif isinstance(focused, QAbstractButton):
+            focused.animateClick()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.presenter.veil.setGeometry(self.rect())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        dropped = event.mimeData()
+        if files := [url.toLocalFile() for url in dropped.urls() if url.isLocalFile()]:
+            self.filing.open(Path(files[0]))
+        elif dropped.hasUrls():
+            self.status.note("Only files on this computer can be opened. Download it first.")
+        else:
+            self.filing.import_table(dropped.text())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """It asks nothing: unsaved work is kept, and comes back at the next launch."""
+        if not self._may_lose_work and (why := self.filing.keeper.finish()):
+            text = f"Your unsaved changes could not be kept. {why}. Save them elsewhere, or"
+            self.status.note(text, ("quit without them", self._close_anyway), stays=True)
+            event.ignore()
+            return
+        if not self.presenter.active:
+            folders.settings().setValue("geometry", self.saveGeometry())
+        self.dialogs.close_all()
+        self.conductor.close()
+        self.context.close()
+        self.filing.keeper.release()
+        self.closed.emit()
+
+    def _close_anyway(self) -> None:
+        self._may_lose_work = True
+        self.close()
