@@ -79,6 +79,7 @@ class Deck(Record, frozen=True, omit_defaults=True):
 
     scenes: Annotated[tuple[Scene, ...], msgspec.Meta(min_length=1, max_length=limits.MAX_SCENES)]
     title: Annotated[str, msgspec.Meta(max_length=500)] = ""
+    about: Annotated[str, msgspec.Meta(max_length=500)] = ""  # a line for a gallery
 
 
 def objection(problem: Problem, run: Run) -> str | None:

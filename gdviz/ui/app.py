@@ -30,7 +30,7 @@ _open_windows: set[Window] = set()
 def launch(path: Path | None, deck: Deck | None, index: int, *, play: bool, present: bool) -> None:
     """The `gdviz` command. `deck` is what `path` holds, unless that is a table."""
     app = application()
-    window = _open(deck or Deck((welcome_scene(),)))
+    window = open_window(deck or Deck((welcome_scene(),)))
     if deck:
         window.filing.show_opened(deck, path, index)
     elif not path:
@@ -56,7 +56,7 @@ def launch(path: Path | None, deck: Deck | None, index: int, *, play: bool, pres
 def show_deck(deck: Deck, *, play: bool) -> Window:
     """For the API. Under IPython's Qt integration, or inside a Qt program, it does not wait."""
     application()
-    window = _open(deck)
+    window = open_window(deck)
     window.show()
     if play:
         window.conductor.player.play()
@@ -69,7 +69,7 @@ def show_deck(deck: Deck, *, play: bool) -> Window:
     return window
 
 
-def _open(deck: Deck) -> Window:
+def open_window(deck: Deck) -> Window:
     window = Window(deck)
     window.setWindowIcon(QIcon(str(resource("icons", "gdviz.svg"))))
     # A collection on a worker thread would free Qt objects there, and crash.

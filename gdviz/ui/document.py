@@ -33,7 +33,7 @@ class Document(QObject):
         self, deck: Deck, path: Path | None = None, index: int = 0, *, saved: bool = True
     ) -> None:
         self.path, self.history = path, History()
-        state = State(deck.scenes, deck.scenes, index, deck.title, object())
+        state = State(deck.scenes, deck.scenes, index, deck.title, deck.about, object())
         self._saved_revision = state.revision if saved else None
         self._turn_to(state)
 
@@ -160,7 +160,7 @@ class Document(QObject):
     def _change_deck(self, label: str, state: State) -> None:
         before = self.state
         try:
-            Deck(state.scenes, state.title)
+            state.deck  # noqa: B018  (it checks the limits)
         except InputError as error:
             self.refused.emit(str(error))
             return

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from time import monotonic
 
 from gdviz.scene.problems import Fit
-from gdviz.scene.scene import Scene
+from gdviz.scene.scene import Deck, Scene
 
 _MOST_ENTRIES = 500
 _MOST_BYTES = 400_000_000  # of datasets that only the history keeps alive
@@ -17,7 +17,12 @@ class State:
     written: tuple[Scene, ...]  # each scene as it was opened or last saved
     index: int
     title: str
+    about: str
     revision: object  # the same object for as long as there is nothing new to save
+
+    @property
+    def deck(self) -> Deck:
+        return Deck(self.scenes, self.title, self.about)
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,8 @@ from PySide6.QtCore import QCoreApplication, QObject, QThread, QTimer, Signal
 
 from gdviz.common.errors import InputError
 from gdviz.files.scene_file import write_deck
-from gdviz.scene.scene import Deck
 from gdviz.ui.context import Context
 from gdviz.ui.drafts import Draft, Label
-from gdviz.ui.history import State
 
 _AUTOSAVE_MS = 1500
 
@@ -59,7 +57,7 @@ class Keeper(QObject):
             self.saved.emit(path)
 
         failed = lambda why: self.failed.emit(f"Not saved. {why}")  # noqa: E731
-        self._enqueue(_Write(partial(write_deck, path, _deck(state)), done, failed))
+        self._enqueue(_Write(partial(write_deck, path, state.deck), done, failed))
 
     def put_aside(self, then: Callable[[], object], failed: Callable[[str], object]) -> None:
         """Make way for another document. Unsaved work stays among the drafts."""
@@ -108,7 +106,7 @@ class Keeper(QObject):
         if not document.modified:
             return self.draft.delete
         label = Label(self.name, document.path and str(document.path), document.index, resumes)
-        return partial(self.draft.write, _deck(document.state), label)
+        return partial(self.draft.write, document.state.deck, label)
 
     def _enqueue(self, write: _Write) -> None:
         self._queue.append(write)
@@ -128,7 +126,3 @@ class Keeper(QObject):
             write.failed(str(error))
         else:
             raise error
-
-
-def _deck(state: State) -> Deck:
-    return Deck(state.scenes, state.title)
