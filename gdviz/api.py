@@ -58,7 +58,8 @@ def from_arrays(x: ArrayLike, y: ArrayLike, **settings: Any) -> Scene:
         raise unknown(
             "setting", next(iter(settings)), Fit.__struct_fields__ + Scene.__struct_fields__
         )
-    return Scene(Fit(data, **fit), **{"runs": (Run(**settings),)} | scene)
+    scene.setdefault("runs", (Run(**settings),))
+    return Scene(Fit(data, **fit), **scene)
 
 
 def _deck(scenes: Scene | Sequence[Scene]) -> Deck:

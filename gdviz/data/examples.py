@@ -87,7 +87,7 @@ class Examples:
         triangle = np.zeros((0, self.dimension + 1))
         for rows in blocks(self.count, max(60_000 // self.dimension, 4 * self.dimension)):
             block = np.column_stack([self.x[rows], self.y[rows]])
-            triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
+            triangle = np.asarray(np.linalg.qr(np.vstack([triangle, block]), mode="r"))
         return triangle
 
     @lazy

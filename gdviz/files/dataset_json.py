@@ -31,8 +31,8 @@ def decode_dataset(raw: Raw) -> Dataset:
         fields = msgspec.json.decode(raw, type=_Fields)
     except msgspec.ValidationError as error:
         raise InputError(str(error).replace(" - at `$.", " in `")) from None
-    arrays = {"x": _decode_array(fields.x, "x"), "y": _decode_array(fields.y, "y")}
-    return Dataset(**msgspec.structs.asdict(fields) | arrays)
+    arrays: dict[str, Any] = {"x": _decode_array(fields.x, "x"), "y": _decode_array(fields.y, "y")}
+    return Dataset(**{**msgspec.structs.asdict(fields), **arrays})
 
 
 def encode_dataset(data: Dataset, indent: bytes) -> Iterator[bytes]:

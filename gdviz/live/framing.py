@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdviz.common.arrays import Array, norms
+from gdviz.common.arrays import Array, norm, norms
 from gdviz.engine.measures import sampled_steps
 from gdviz.engine.plane import Plane
 from gdviz.engine.surface import Window
@@ -41,20 +41,20 @@ def around_runs(plane: Plane, traces: Sequence[Trace], minima: Array) -> Window:
     start, goals = paths[0][0], plane.coordinates(minima)
     ends = [path[-1] for path, trace in zip(paths, traces, strict=True) if _went_down(trace)]
     if not objective.convex or not len(goals):
-        reach = norms(np.array([*ends, start]) - start).max() + max(norms(start), 1.0)
+        reach = norms(np.array([*ends, start]) - start).max() + max(norm(start), 1.0)
         goals = np.vstack([goals[norms(goals - start) < 3 * reach], *ends])
     key_points = np.vstack([start, goals, goals + 0.3 * (goals - start)])
     centre = key_points.mean(axis=0)
-    radius = norms(key_points - centre).max() or max(norms(start), 1.0)
+    radius = norms(key_points - centre).max() or max(norm(start), 1.0)
     others = np.vstack([*paths, _corners(plane, traces[0])])
     shown = np.vstack([key_points, others[norms(others - centre) < 2.2 * radius]])
     shown = np.clip(shown, -_FARTHEST, _FARTHEST)
-    x = padded(shown[:, 0], 0.22 if len(plane.axes) == 2 else 0.45)
+    x = padded(shown[:, 0], 0.14 if len(plane.axes) == 2 else 0.45)
     if len(plane.axes) == 1:
         return x, x
     # A coordinate that never changes takes its scale from the other.
     moves = np.ptp(shown, axis=0) > 1e-9 * np.abs(shown).max(axis=0)
-    y = padded(shown[:, 1], 0.22)
+    y = padded(shown[:, 1], 0.14)
     if moves[0] != moves[1]:
         half = np.ptp(x if moves[0] else y) / 4
         flat = shown[0, int(moves[0])] - half, shown[0, int(moves[0])] + half

@@ -37,7 +37,7 @@ def landscape(
     selected = traces[scene.selected]
     objective = selected.course.objective
     # Ranges follow the results until all are in or the user starts to play. Then they hold still.
-    key = request.framing, objective.names, view.weights, view.principal_plane
+    key: object = request.framing, objective.names, view.weights, view.principal_plane
     framed = memo.known("framed", key) or _frame(request, traces, facts)
     if request.holding or (facts and all(trace.status for trace in traces)):
         memo.keep("framed", key, framed)

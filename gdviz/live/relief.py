@@ -8,7 +8,7 @@ from gdviz.engine.plane import Plane
 from gdviz.engine.surface import Grid, evaluated
 from gdviz.objectives.objective import Objective
 
-_CONTOURS = 15
+_CONTOURS = 14
 
 
 class Relief:
@@ -30,7 +30,7 @@ class Relief:
         # Heights count linearly up to this one and by their logarithm above it, which leaves
         # detail near the minimum however steep the walls are.
         rise = self.high / 2 - self.low / 2
-        self._knee = max(float(sample[len(sample) // 40]) - self.low, rise * 1e-9)
+        self._knee = max(float(sample[len(sample) // 14]) - self.low, rise * 1e-9)
         self._flat = not rise > 1e-14 * abs(self.low) + 1e-300
         self.tones = self.tone(self.values)
         self.contours = self._trace_contours() if len(self.ys) > 1 and not self._flat else []

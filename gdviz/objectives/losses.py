@@ -82,7 +82,7 @@ class Huber(Loss):
         return np.minimum(np.maximum(e, -self.delta), self.delta)
 
     def curvature(self, e: Array) -> Array:
-        return 1.0 * (np.abs(e) <= self.delta)
+        return np.where(np.abs(e) <= self.delta, 1.0, 0.0)
 
 
 class Logistic(Loss):
@@ -111,7 +111,7 @@ class Hinge(Loss):
         return np.maximum(1.0 - z, 0.0)
 
     def slope(self, z: Array) -> Array:
-        return -1.0 * (z < 1.0)
+        return np.where(z < 1.0, -1.0, 0.0)
 
 
 class SquaredHinge(Loss):
@@ -126,7 +126,7 @@ class SquaredHinge(Loss):
         return -2.0 * np.maximum(1.0 - z, 0.0)
 
     def curvature(self, z: Array) -> Array:
-        return 2.0 * (z < 1.0)
+        return np.where(z < 1.0, 2.0, 0.0)
 
 
 class Exponential(Loss):
@@ -153,7 +153,7 @@ class Perceptron(Loss):
         return np.maximum(-z, 0.0)
 
     def slope(self, z: Array) -> Array:
-        return -1.0 * (z <= 0.0)  # active at 0, so that a run can leave w = 0
+        return np.where(z <= 0.0, -1.0, 0.0)  # active at 0, so that a run can leave w = 0
 
 
 class SigmoidSquared(Loss):

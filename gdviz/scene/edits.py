@@ -38,12 +38,9 @@ def with_data(scene: Scene, data: Dataset, task: Task, **changes: Any) -> Scene:
     """A fit to other data. The model is kept where it still makes sense."""
     fit = scene.problem if isinstance(scene.problem, Fit) else scene.shelved
     loss = "logistic" if task == "classification" else "squared"
+    fit = fit or Fit(data, loss, task=task)
     fields = {"data": data, "task": task, "generator": None, "degree": 1} | changes
-    if fit is None:
-        problem = Fit(**{"loss": loss} | fields)
-    else:
-        problem = fit.replace(**{"loss": fit.loss if fit.task == task else loss} | fields)
-    return _moved_on(scene, problem)
+    return _moved_on(scene, fit.replace(loss=fit.loss if fit.task == task else loss, **fields))
 
 
 def with_recipe(scene: Scene, recipe: Recipe) -> Scene:

@@ -76,12 +76,8 @@ def _file(window: "Window") -> list[Entry]:
     filing = window.filing
 
     def export(text: str, method: str, keys: str = "", **more: Any) -> Command:
-        return Command(
-            text,
-            lambda: getattr(window.dialogs.exporter, method)(),
-            keys,
-            **{"opens_dialog": True} | more,
-        )
+        more.setdefault("opens_dialog", True)
+        return Command(text, lambda: getattr(window.dialogs.exporter, method)(), keys, **more)
 
     return [
         Command("New", filing.new, "Ctrl+N"),
@@ -198,14 +194,12 @@ def _view(window: "Window") -> list[Entry]:
             lambda: document.scene.view.surface == mode,
         )
 
-    letters = [
-        Command(
-            f"Call the objective {x}",
-            partial(document.set_view, letter=x),
-            checked=lambda x=x: document.scene.view.letter == x,
-        )  # type: ignore[misc]
-        for x in "FJL"
-    ]
+    def letter(name: str) -> Command:
+        choose = partial(document.set_view, letter=name)
+        return Command(
+            f"Call the objective {name}", choose, "", lambda: document.scene.view.letter == name
+        )
+
     modes = [
         surface("Map", "map", "M"),
         surface("3D", "3d", "D"),
@@ -214,7 +208,7 @@ def _view(window: "Window") -> list[Entry]:
     return [
         Submenu("Surface", [*modes, None, *surface_entries(window)]),
         Submenu("Convergence", convergence_entries(window)),
-        Submenu("Notation", letters),
+        Submenu("Notation", [letter(name) for name in "FJL"]),
         None,
         *(maximized(key) for key in (1, 2, 3, 4)),
         None,

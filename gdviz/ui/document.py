@@ -27,6 +27,8 @@ class Document(QObject):
         super().__init__(parent)
         self.framing = self.data_framing = 0  # a new number asks views to fit their ranges afresh
         self.dragging = False
+        self.playhead = 0
+        self._state: State
         self.load(deck)
 
     def load(
@@ -194,7 +196,7 @@ class Document(QObject):
 
     def _show(self, state: State) -> None:
         self._state = state
-        self.playhead: int = min(self.scene.view.playhead, self.scene.steps)
+        self.playhead = min(self.scene.view.playhead, self.scene.steps)
         self.changed.emit()
 
     def _note_replaced_runs(self, old: Scene, new: Scene) -> None:

@@ -105,7 +105,7 @@ class Keeper(QObject):
         document = self._document
         if not document.modified:
             return self.draft.delete
-        label = Label(self.name, document.path and str(document.path), document.index, resumes)
+        label = Label(self.name, str(document.path or "") or None, document.index, resumes)
         return partial(self.draft.write, document.state.deck, label)
 
     def _enqueue(self, write: _Write) -> None:

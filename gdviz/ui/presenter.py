@@ -26,7 +26,8 @@ class Veil(QWidget):
     """Covers the window: wholly to blank it, or but for a circle around the pointer."""
 
     def __init__(self, context: Context, window: QWidget) -> None:
-        super().__init__(window, accessibleName="Veil")
+        super().__init__(window)
+        self.setAccessibleName("Veil")
         self._context, self._window = context, window
         self.blank = self.spotlight = False
         self._spot = QPoint()

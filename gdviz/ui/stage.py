@@ -29,13 +29,15 @@ _WITHOUT_DATA: dict[Pane, Cell] = {
 
 class Stage(QFrame):
     def __init__(self, context: Context) -> None:
-        super().__init__(objectName="stage")
+        super().__init__()
+        self.setObjectName("stage")
         self._document = context.document
         self.data, self.surface = DataCard(context), SurfaceCard(context)
         self.convergence, self.explain = ConvergenceCard(context), ExplainCard(context)
         self.cards: tuple[Card, ...] = self.data, self.surface, self.convergence, self.explain
         self._cells: dict[Pane, Cell] = {}
-        self._grid = QGridLayout(self, spacing=8)
+        self._grid = QGridLayout(self)
+        self._grid.setSpacing(8)
         self._grid.setContentsMargins(8, 8, 8, 8)
         for card in self.cards:
             card.setParent(self)

@@ -42,7 +42,8 @@ class Window(QMainWindow):
     closed = Signal()
 
     def __init__(self, deck: Deck) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.setAttribute(Qt.WidgetAttribute.WA_WindowPropagation)
         self.document = Document(deck, self)
         self.context = context = Context(self.document, LIGHT)

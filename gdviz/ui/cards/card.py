@@ -23,12 +23,11 @@ from gdviz.ui.frame import Frame
 
 
 class Card(QFrame):
-    """A view is a widget with `present(frame)`. Each is built when it is first shown."""
+    """A view is a widget with `present(frame)`, built from the context when first shown."""
 
-    def __init__(
-        self, context: Context, pane: Pane, builders: Mapping[str, Callable[[Context], QWidget]]
-    ) -> None:
-        super().__init__(objectName="card")
+    def __init__(self, context: Context, pane: Pane, builders: Mapping[str, Any]) -> None:
+        super().__init__()
+        self.setObjectName("card")
         self.context, self.document, self.pane = context, context.document, pane
         self._builders = builders
         self.views: dict[str, Any] = {}
@@ -63,6 +62,10 @@ class Card(QFrame):
             self.stack.addWidget(self.views[name])
         return self.views[name]
 
+    @property
+    def shown(self) -> Any:
+        return self.stack.currentWidget()
+
     def show_view(self, name: str) -> None:
         view = self.view(name)
         if view is not self.stack.currentWidget():
@@ -75,7 +78,7 @@ class Card(QFrame):
 
     def present(self, frame: Frame) -> None:
         self.frame = frame
-        self.stack.currentWidget().present(frame)  # type: ignore[attr-defined]
+        self.shown.present(frame)
 
     def toggle_maximized(self) -> None:
         restoring = self.document.scene.view.maximized == self.pane

@@ -1,5 +1,6 @@
 """Labels, buttons and layouts in the window's style."""
 
+import html
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -31,6 +32,11 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return result
 
 
+def plain_tip(text: str) -> str:
+    """Tool tips are read as HTML. This one shows `text` as it stands, wrapped."""
+    return text and f"<p>{html.escape(text)}</p>"
+
+
 class ElidedLabel(QLabel):
     """One line of plain text that gives way when there is no room."""
 
@@ -57,6 +63,11 @@ class Steady(ElidedLabel):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._text = ""
 
+    def make_room_for(self, widest: str) -> None:
+        self.ensurePolished()
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance(widest) + 4)
+
     def text(self) -> str:
         return self._text
 
@@ -68,7 +79,8 @@ class Steady(ElidedLabel):
 
 
 def button(text: str, clicked: Callable[[], object], role: str = "", name: str = "") -> QToolButton:
-    result = QToolButton(text=text.replace("&", "&&"), focusPolicy=Qt.FocusPolicy.TabFocus)
+    result = QToolButton(text=text.replace("&", "&&"))
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     result.setProperty("role", role)
     result.setAccessibleName(name or text)
     result.setToolTip(name)
@@ -80,7 +92,9 @@ class IconButton(QToolButton):
     def __init__(
         self, context: Context, shape: str, name: str, clicked: Callable[[], object], size: int = 16
     ) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.TabFocus, toolTip=name)
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setToolTip(name)
         self._context, self._shape, self._size = context, shape, size
         self.setProperty("role", "flat")
         self.setAccessibleName(name)
@@ -108,7 +122,9 @@ class IconButton(QToolButton):
 
 class Check(QCheckBox):
     def __init__(self, text: str, changed: Callable[[bool], object], about: str = "") -> None:
-        super().__init__(text, focusPolicy=Qt.FocusPolicy.TabFocus, toolTip=about)
+        super().__init__(text)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setToolTip(about)
         self.setAccessibleName(text)
         self.toggled.connect(changed)
 

@@ -1,14 +1,14 @@
 """Choosing one of several: a drop-down list, or a row of buttons."""
 
-import html
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QStandardItem, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QWidget
 
-from gdviz.ui.controls.basic import button, fill
+from gdviz.ui.controls.basic import button, fill, plain_tip
 
 HEADING = object()  # as an option's value
 
@@ -30,7 +30,9 @@ class Choice(QComboBox):
         self, name: str, chosen: Callable[[Any], object], *, compact: bool = False
     ) -> None:
         """A `compact` one is as wide as the chosen option; any other takes the room it is given."""
-        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus, maxVisibleItems=32, toolTip=name)
+        super().__init__(maxVisibleItems=32)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setToolTip(name)
         self._options: Sequence[Option] = ()
         self._sized_for = ""
         self._items, self._compact = QStandardItemModel(self), compact
@@ -56,7 +58,7 @@ class Choice(QComboBox):
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
-        extra = metrics.height() * 9 // 4
+        extra = round(metrics.height() * (1.8 if self.property("role") == "title" else 2.2))
         if self._options and self._options[0].icon:
             extra += self.iconSize().width() + 4
         width = metrics.horizontalAdvance(self.currentText()) if self._compact else 0
@@ -82,8 +84,7 @@ class Choice(QComboBox):
         item = QStandardItem(option.label)
         if option.icon:
             item.setIcon(option.icon)
-        if tip := option.objection or option.about:
-            item.setToolTip(f"<p>{html.escape(tip)}</p>")
+        item.setToolTip(plain_tip(option.objection or option.about))
         item.setEnabled(option.value is not HEADING and not option.objection)
         if option.value is HEADING:
             font = self.font()
@@ -101,7 +102,7 @@ class Segments(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.buttons = {
-            value: button(text, lambda value=value: chosen(value), name=f"{name}: {text}")  # type: ignore[misc]
+            value: button(text, partial(chosen, value), name=f"{name}: {text}")
             for value, text in labels.items()
         }
         for segment in self.buttons.values():

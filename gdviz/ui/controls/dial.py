@@ -59,7 +59,8 @@ class Dial(QWidget):
         about: str = "",
     ) -> None:
         """`name` is for undo and screen readers. `change` puts a value into a scene."""
-        super().__init__(toolTip=about)
+        super().__init__()
+        self.setToolTip(about)
         self._context, self._name, self._change, self.span = context, name, change, span
         self._marked: dict[int, float] = {}
         self.label = label(text)

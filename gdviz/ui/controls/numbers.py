@@ -40,7 +40,9 @@ class NumberBox(QDoubleSpinBox):
     ) -> None:
         """Without a `step`, the up and down keys go through round numbers, decade by decade."""
         self._step, self._whole, self._characters = step, whole, characters
-        super().__init__(keyboardTracking=False, alignment=Qt.AlignmentFlag.AlignRight)
+        super().__init__()
+        self.setKeyboardTracking(False)
+        self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setDecimals(320)  # or it would round 1e-5 to 0
         self.setRange(-1e300, 1e300)
         self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
@@ -75,8 +77,8 @@ class NumberBox(QDoubleSpinBox):
         except InputError:
             return self.value()
 
-    def validate(self, text: str, position: int) -> object:
-        return QValidator.State.Acceptable
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        return QValidator.State.Acceptable, text, position
 
     def stepBy(self, steps: int) -> None:
         value = self.value()
@@ -91,7 +93,9 @@ class NumberBox(QDoubleSpinBox):
 
     def sizeHint(self) -> QSize:
         width = self.fontMetrics().horizontalAdvance("0" * self._characters)
-        return QSize(width + self.fontMetrics().height() + 4, super().sizeHint().height())
+        return QSize(
+            width + self.fontMetrics().height() * 2 // 3, self.fontMetrics().height() * 8 // 5
+        )
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

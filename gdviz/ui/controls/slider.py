@@ -17,7 +17,10 @@ class Slider(QSlider):
     """A press anywhere moves the handle there and starts a drag."""
 
     def __init__(self, context: Context, name: str) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=POSITIONS, singleStep=10, pageStep=100)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(POSITIONS)
+        self.setSingleStep(10)
+        self.setPageStep(100)
         self._context = context
         self._color = ""
         self._marks: Sequence[tuple[str, int]] = ()

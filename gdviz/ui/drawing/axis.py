@@ -52,14 +52,15 @@ class Axis(pg.AxisItem):
         if not (high > low and size > 0):
             return []
         digits = 0.0 if self._log else math.log10(max(abs(low), abs(high)) / (high - low))
-        room = self._scale * (52 + 9 * max(digits, 0) if self._across else 30)
+        room = self._scale * (52 + 9 * max(digits, 0) if self._across else 25)
         least = max((high - low) * room / size, 1.0 if self._whole else 0.0)
         if self._log and high - low >= 1.5:
             least = max(least, 1.0)
         elif self._log:
             return [(0.1, _within_a_decade(low, high))]
+        multiples = (1, 2, 3, 4, 5, 10) if self._log else (1, 2, 5, 10)
         power = 10.0 ** math.floor(math.log10(least))
-        spacing = next(power * m for m in (1, 2, 5, 10) if power * m >= least * (1 - 1e-9))
+        spacing = next(power * m for m in multiples if power * m >= least * (1 - 1e-9))
         places = range(math.ceil(low / spacing - 1e-9), math.floor(high / spacing + 1e-9) + 1)
         return [(spacing, [place * spacing for place in places])]
 

@@ -20,7 +20,8 @@ _GESTURES = [
 
 class KeysDialog(QDialog):
     def __init__(self, keys: Sequence[tuple[str, str, str]], parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="Keys and mouse")
+        super().__init__(parent)
+        self.setWindowTitle("Keys and mouse")
         rows = []
         for group, entries in groupby([*_GESTURES, *keys], key=lambda entry: entry[0]):
             rows.append(f'<tr><td colspan="2"><h3>{group}</h3></td></tr>')
@@ -28,7 +29,8 @@ class KeysDialog(QDialog):
                 f"<tr><td>{text.rstrip('…')}</td><td><b>{html.escape(key)}</b></td></tr>"
                 for _, text, key in entries
             ]
-        self.text = QTextBrowser(accessibleName="Keys and mouse")
+        self.text = QTextBrowser()
+        self.text.setAccessibleName("Keys and mouse")
         self.text.setHtml(f'<table width="100%" cellpadding="3">{"".join(rows)}</table>')
         QVBoxLayout(self).addWidget(self.text)
         self.resize(parent.fontMetrics().height() * 38, parent.height() * 4 // 5)

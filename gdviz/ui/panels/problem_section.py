@@ -15,7 +15,7 @@ from gdviz.scene import edits
 from gdviz.scene.problems import Fit, Function
 from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import STRETCH, Disclosure, button, column, fill, label, row
+from gdviz.ui.controls.basic import STRETCH, Disclosure, button, column, fill, label, plain_tip, row
 from gdviz.ui.controls.choices import HEADING, Choice, Option
 from gdviz.ui.controls.dial import Dial, Setter, Span
 from gdviz.ui.frame import Frame
@@ -67,7 +67,8 @@ class ProblemSection(QWidget):
         )  # fmt: skip
         self._resplit = button("Draw a new split", self._split_again, "link")
         self._more = Disclosure("More about the data", self._generated, self._test, self._resplit)
-        self.formula = FormulaEdit(accessibleName="Formula", placeholderText="f(x, y)")
+        self.formula = FormulaEdit(placeholderText="f(x, y)")
+        self.formula.setAccessibleName("Formula")
         self.formula.textEdited.connect(self._type)
         self._error = label("", "error", wrap=True)
         self._error.hide()
@@ -113,9 +114,7 @@ class ProblemSection(QWidget):
             if facts and facts.separation:
                 parts.append(_SEPARATION[facts.separation])
             self._summary.setText(", ".join(parts))
-            self._summary.setToolTip(
-                Qt.convertFromPlainText(problem.data.source) if problem.data.source else ""
-            )
+            self._summary.setToolTip(plain_tip(problem.data.source))
         self._summary.setVisible(bool(self._summary.text()))
 
     def clear(self) -> None:

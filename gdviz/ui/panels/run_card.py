@@ -71,7 +71,8 @@ class RunCard(QWidget):
         self._sampling = Choice(
             f"Sampling {of_run}", lambda s: self._set("Change sampling", sampling=s)
         )
-        self._name = QLineEdit(accessibleName=f"Name {of_run}", maxLength=80)
+        self._name = QLineEdit(maxLength=80)
+        self._name.setAccessibleName(f"Name {of_run}")
         self._name.editingFinished.connect(self._rename)
         self._auto = button("auto α", self._toggle_auto, "toggle", f"Automatic step size {of_run}")
         self._auto.setCheckable(True)

@@ -17,7 +17,9 @@ _WIDTH = 276
 
 class Sidebar(QScrollArea):
     def __init__(self, context: Context) -> None:
-        super().__init__(objectName="sidebar", widgetResizable=True, accessibleName="Settings")
+        super().__init__(widgetResizable=True)
+        self.setObjectName("sidebar")
+        self.setAccessibleName("Settings")
         self._context, self._document = context, context.document
         self._presented: object = None
         self.problem, self.model = ProblemSection(context), ModelSection(context)
@@ -26,7 +28,8 @@ class Sidebar(QScrollArea):
         self._runs_heading = row(label("RUNS", "section"), STRETCH, self._add)
         self._runs = QWidget()
         self._runs_layout = fill(QVBoxLayout(self._runs), self._runs_heading, spacing=4)
-        content = QWidget(objectName="sidebar_content")
+        content = QWidget()
+        content.setObjectName("sidebar_content")
         parts = (self.problem, self.model, self._runs, STRETCH)
         fill(QVBoxLayout(content), *parts, spacing=8, margins=(10, 8, 10, 8))
         self.setWidget(content)

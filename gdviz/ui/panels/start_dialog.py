@@ -12,12 +12,17 @@ from gdviz.ui.document import Document
 
 class StartDialog(QDialog):
     def __init__(self, document: Document, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="Start and tolerance", minimumWidth=420)
+        super().__init__(parent)
+        self.setWindowTitle("Start and tolerance")
+        self.setMinimumWidth(420)
         self._document, scene = document, document.scene
-        self.start = QLineEdit(", ".join(map(repr, scene.start)), accessibleName="Start")
+        self.start = QLineEdit(", ".join(map(repr, scene.start)))
+        self.start.setAccessibleName("Start")
         self.start.setPlaceholderText("all zeros")
-        self.tolerance = QLineEdit(repr(scene.tolerance), accessibleName="Tolerance")
-        self.seed = QLineEdit(str(scene.seed), accessibleName="Seed")
+        self.tolerance = QLineEdit(repr(scene.tolerance))
+        self.tolerance.setAccessibleName("Tolerance")
+        self.seed = QLineEdit(str(scene.seed))
+        self.seed.setAccessibleName("Seed")
         self.error = label("", "error", wrap=True)
         buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel

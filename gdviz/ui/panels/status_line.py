@@ -15,13 +15,16 @@ _NOTE_MS = 9000
 
 class StatusLine(QFrame):
     def __init__(self) -> None:
-        super().__init__(objectName="status_line")
+        super().__init__()
+        self.setObjectName("status_line")
         self._quiet = False
         self.outcome = Steady("hint")
         self.outcome.setAccessibleName("Status")
         self.message = label(wrap=True)
         self.message.setAccessibleName("Message")
-        self._progress = QProgressBar(maximum=1000, maximumWidth=160, accessibleName="Progress")
+        self._progress = QProgressBar(maximum=1000)
+        self._progress.setMaximumWidth(160)
+        self._progress.setAccessibleName("Progress")
         self._action: Callable[[], object] | None = None
         self.button = button("", self._act, "link", "Act on the message")
         self._timer = QTimer(self, singleShot=True, interval=_NOTE_MS)
@@ -102,7 +105,7 @@ def describe(frame: Frame) -> str:
             }.get(facts.separation or "", "No minimiser")
         )
     names = frame.scene.run_names
-    for index in reversed(frame.drawing_order):
+    for index in range(len(names)):
         verdict = results.verdict if index == frame.scene.selected else None
         blowing_up = bool(verdict and verdict.kind == "diverging")
         safe_step = guidance.safe_step if (guidance := results.guidance[index]) else None
@@ -123,4 +126,4 @@ def _ending(trace: Trace, safe_step: float | None, blowing_up: bool) -> str:
         return f"{'undefined' if trace.undefined else 'diverged'} after {steps}{advice}"
     if blowing_up:
         return f"diverging{advice}"
-    return f"ran all {steps}" if trace.status else f"computing, {steps} so far"
+    return f"used all {steps}" if trace.status else f"computing, {steps} so far"

@@ -10,10 +10,12 @@ from gdviz.ui.controls.basic import STRETCH, ElidedLabel, IconButton, button, fi
 
 class TopBar(QFrame):
     def __init__(self, context: Context, toggle_presenting: Callable[[], object]) -> None:
-        super().__init__(objectName="top_bar")
+        super().__init__()
+        self.setObjectName("top_bar")
         self._context, self._document = context, context.document
         document = context.document
-        self.menus = QMenuBar(accessibleName="Menus")
+        self.menus = QMenuBar()
+        self.menus.setAccessibleName("Menus")
         self.menus.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._undo = IconButton(context, "undo", "Undo", document.undo)
         self._redo = IconButton(context, "redo", "Redo", document.redo)
@@ -56,8 +58,8 @@ class TopBar(QFrame):
         self._next.setEnabled(document.index < count - 1)
         self._undo.setEnabled(bool(document.history.past))
         self._redo.setEnabled(bool(document.history.future))
-        for part in (self._undo, self._redo, self._present):
-            part.setVisible(not presenting)
+        for control in (self._undo, self._redo, self._present):
+            control.setVisible(not presenting)
         if not self.menus.isNativeMenuBar():
             self.menus.setVisible(not presenting)
         self._leave.setVisible(presenting)

@@ -1,5 +1,6 @@
 """Play, step and scrub; the budget, the clock, the speed and the seed."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
 from gdviz.scene.edits import with_clock
@@ -19,7 +20,8 @@ _SCRUB_POSITIONS = 1_000_000
 
 class Transport(QFrame):
     def __init__(self, context: Context, player: Player) -> None:
-        super().__init__(objectName="transport")
+        super().__init__()
+        self.setObjectName("transport")
         self._context, self._player = context, player
         self._document = document = context.document
         self.play = IconButton(context, "play", "Play or pause (Space)", player.toggle, 18)
@@ -27,6 +29,7 @@ class Transport(QFrame):
         self.scrubber = Slider(context, "Playhead")
         self.scrubber.valueChanged.connect(self._scrub)
         self._time = Steady()
+        self._time.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.steps = NumberBox("Number of steps", self._set_steps, whole=True, characters=8)
         self._clock = Choice("Clock: what the race is timed in", self._set_clock, compact=True)
         self._speed = Choice("Speed", lambda speed: document.set_view(speed=speed), compact=True)
@@ -81,7 +84,7 @@ class Transport(QFrame):
         for part in (self.steps, self._clock):
             part.setVisible(not self._context.presenting)
         widest = self._reading(scene.steps).replace("1", "0")
-        self._time.setFixedWidth(self._time.fontMetrics().horizontalAdvance(widest) + 6)
+        self._time.make_room_for(widest)
 
     def present(self, frame: Frame) -> None:
         steps, results = frame.scene.steps, frame.results

@@ -20,7 +20,9 @@ _SMALLEST = 10
 
 class StepView(QWidget):
     def __init__(self, context: Context) -> None:
-        super().__init__(objectName="step_view", accessibleName="This step")
+        super().__init__()
+        self.setObjectName("step_view")
+        self.setAccessibleName("This step")
         self._context = context
         self.exact = False  # draw the rules as outlines, for an export
         self._moment: Moment | None = None

@@ -57,7 +57,9 @@ _FOREGROUND = Role.ForegroundRole.value
 
 class _Table(QTableView):
     def __init__(self, context: Context, name: str, title: str) -> None:
-        super().__init__(objectName=name, accessibleName=title, showGrid=False, wordWrap=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setObjectName(name)
+        self.setAccessibleName(title)
         self._context, self._cells, self._why_empty = context, _Cells(self), ""
         self._presented: object = None
         self.setModel(self._cells)
@@ -114,7 +116,7 @@ class ExamplesView(_Table):
             self._show((), 0, lambda i, column: "")
         self._presented = parts
         for place in np.flatnonzero(self._rows == frame.hovered):
-            self.selectRow(place)
+            self.selectRow(int(place))
         if frame.hovered is None and not self.hasFocus():
             self.clearSelection()
 

@@ -1,5 +1,7 @@
 """The selected run's verdict, with a button for each remedy."""
 
+from functools import partial
+
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
@@ -17,14 +19,16 @@ class VerdictBox(QWidget):
     """Its height is fixed and its text shrinks to fit, so that nothing moves as it changes."""
 
     def __init__(self, context: Context) -> None:
-        super().__init__(objectName="verdict", accessibleName="Verdict")
+        super().__init__()
+        self.setObjectName("verdict")
+        self.setAccessibleName("Verdict")
         self._context = context
         self.verdict: Verdict | None = None
         self._placeholder = ""
         self._current = True
         self.remedies = [
-            button("", lambda i=i: self._apply(i), "remedy", f"Remedy {i + 1}") for i in range(2)
-        ]  # type: ignore[misc]
+            button("", partial(self._apply, i), "remedy", f"Remedy {i + 1}") for i in range(2)
+        ]
         buttons = fill(QHBoxLayout(), STRETCH, *self.remedies, spacing=4)
         layout = fill(QVBoxLayout(self), STRETCH, margins=(4, 4, 5, 4))
         layout.insertLayout(0, buttons)

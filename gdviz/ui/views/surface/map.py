@@ -35,7 +35,8 @@ class MapView(Plot):
     def axes(self, frame: Frame, aspect: float) -> Axes:
         results = frame.results
         window = shown_window(frame.view, results.fitted, results.plane, aspect)
-        return Axes(window, *(*results.plane.labels, frame.view.letter)[:2])
+        across, up = (*results.plane.labels, frame.view.letter)[:2]
+        return Axes(window, across, up)
 
     def navigate(self, window: Window) -> None:
         self.document.set_view(surface_x=window[0], surface_y=window[1])

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainterPath
 
-from gdviz.common.arrays import Array, norm, norms
+from gdviz.common.arrays import Array, Mask, norm, norms
 from gdviz.live.relief import Relief
 from gdviz.objectives.constraints import Box, L1Ball
 from gdviz.ui.drawing.geometry import ellipse
@@ -32,7 +32,7 @@ def draw_scenery(ink: Ink, frame: Frame) -> None:
     else:
         ink.image(relief.tones, color_table(*theme.heights), relief.xs, relief.ys)
         for contour in relief.contours:
-            ink.line(contour, faded(theme.ink, 0.36), 0)
+            ink.line(contour, faded(theme.ink, 0.27), 0)
         if "field" in frame.view.overlays:
             _draw_field(ink, relief)
     _draw_constraint(ink, frame)
@@ -92,7 +92,8 @@ def _draw_field(ink: Ink, relief: Relief) -> None:
         ((np.arange(count) + 0.5) * size / count).astype(int)
         for count, size in zip(counts, relief.values.shape, strict=True)
     )
-    up, right = np.gradient(relief.values, np.diff(relief.ys).mean(), np.diff(relief.xs).mean())
+    spacings = np.diff(relief.ys).mean(), np.diff(relief.xs).mean()
+    up, right = np.array(np.gradient(relief.values, *spacings))
     chosen = np.ix_(rows, columns)
     moves = -np.column_stack([right[chosen].ravel(), up[chosen].ravel()]) / ink.mapping.units
     feet = np.column_stack(
@@ -146,10 +147,10 @@ def _allowed_outline(frame: Frame, window: Array) -> Array:
     constraint = objective.constraint
     assert constraint is not None
 
-    def allows(coordinates: Array) -> Array:
+    def allows(coordinates: Array) -> Mask:
         w = plane.points(coordinates[:, : len(plane.axes)])[:, objective.penalized > 0]
         if isinstance(constraint, Box):
-            return ((constraint.lower <= w) & (w <= constraint.upper)).all(axis=1)
+            return np.asarray(((constraint.lower <= w) & (w <= constraint.upper)).all(axis=1))
         size = np.abs(w).sum(axis=1) if isinstance(constraint, L1Ball) else norms(w)
         return size <= constraint.radius
 
