@@ -39,7 +39,8 @@ class FitObjective(Objective):
         self.scale = 1 / max(train.count, 1) if mean else 1.0
         self.smooth, self.convex, self.quadratic = loss.smooth, loss.convex, loss.quadratic
         first = 0 if train.intercept else 1
-        self.names = tuple(f"w{subscript(first + j)}" for j in range(self.dimension))
+        numbered = tuple(f"w{subscript(first + j)}" for j in range(self.dimension))
+        self.names = numbered if self.dimension > 1 else ("w",)
 
     @lazy
     def rows(self) -> Array:

@@ -11,7 +11,7 @@ def welcome_scene() -> Scene:
     recipe = Recipe("overlapping", size=44, seed=3)
     return Scene(
         Fit(recipe.generate(), intercept=False, l2=0.02, generator=recipe),
-        title="Three ways down the same valley",
+        title="Gradient descent at work",
         start=(2.6, -1.2),
         steps=80,
         runs=(

@@ -35,7 +35,7 @@ class Program:
                 slots[term] = numbered.setdefault(step, len(leaves) + len(numbered))
         self.steps = list(numbered)
         self.outputs = [slots[root] for root in roots]
-        wired = [(OPERATIONS[op], *(*args, None)[:2]) for op, args in self.steps]
+        wired = [(OPERATIONS[op], args[0], (*args, None)[1]) for op, args in self.steps]
         self._on_floats = [(operation.scalar, i, j) for operation, i, j in wired]
         self._on_arrays = [(operation.array, i, j) for operation, i, j in wired]
 

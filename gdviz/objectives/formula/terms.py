@@ -20,6 +20,7 @@ class Term:
     """
 
     __slots__ = ("args", "op", "spelling", "value")
+    value: float | None
 
     def __init__(self, op: str, *args: Term, value: float | None = None, spelling: str = ""):
         self.op, self.args, self.spelling = op, args, spelling

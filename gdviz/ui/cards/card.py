@@ -112,5 +112,10 @@ class PairChoice(QWidget):
         self.up.setVisible(len(shown) > 1)
 
     def _choose(self, place: int, index: int) -> None:
-        other = self._pair[place] if index == self._pair[1 - place] else self._pair[1 - place]
-        self._chosen((other, index) if place else (index, other))
+        self._chosen(with_axis(self._pair, place, index))
+
+
+def with_axis(pair: tuple[int, int], place: int, index: int) -> tuple[int, int]:
+    """`pair` with `index` at `place`. If it was at the other place, the two swap."""
+    other = pair[place] if index == pair[1 - place] else pair[1 - place]
+    return (other, index) if place else (index, other)

@@ -33,10 +33,12 @@ class DataCard(Card):
         self._features = PairChoice("Feature", self._choose_features)
         self.head(self._title, self.classes, self.tools)
         self.body.insertWidget(1, self._features)
+        context.restyled.connect(self._restyle)
+        self._restyle()
 
     def sync(self, scene: Scene) -> None:
         super().sync(scene)
-        fit, shown, theme = scene.problem, scene.view.data, self.context.theme
+        fit, shown = scene.problem, scene.view.data
         if not isinstance(fit, Fit):
             return
         chart = Chart(fit, scene.view.features)
@@ -51,17 +53,6 @@ class DataCard(Card):
         placing = shown == "points" and chart.shows_all_features
         self.classes.setVisible(placing and chart.is_pair)
         self.classes.show_value(self.editor.label)
-        for label, shape, color in (
-            (1.0, "circle", theme.positive),
-            (-1.0, "triangle", theme.negative),
-        ):
-            control, name = self.classes.buttons[label], fit.data.classes[label > 0]
-            short = name if len(name) <= 9 else f"{name[:8]}…"
-            if (control.property("shows"), control.text()) != (color, short.replace("&", "&&")):
-                control.setProperty("shows", color)
-                control.setIcon(icon(shape, color))
-                control.setText(short.replace("&", "&&"))
-                control.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.tools.setVisible(placing)
         self.tools.show_value(self.editor.tool)
         self._features.setVisible(shown == "points" and not chart.shows_all_features)
@@ -80,3 +71,14 @@ class DataCard(Card):
 
     def _choose_features(self, pair: tuple[int, int]) -> None:
         self.document.set_view(features=pair, data_x=None, data_y=None)
+
+    def _restyle(self) -> None:
+        theme = self.context.theme
+        for label, shape, color in (
+            (1, "circle", theme.positive),
+            (-1, "triangle", theme.negative),
+        ):
+            self.classes.buttons[label].setIcon(icon(shape, color))
+            self.classes.buttons[label].setToolButtonStyle(
+                Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+            )

@@ -2,16 +2,15 @@
 
 from PySide6.QtWidgets import QWidget
 
-from gdviz.engine.plane import weight_labels
 from gdviz.scene.objective_latex import objective_latex
 from gdviz.scene.scene import Scene
 from gdviz.theory.sweep import sweepable
-from gdviz.ui.cards.card import Card, PairChoice, menu_button
+from gdviz.ui.cards.card import Card, menu_button
+from gdviz.ui.cards.slice_menu import fill_slice_menu
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import Check, ElidedLabel, row
+from gdviz.ui.controls.basic import ElidedLabel, row
 from gdviz.ui.controls.choices import Choice, Option, Segments
 from gdviz.ui.controls.formula_label import FormulaLabel
-from gdviz.ui.frame import Frame
 from gdviz.ui.views.surface.map import MapView
 from gdviz.ui.views.surface.opengl import why_no_opengl
 from gdviz.ui.views.surface.sweep import SweepView
@@ -33,18 +32,13 @@ class SurfaceCard(Card):
         )
         show, self.menu = menu_button("Show", "What to show on the surface")
         self.formula = FormulaLabel(context, "Objective")
-        self._weights = PairChoice("Weight", lambda pair: self._reframe(weights=pair))
-        self._principal = Check(
-            "Principal plane",
-            lambda on: self._reframe(principal_plane=on),
-            "The plane in which the selected run moves most",
-        )
-        self._slice = row(self._weights, self._principal)
+        self._slice, self.slice_menu = menu_button("Slice", "Which plane of the weights to show")
+        self._slice.setProperty("role", "toggle")
+        self.slice_menu.aboutToShow.connect(lambda: fill_slice_menu(self.document, self.slice_menu))
         self._against = Choice("What to sweep", lambda name: self.document.set_view(sweep=name))
         self.head(ElidedLabel("Loss surface", "title"), self.modes, show)
-        for place, part in enumerate((self.formula, self._slice, self._against), 1):
+        for place, part in enumerate((row(self.formula, self._slice), self._against), 1):
             self.body.insertWidget(place, part)
-        self._labelled: object = None
 
     def choose(self, mode: str) -> None:
         if reason := self._objection(self.document.scene) if mode == "3d" else None:
@@ -62,8 +56,6 @@ class SurfaceCard(Card):
         self._slice.setVisible(
             len(scene.start) > 2 and mode != "sweep" and not self.context.presenting
         )
-        self._principal.show_value(view.principal_plane)
-        self._weights.setEnabled(not view.principal_plane)
         against = sweepable(scene, scene.selected) if mode == "sweep" else {}
         self._against.setVisible(bool(against) and not self.context.presenting)
         offered = [Option(name, f"Step size α × {label}") for name, label in against.items()]
@@ -81,18 +73,7 @@ class SurfaceCard(Card):
     def enterEvent(self, event: object) -> None:
         self.check_3d(probe=True)
 
-    def present(self, frame: Frame) -> None:
-        super().present(frame)
-        results = frame.results
-        shown = results.objective, results.plane.weights
-        if results.plane.is_slice and results.plane.weights and shown != self._labelled:
-            self._labelled = shown
-            self._weights.offer(weight_labels(results.objective), results.plane.weights)
-
     def _objection(self, scene: Scene, *, probe: bool = True) -> str | None:
         if len(scene.start) < 2:
             return "3D needs at least two weights"
         return why_no_opengl() if probe or why_no_opengl.cache_info().currsize else None
-
-    def _reframe(self, **changes: object) -> None:
-        self.document.set_view(**changes, surface_x=None, surface_y=None)

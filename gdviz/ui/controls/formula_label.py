@@ -13,7 +13,7 @@ class FormulaLabel(QWidget):
         self._context, self._size = context, size
         self.latex = ""
         self.setAccessibleName(name)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         context.typesetter.ready.connect(self.update)
         context.restyled.connect(self.updateGeometry)
 

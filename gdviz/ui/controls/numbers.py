@@ -66,7 +66,7 @@ class NumberBox(QDoubleSpinBox):
     def textFromValue(self, value: float) -> str:
         if self._whole:
             return f"{value:,.0f}"
-        texts = [number(value, digits) for digits in range(6, 1, -1)]
+        texts = [number(value, digits) for digits in range(4, 1, -1)]
         return next((text for text in texts if len(text) <= self._characters), texts[-1])
 
     def valueFromText(self, text: str) -> float:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
 
 from gdviz.common.text import counted, number
 from gdviz.engine.trace import Trace
+from gdviz.theory.verdict import Verdict
 from gdviz.ui.controls.basic import Steady, button, fill, label
 from gdviz.ui.frame import Frame
 
@@ -107,23 +108,25 @@ def describe(frame: Frame) -> str:
     names = frame.scene.run_names
     for index in range(len(names)):
         verdict = results.verdict if index == frame.scene.selected else None
-        blowing_up = bool(verdict and verdict.kind == "diverging")
         safe_step = guidance.safe_step if (guidance := results.guidance[index]) else None
-        parts.append(f"{names[index]}: {_ending(results.traces[index], safe_step, blowing_up)}")
+        parts.append(f"{names[index]}: {_ending(results.traces[index], safe_step, verdict)}")
     return "  ·  ".join(parts)
 
 
-def _ending(trace: Trace, safe_step: float | None, blowing_up: bool) -> str:
+def _ending(trace: Trace, safe_step: float | None, verdict: Verdict | None) -> str:
     steps = counted(trace.steps, "step")
     advice = (
         f" (safe below α = {number(safe_step)})"
         if safe_step and safe_step <= trace.course.step_size
         else ""
     )
+    if trace.status == "converged" and trace.course.solver.mistake_driven:
+        return f"no mistakes after {steps}"
     if trace.status == "converged":
-        return f"converged in {steps}"
+        convex = trace.course.objective.convex  # otherwise it may be resting on a saddle
+        return f"converged in {steps}" if convex else f"at rest after {steps}"
     if trace.status == "diverged":
         return f"{'undefined' if trace.undefined else 'diverged'} after {steps}{advice}"
-    if blowing_up:
-        return f"diverging{advice}"
+    if verdict and verdict.kind in ("diverging", "oscillating"):
+        return f"{verdict.kind}{advice}"
     return f"used all {steps}" if trace.status else f"computing, {steps} so far"

@@ -118,7 +118,7 @@ class ConvergenceView(Plot):
             low, high = (np.column_stack([x, scales.y(edge)]) for edge in cloud.band)
             color = theme.run_color(frame.scene.runs[frame.scene.selected].color)
             ink.fill(np.vstack([low, high[::-1]]), faded(color, 0.22))
-            ink.caption(f"Band: the middle 80% of {len(cloud.w)} other seeds", (1, 0), color)
+            ink.caption(f"Band: 80% of {len(cloud.w)} other seeds", (0, 1), color)
         for line in lines:
             trail = line.trail
             if line.run is not None and frame.reveals:

@@ -68,6 +68,8 @@ class Chart:
     def fitted_window(self) -> Window:
         x, y = padded(self.points[:, 0]), padded(self.points[:, 1])
         if self.fit.classifies and not self.is_pair:
+            if len(self.rows) < 10:  # leave room to see the sigmoid's shape
+                x = padded(np.append(self.points[:, 0], [] if self.fit.intercept else 0.0), 0.8)
             y = (-0.15, 1.15) if self._on_probability else (-2.2, 2.2)
         return x, y
 

@@ -6,7 +6,7 @@ from gdviz.common.arrays import Array
 from gdviz.data.examples import Examples
 from gdviz.objectives.fit import FitObjective
 from gdviz.scene.problems import Fit
-from gdviz.ui.drawing.ink import Ink
+from gdviz.ui.drawing.ink import Ink, mixed
 from gdviz.ui.drawing.marks import Mark
 from gdviz.ui.frame import Frame
 from gdviz.ui.theme import faded
@@ -49,7 +49,14 @@ class ShownExamples:
             ink.marks(points[self.rows == frame.hovered], ring)
 
     def draw_captions(self, ink: Ink) -> None:
-        total = len(self.train.data)
+        total, classes = len(self.train.data), self.train.data.classes
+        if self.classifies and classes != ("−1", "+1"):
+            ink.caption(
+                f"● {classes[1][:30]} (+1)", (0, 0), mixed(ink.theme.positive, ink.theme.ink, 0.2)
+            )
+            ink.caption(
+                f"▲ {classes[0][:30]} (−1)", (0, 0), mixed(ink.theme.negative, ink.theme.ink, 0.3)
+            )
         if len(self.rows) < total:
             ink.caption(f"A sample: {len(self.rows):,} of {total:,} rows are drawn")
         if self.train.test_count:

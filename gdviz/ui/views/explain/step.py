@@ -1,5 +1,6 @@
 """The update rule, typeset, and under it the same rule with this step's numbers."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -13,9 +14,12 @@ from gdviz.ui.context import Context
 from gdviz.ui.frame import Frame
 from gdviz.ui.typeset import Formula
 
+Row = tuple[float, str]  # an indent, and text
+
 _RULE_TO_TEXT = 1.3
 _GAP = 1.4  # between rules on one line, in their font's size
 _SMALLEST = 10
+_BEFORE_OPERATOR = re.compile(r" (?=[=+−·/⊙] )")
 
 
 class StepView(QWidget):
@@ -39,13 +43,12 @@ class StepView(QWidget):
             self._moment, self._reveals, self._letter = shown
             self.update()
 
-    def text_lines(self, *, split: bool = False) -> list[str]:
-        """The numbers. With `split`, a result goes on a line of its own."""
+    def text_lines(self) -> list[str]:
         if not (moment := self._moment) or not moment.record:
             return []
         if moment.is_last:
             return [f"The run ends at w⁽{superscript(moment.r)}⁾ = {vector(moment.w, 7)}"]
-        return [text for line in moment.lines for text in _worked(line, split, self._reveals)]
+        return [_worked(line, self._reveals) for line in moment.lines if line.name]
 
     def summary(self) -> str:
         if not (moment := self._moment) or not moment.record:
@@ -64,40 +67,45 @@ class StepView(QWidget):
         theme, typesetter = self._context.theme, self._context.typesetter
         typeset = (typesetter.formula(line.latex, theme.ink) for line in moment.lines if line.latex)
         rules = [rule for rule in typeset if rule]
-        split = len(moment.lines) == 1 and self.height() > theme.px(95)
-        lines = self.text_lines(split=split)
-        size = self._font_size(rules, lines, (moment.course.solver.name, len(moment.w), split))
+        size, rows = self._fit(rules, self.text_lines(), (moment.course.solver.name, len(moment.w)))
         places, top = self._flow(rules, size * _RULE_TO_TEXT)
         self._draw_rules(painter, rules, places, size * _RULE_TO_TEXT, top)
-        font = theme.font()
-        for text, color in [*((line, theme.ink) for line in lines), (self.summary(), theme.muted)]:
-            font.setPixelSize(size if color == theme.ink else min(size, theme.px(13)))
-            metrics = QFontMetricsF(font)
-            if top + metrics.height() > self.height() + 2:
-                return
-            painter.setFont(font)
-            painter.setPen(QColor(color))
-            indent = metrics.horizontalAdvance(lines[0].partition("=")[0]) * text.startswith("=")
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, self.width() - indent)
-            painter.drawText(QPointF(indent, top + metrics.ascent()), text)
+        painter.setFont(theme.font(size / theme.scale))
+        painter.setPen(QColor(theme.ink))
+        room = int((self.height() + 2 - top) // _pitch(size))
+        if len(rows) > room > 1:  # the last rows hold the step itself
+            rows = [(0.0, "… (maximise this view to see every line)"), *rows[1 - room :]]
+        for indent, text in rows:
+            painter.drawText(QPointF(indent, top + size), text)
             top += _pitch(size)
+        painter.setFont(theme.font(min(size / theme.scale, 13)))
+        painter.setPen(QColor(theme.muted))
+        if top + painter.fontMetrics().height() <= self.height():
+            painter.drawText(QPointF(0, top + painter.fontMetrics().ascent() + 2), self.summary())
 
-    def _font_size(self, rules: Sequence[Formula], lines: Sequence[str], subject: object) -> int:
-        """The largest that fits. For one rule it only ever shrinks, so that it does not jitter."""
+    def _fit(
+        self, rules: Sequence[Formula], lines: Sequence[str], subject: object
+    ) -> tuple[int, list[Row]]:
+        """The largest font that fits. For one rule it only shrinks, so that it does not jitter."""
         theme = self._context.theme
         key = subject, len(rules), self.size(), theme
-        largest = max(theme.px(18), self.height() // 14)
-        size = self._fitted[1] if self._fitted[0] == key else largest
-        metrics = QFontMetricsF(theme.font(100 / theme.scale))
-        widest = max(map(metrics.horizontalAdvance, lines), default=0.0) / 100
-        widest = max([widest, *(rule.size(_RULE_TO_TEXT).width() for rule in rules)])
-        while size > _SMALLEST:
-            height = self._flow(rules, size * _RULE_TO_TEXT)[1] + _pitch(size) * len(lines)
-            if widest * size <= self.width() and height <= self.height():
-                break
+        size = self._fitted[1] if self._fitted[0] == key else max(theme.px(17), self.height() // 14)
+        widest = max((rule.size(_RULE_TO_TEXT).width() for rule in rules), default=0.0)
+        while True:
+            metrics = QFontMetricsF(theme.font(size / theme.scale))
+            rows = [
+                row
+                for line in lines
+                for row in _wrapped(line, metrics, self.width(), len(lines) == 1)
+            ]
+            height = self._flow(rules, size * _RULE_TO_TEXT)[1] + _pitch(size) * len(rows)
+            tidy = len(lines) > 1 or len(rows) <= 2 or size <= theme.px(14)
+            if size <= _SMALLEST or (
+                tidy and widest * size <= self.width() and height <= self.height()
+            ):
+                self._fitted = key, size
+                return size, rows
             size -= 1
-        self._fitted = key, size
-        return size
 
     def _flow(self, rules: Sequence[Formula], size: float) -> tuple[list[QPointF], float]:
         """Where each rule's baseline starts when they wrap like words, and the height they take."""
@@ -140,9 +148,26 @@ def _pitch(size: int) -> float:
     return 1.35 * size
 
 
-def _worked(line: WorkedLine, split: bool, reveals: bool) -> list[str]:
-    if not line.name:
-        return []
-    sums = f"{line.name} = {line.numbers}" if line.numbers else line.name
-    result = f"= {line.result if reveals or not line.numbers else '?'}"
-    return [sums, result] if split and line.numbers else [f"{sums} {result}"]
+def _worked(line: WorkedLine, reveals: bool) -> str:
+    if not line.numbers:
+        return f"{line.name} = {line.result}"
+    return f"{line.name} = {line.numbers} = {line.result if reveals else '?'}"
+
+
+def _wrapped(line: str, metrics: QFontMetricsF, width: float, result_apart: bool) -> list[Row]:
+    """Breaks before an operator, and lines up what follows under the first equals sign."""
+    if not result_apart and metrics.horizontalAdvance(line) <= width:
+        return [(0.0, line)]
+    first, *pieces = _BEFORE_OPERATOR.split(line)
+    indent = min(metrics.horizontalAdvance(f"{first} "), width / 5)
+    rows = [(0.0, first)]
+    for place, piece in enumerate(pieces):
+        left, text = rows[-1]
+        is_result = place and piece.startswith("=")
+        if (result_apart and is_result) or left + metrics.horizontalAdvance(
+            f"{text} {piece}"
+        ) > width:
+            rows.append((indent, piece))
+        else:
+            rows[-1] = left, f"{text} {piece}"
+    return rows

@@ -35,8 +35,9 @@ def draw_upper_model(ink: Ink, moment: Moment, facts: Facts | None, color: str) 
     heights = moment.loss + slope * moves + moves**2 / (2 * alpha)
     ink.line(np.column_stack([moment.w[0] + moves, heights]), color, 1.8, dashed=True)
     above = facts and facts.L and alpha * facts.L <= 1 + 1e-12 and not course.objective.l1
-    claim = "; with α ≤ 1/L it lies above the loss" if above else ""
-    ink.caption(f"The step minimises this parabola{claim}", (0, 0), color)
+    ink.caption("The step minimises this parabola", (0, 0), color)
+    if above:
+        ink.caption("With α ≤ 1/L it lies above the loss", (0, 0), color)
 
 
 def draw_hessian_axes(ink: Ink, moment: Moment, plane: Plane) -> None:

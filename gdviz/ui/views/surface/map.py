@@ -133,7 +133,7 @@ class MapView(Plot):
         if self._readout[0] is results.objective:
             ink.caption(self._readout[1], (1, 0))
         if results.plane.is_slice:
-            ink.caption(f"A slice through {results.anchor}; paths are projected onto it")
+            ink.caption(f"Slice through {results.anchor}; paths are projections")
 
     def grab_at(self, position: QPointF, button: Qt.MouseButton) -> Drag | None:
         return (

@@ -1,0 +1,203 @@
+"""The real window: edits, drags, playback, pauses, launch and memory."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+
+import gdviz
+from gdviz.scene import edits
+from gdviz.scene.scene import Deck
+from gdviz.ui.app import open_window
+from gdviz.ui.startup import application
+from tests.benchmarks.files import write_table
+from tests.benchmarks.rows import Row, benchmark, clouds
+from tests.ui.driver import Driver, wait
+
+RACE = (
+    gdviz.Run("gd", step_size=0.3),
+    gdviz.Run("momentum", step_size=0.1),
+    gdviz.Run("minibatch", step_size=0.3),
+    gdviz.Run("adam", step_size=0.05),
+)
+
+
+@contextmanager
+def opened(scene, size=(1600, 1000)):
+    application()
+    window = open_window(Deck((scene,)))
+    window.resize(*size)
+    window.show()
+    try:
+        yield Driver(window).settle()
+    finally:
+        window.document.load(Deck((scene,)))  # so that closing has nothing to keep
+        window.close()
+        window.deleteLater()
+
+
+def until_painted(user, act, is_shown):
+    """Seconds from `act` until a frame that satisfies `is_shown` has been painted."""
+    loop, conductor = QEventLoop(), user.window.conductor
+
+    def check(frame):
+        if is_shown(frame):
+            loop.quit()
+
+    conductor.framed.connect(check)
+    began = perf_counter()
+    QTimer.singleShot(0, act)
+    loop.exec()
+    conductor.framed.disconnect(check)
+    for _ in range(2):  # a plot asks for its repaint in one turn, and gets it in the next
+        application().processEvents()
+    return perf_counter() - began
+
+
+def edit_time(user, change):
+    def is_shown(frame):
+        return frame.scene is user.scene and frame.results.complete
+
+    return until_painted(user, lambda: user.document.edit("Edit", change), is_shown)
+
+
+def race(n, steps, width=2, runs=RACE, **settings):
+    start = np.resize([2.5, -1.5], width)
+    settings = {"intercept": False, "l2": 0.01, "tolerance": 0, "start": start} | settings
+    return gdviz.from_arrays(*clouds(n, width=width), runs=runs, steps=steps, **settings)
+
+
+def point_moved(by):
+    def change(scene):
+        data = scene.problem.data
+        return edits.with_points(scene, data.with_example(0, data.x[0] + by, data.y[0]))
+
+    return change
+
+
+@benchmark
+def edit(orange):
+    for n in (100, 1000, 10_000):
+        with opened(race(n, 200, runs=RACE[:1]), (1280, 720)) as user:
+            user.document.seek(200)
+            times = [edit_time(user.settle(), point_moved(0.01)) for _ in range(15)]
+        peer = 1000 * orange.get(f"edit {n}", 0)
+        yield Row(f"Edit a point, n = {n:,}", 1000 * np.median(times), "ms", 5, "Orange", peer)
+
+
+@benchmark
+def drag(orange):
+    changes = {
+        "α": lambda k: lambda s: edits.with_run(s, 0, step_size=0.3 + k / 100),
+        "λ": lambda k: lambda s: edits.with_problem(s, l2=0.01 + k / 1000),
+        "the start": lambda k: lambda s: s.replace(start=(2.5 - k / 50, -1.5)),
+        "a point": lambda k: point_moved(0.01),
+    }
+    for name, change in changes.items():
+        with opened(race(200, 200)) as user:
+            user.document.seek(200)
+            user.document.set_dragging(True)
+            times = [edit_time(user, change(k)) for k in range(1, 41)]
+        yield Row(f"Drag {name}, 4 runs, n = 200", 1 / np.mean(times), "updates/s", 30)
+
+
+def frame_times(user, first, count=120):
+    user.document.seek(first)
+    user.settle()
+
+    def frame_time(step):
+        return until_painted(user, lambda: user.document.seek(step), lambda f: f.time == step)
+
+    return 1000 * np.array([frame_time(first + k) for k in range(1, count)])
+
+
+@benchmark
+def frame(orange):
+    with opened(race(200, 100_200)) as user:
+        early, late = frame_times(user, 100), frame_times(user, 100_000)
+        user.document.seek(100)
+        user.document.set_view(speed=300)
+        shown = []
+        user.window.conductor.framed.connect(lambda frame: shown.append(frame.time))
+        user.settle().player.play()
+        wait(3000)
+    yield Row("Playback frame at step 100, 95th percentile", np.quantile(early, 0.95), "ms", 16.7)
+    yield Row("Frame at step 100,000", np.median(late), "ms", 0.8, "step 100:", np.median(early))
+    yield Row("Frames shown while playing", len(set(shown)) / 3, "frames/s", 60)
+
+
+def longest_pause(user, act, done=lambda: True):
+    ticks = [perf_counter()]
+    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(perf_counter()))
+    timer.start()
+    act()
+    user.until(done).until(lambda: user.window.conductor.settled, 300)
+    timer.stop()
+    return 1000 * np.diff(ticks).max()
+
+
+@benchmark
+def pause(orange):
+    loads = {
+        "1,000,000 steps": race(200, 1_000_000, runs=RACE[:1]),
+        "1,000,000 points": race(1_000_000, 200, runs=RACE[:3]),
+        "200 features": race(20_000, 200, width=200),
+        "a sweep": edits.with_view(race(100, 50), surface="sweep", sweep="beta", selected=1),
+    }
+    for name, scene in loads.items():
+        with opened(scene.replace(steps=1), (1280, 720)) as user:
+            took = longest_pause(user, lambda u=user, s=scene: u.document.edit("Edit", lambda _: s))
+        yield Row(f"Longest pause: {name}", took, "ms", 50)
+    with tempfile.TemporaryDirectory() as folder, opened(race(1_000_000, 5), (1280, 720)) as user:
+        file, filing = Path(folder, "big.gdviz"), user.window.filing
+        took = longest_pause(user, lambda: filing.keeper.save(file), file.exists)
+        yield Row("Longest pause: saving 1,000,000 points", took, "ms", 50)
+        table, lane = write_table(folder, 1_000_000), user.window.context.lane()
+        from gdviz.files.tables import read_table
+
+        took = longest_pause(user, lambda: lane.submit(lambda: read_table(table), id))
+        yield Row("Longest pause: reading 1,000,000 rows", took, "ms", 50)
+
+
+_LAUNCH = """
+import json, os, resource, time
+from gdviz.cli import main
+from gdviz.ui.window import Window
+from PySide6.QtCore import QTimer
+
+def painted(window):
+    window.repaint()
+    now = time.time()
+    memory = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    QTimer.singleShot(1500, lambda: (print(json.dumps([now, memory()]), flush=True), os._exit(0)))
+
+def show(window, show=Window.show):
+    first = [lambda: painted(window)]
+    window.conductor.framed.connect(lambda _: first and first.pop()())
+    show(window)
+
+Window.show = show
+main([])
+"""
+
+
+@benchmark
+def launch(orange):
+    samples = []
+    for _ in range(5):
+        began = time.time()
+        # Through a shell, or the child would inherit this process's peak memory.
+        command = ["sh", "-c", '"$0" -c "$1"; :', sys.executable, _LAUNCH]
+        painted_at, memory = json.loads(subprocess.check_output(command))
+        samples.append((painted_at - began, memory))
+    took, memory = np.median(samples, axis=0)
+    yield Row("Launch to first scene painted", took, "s", 2.5, "Orange", orange.get("launch"))
+    yield Row("Memory, first scene", memory, "MB", 2, "Orange", orange.get("memory"))
