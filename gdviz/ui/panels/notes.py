@@ -1,18 +1,53 @@
-"""The scene's notes, above the stage."""
+"""The scene's notes, in a strip above the stage."""
 
+from math import ceil
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import fill, label
+from gdviz.ui.controls.basic import fill
+from gdviz.ui.panels.notes_text import NotesText
+
+_SHARE = 0.22  # of the window's height, at most
 
 
 class NotesView(QFrame):
     def __init__(self, context: Context) -> None:
-        super().__init__(objectName="notes", accessibleName="Notes")
-        self._document, self._text = context.document, label(wrap=True)
-        fill(QVBoxLayout(self), self._text, margins=(16, 6, 16, 0))
+        super().__init__()
+        self.setObjectName("notes")
+        self._context, self._document = context, context.document
+        self.text = NotesText(context, context.lane(), "Notes")
+        self._layout = fill(QVBoxLayout(self), self.text)
+        # Queued, since the text also reflows in the middle of being resized.
+        self.text.reflowed.connect(self._fit, Qt.ConnectionType.QueuedConnection)
         self._document.changed.connect(self.sync)
+        self._document.turned.connect(lambda: self.text.verticalScrollBar().setValue(0))
+        self.hide()
 
     def sync(self) -> None:
-        self._text.setText(self._document.scene.notes)
-        self.setVisible(bool(self._document.scene.notes))
+        if (notes := self._document.scene.notes) != self.text.notes:
+            self.text.show_notes(notes)
+            self.setVisible(bool(notes.strip()))
+            self._fit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.window().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._fit()
+        return False
+
+    def _fit(self) -> None:
+        theme = self._context.theme
+        top, bottom = theme.px(4), theme.px(7)
+        self._layout.setContentsMargins(theme.px(18), top, theme.px(10), bottom)
+        needed = ceil(self.text.document().size().height()) + top + bottom + 1
+        most = round(_SHARE * self.window().height())
+        policy = Qt.ScrollBarPolicy
+        self.text.setVerticalScrollBarPolicy(
+            policy.ScrollBarAlwaysOn if needed > most else policy.ScrollBarAlwaysOff
+        )
+        self.setFixedHeight(min(needed, most))
