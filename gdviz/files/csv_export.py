@@ -13,12 +13,12 @@ from gdviz.files.atomic import replacing
 from gdviz.files.tables.cells import guarded, is_number, is_word
 from gdviz.files.tables.column import label_key
 
-_BLOCK_CELLS = 5_000
+BLOCK_CELLS = 5_000
 
 
 def write_csv(path: Path, header: Sequence[str], values: Array) -> None:
     """A row of `values` to a line, with NaN as an empty cell."""
-    _write(path, header, (_cells(values[block]) for block in _blocks(len(values), len(header))))
+    write_rows(path, header, (cells(values[block]) for block in _blocks(len(values), len(header))))
 
 
 def write_dataset(path: Path, dataset: Dataset, task: Task) -> None:
@@ -27,14 +27,14 @@ def write_dataset(path: Path, dataset: Dataset, task: Task) -> None:
     labels = _labels(dataset.classes) if task == "classification" and has_both else None
 
     def rows(block: slice) -> list[list[str]]:
-        cells = _cells(np.column_stack([dataset.x[block], dataset.y[block]]))
+        lines = cells(np.column_stack([dataset.x[block], dataset.y[block]]))
         if labels:
-            for row in cells:
+            for row in lines:
                 row[-1] = labels[row[-1] == "1"]
-        return cells
+        return lines
 
     header = [*dataset.features, dataset.target]
-    _write(path, header, map(rows, _blocks(len(dataset), len(header))))
+    write_rows(path, header, map(rows, _blocks(len(dataset), len(header))))
 
 
 def _labels(classes: tuple[str, str]) -> Sequence[str] | None:
@@ -47,19 +47,19 @@ def _labels(classes: tuple[str, str]) -> Sequence[str] | None:
 
 
 def _blocks(rows: int, width: int) -> Iterator[slice]:
-    for block in blocks(rows, _BLOCK_CELLS // max(1, width)):
+    for block in blocks(rows, BLOCK_CELLS // max(1, width)):
         checkpoint(block.start / rows)
         yield block
 
 
-def _cells(values: Array) -> list[list[str]]:
+def cells(values: Array) -> list[list[str]]:
     return [
         ["" if value != value else repr(value).removesuffix(".0") for value in row]
         for row in values.tolist()
     ]
 
 
-def _write(path: Path, header: Sequence[str], row_blocks: Iterable[list[list[str]]]) -> None:
+def write_rows(path: Path, header: Sequence[str], row_blocks: Iterable[list[list[str]]]) -> None:
     names = [guarded(name) for name in header]
     if all(map(is_number, names)):  # or they would read as a row of data
         names = [f"'{name}" for name in names]

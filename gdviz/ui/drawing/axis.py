@@ -4,10 +4,11 @@ import html
 import math
 
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetricsF
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from gdviz.common.text import number, superscript
+from gdviz.ui.drawing.mapping import Mapping
 from gdviz.ui.theme import Theme
 
 
@@ -36,6 +37,30 @@ class Axis(pg.AxisItem):
         self.label.document().setDocumentMargin(0)
         title = QFontMetricsF(font).elidedText(title, Qt.TextElideMode.ElideMiddle, length)
         self.setLabel(html.escape(title), color=theme.ink)
+
+    def paint_on(self, painter: QPainter, mapping: Mapping, theme: Theme) -> None:
+        """The numbers and the title as plain text, beside the plot that `mapping` places."""
+        side, rect, gap = int(not self._across), mapping.rect, theme.px(4)
+        painter.save()
+        painter.setFont(theme.font(12))
+        painter.setPen(QColor(theme.muted))
+        metrics = QFontMetricsF(painter.font())
+        for spacing, values in self.tickValues(*mapping.window[side], mapping.box[2 + side]):
+            for value, text in zip(values, self.tickStrings(values, 1, spacing), strict=True):
+                (x, y), width = mapping.pixels((value, value)), metrics.horizontalAdvance(text)
+                below = QPointF(x - width / 2, rect.bottom() + gap + metrics.ascent())
+                beside = QPointF(rect.left() - gap - width, y + metrics.capHeight() / 2)
+                painter.drawText(below if self._across else beside, text)
+        painter.setFont(theme.font(13))
+        painter.setPen(QColor(theme.ink))
+        metrics, title = QFontMetricsF(painter.font()), self.label.toPlainText().strip()
+        if self._across:
+            painter.translate(rect.center().x(), rect.bottom() + theme.px(34))
+        else:
+            painter.translate(metrics.ascent(), rect.center().y())
+            painter.rotate(-90)
+        painter.drawText(QPointF(-metrics.horizontalAdvance(title) / 2, 0), title)
+        painter.restore()
 
     def resizeEvent(self, event: object = None) -> None:
         """Puts the title inside the axis's own room; pyqtgraph nudges it out."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem
 
@@ -16,6 +16,7 @@ from gdviz.ui.drawing.axis import Axis
 from gdviz.ui.drawing.ink import Ink
 from gdviz.ui.drawing.mapping import Mapping, is_drawable
 from gdviz.ui.frame import Frame
+from gdviz.ui.theme import faded
 
 Drag = Callable[[QPointF], None]
 
@@ -62,8 +63,10 @@ class Plot(pg.PlotWidget):
         super().__init__(axisItems={"bottom": self._x_axis, "left": self._y_axis}, enableMenu=False)
         self.context, self.document = context, context.document
         self.exact = False  # see Ink
+        self.interactive = True  # so it may say what the mouse can do
         self.mapping = Mapping(((0.0, 1.0), (0.0, 1.0)), (0, 0, 4, 3))
         self._axes: Axes | None = None
+        self._look: object = None
         self._laid_out: object = None
         self._drag: Drag | None = None
         self._pressed: tuple[QPointF, Mapping] | None = None
@@ -106,13 +109,19 @@ class Plot(pg.PlotWidget):
 
     def present(self, frame: Frame) -> None:
         self.frame = frame
-        if self.isVisible() or self.exact:
+        if self.isVisible() or self.exact or not self.interactive:
             self._arrange(frame)
             self._canvas.update()
 
     def refresh(self) -> None:
         if self.frame:
             self.present(self.frame)
+
+    def paint_on(self, painter: QPainter) -> None:
+        """For an export. Rendering the widget instead would lose the axes in SVG."""
+        for axis in (self._x_axis, self._y_axis):
+            axis.paint_on(painter, self.mapping, self.context.theme)
+        self._paint(painter)
 
     def restyle(self) -> None:
         self.setBackground(self.context.theme.card)
@@ -132,16 +141,26 @@ class Plot(pg.PlotWidget):
 
     def grid(self, ink: Ink) -> None:
         """Faint lines at the numbers of the y axis."""
-        (left, right), (bottom, top) = self.mapping.window
-        for y in self._y_axis.ticks(bottom, top, self.mapping.box[3]):
-            row = round(self.mapping.pixels((left, y))[1]) + 0.5
-            across = self.mapping.pixels([(left, y), (right, y)]) * (1, 0) + (0, row)
-            ink.pixel_line(across, QColor(ink.theme.line).lighter(80 if ink.theme.dark else 107), 0)
+        rect, heights = (
+            self.mapping.rect,
+            self._y_axis.ticks(*self.mapping.window[1], self.mapping.box[3]),
+        )
+        rows = np.rint(self.mapping.pixels(np.outer(heights, (0, 1)))[:, 1]) + 0.5
+        ink.painter.setPen(ink.theme.pen(faded(ink.theme.line, 0.6), 0.9 * ink.exact))
+        ink.painter.drawLines(
+            [QLineF(rect.left(), row, rect.right(), row) for row in rows.tolist()]
+        )
 
     def _arrange(self, frame: Frame) -> None:
         """Margins change only when the numbers outgrow them, so that the plot never jitters."""
         theme = self.context.theme
-        left = theme.px(52)
+        look = theme, self.size(), self.exact
+        if (self.axes(frame, self.aspect), look) == (self._axes, self._look):
+            return
+        self._look, left = look, theme.px(52)
+        modes = QGraphicsItem.CacheMode
+        for axis in (self._x_axis, self._y_axis):
+            axis.setCacheMode(modes.NoCache if self.exact else modes.DeviceCoordinateCache)
         for _ in range(2):
             margin = self.right_margin
             box = self._box(left, margin)

@@ -60,7 +60,7 @@ class _Table(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.setObjectName(name)
         self.setAccessibleName(title)
-        self._context, self._cells, self._why_empty = context, _Cells(self), ""
+        self._context, self._cells, self.why_empty = context, _Cells(self), ""
         self._presented: object = None
         self.setModel(self._cells)
         self.setTabKeyNavigation(False)
@@ -83,7 +83,7 @@ class _Table(QTableView):
             with QPainter(self.viewport()) as painter:
                 painter.setPen(QColor(self._context.theme.muted))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect(), flags, self._why_empty)
+                painter.drawText(self.viewport().rect(), flags, self.why_empty)
 
 
 class ExamplesView(_Table):
@@ -97,7 +97,7 @@ class ExamplesView(_Table):
 
     def present(self, frame: Frame) -> None:
         parts = frame.moment.contributions if frame.moment else None
-        self._why_empty = f"This table is for data of 1 to {MOST_EXAMPLES} examples"
+        self.why_empty = f"This table is for data of 1 to {MOST_EXAMPLES} examples"
         if parts is not self._presented and parts:
             self._rows, muted = parts.rows, QColor(self._context.theme.muted)
             columns: list[Callable[[int], str]] = [
@@ -131,7 +131,7 @@ class CurvatureView(_Table):
 
     def present(self, frame: Frame) -> None:
         curvature = frame.results.curvature
-        self._why_empty = "Working it out…"
+        self.why_empty = "Working it out…"
         if curvature is not self._presented:
             self._presented, rows = curvature, curvature.rows if curvature else []
             self._show(("", ""), len(rows), lambda row, column: rows[row][column])

@@ -80,7 +80,7 @@ class MapView(Plot):
             ink.marks(end, Mark("diamond", 10, average.color, theme.card))
             ink.label(end, "average", average.color, 12)
         draw_goals(ink, frame)
-        ink.label(start, "start" if ink.exact else "start (drag)", theme.ink)
+        ink.label(start, "start (drag)" if self.interactive else "start", theme.ink)
 
     def _trail(self, frame: Frame, index: int) -> Trail:
         results, color = frame.results, self.context.theme.run_color(frame.scene.runs[index].color)

@@ -1,0 +1,43 @@
+"""Every step of every run, as CSV."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from gdviz.common.arrays import blocks
+from gdviz.common.interrupt import checkpoint
+from gdviz.data.features import FeatureMap
+from gdviz.engine.trace import Trace
+from gdviz.files.csv_export import BLOCK_CELLS, cells, write_rows
+from gdviz.files.tables.cells import guarded
+from gdviz.objectives.fit import FitObjective
+from gdviz.result import Result
+from gdviz.scene.scene import Scene
+
+
+def write_trace(path: Path, scene: Scene) -> None:
+    traces = [run.trace for run in Result(scene).runs]
+    objective, scaled = traces[0].course.objective, None
+    names = list(objective.names)
+    if isinstance(objective, FitObjective):
+        train, first = objective.train, int(not objective.train.intercept)
+        names = [f"w{first + j}" for j in range(objective.dimension)]
+        if train.standardize:
+            scaled = train.features
+            names += [f"coefficient of {name}" for name in scaled.names(train.data.features)]
+    header = ["run", "step", "examples seen", "loss", *names]
+    write_rows(path, header, _rows(scene.run_names, traces, scaled, BLOCK_CELLS // len(header)))
+
+
+def _rows(
+    names: list[str], traces: list[Trace], scaled: FeatureMap | None, at_once: int
+) -> Iterator[list[list[str]]]:
+    for place, (name, trace) in enumerate(zip(map(guarded, names), traces, strict=True)):
+        for block in blocks(len(trace.w), at_once):
+            checkpoint((place + block.start / len(trace.w)) / len(traces))
+            steps, w = np.arange(block.start, block.stop), trace.w[block]
+            columns = [steps, trace.course.pace.examples_after(steps), trace.losses(block), w]
+            with np.errstate(all="ignore"):
+                columns += [scaled.coefficients(w)] if scaled else []
+            yield [[name, *row] for row in cells(np.column_stack(columns))]

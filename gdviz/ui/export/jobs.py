@@ -1,0 +1,149 @@
+"""Each export, written once for the window and the command line.
+
+A job is a generator. It draws between its yields, on the GUI thread, and yields each piece of
+slow work, which is run for it and whose result is sent back. Only its last piece touches the file.
+"""
+
+from collections.abc import Callable, Generator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImage
+
+from gdviz.common.errors import InputError
+from gdviz.common.interrupt import checkpoint
+from gdviz.files.export import TEXT_WRITERS, checked_ending, write_bytes, write_text
+from gdviz.live.moment import Moments
+from gdviz.live.results import Request, Results
+from gdviz.live.workbench import Workbench
+from gdviz.scene.objective_latex import objective_latex
+from gdviz.scene.scene import Scene
+from gdviz.ui.export import vector
+from gdviz.ui.export.encoders import Gif, Mp4, pixels_of, why_no_mp4
+from gdviz.ui.export.picture import Picture
+from gdviz.ui.export.slide import Slide, Solid
+from gdviz.ui.frame import Frame
+from gdviz.ui.typeset import to_svg
+
+T = TypeVar("T")
+Job = Generator[Callable[[], Any], Any, T]
+
+_FLATTENED = "The surface is drawn as a map: 3D needs the window, and OpenGL."
+_REST_MS = 2000  # on an animation's last frame
+
+
+def finish(job: Job[T]) -> T:
+    """Do all of a job on this thread."""
+    result = None
+    with closing(job):
+        while True:
+            try:
+                work = job.send(result)
+            except StopIteration as end:
+                return end.value
+            result = work()
+
+
+def to_file(scene: Scene, out: Path, picture: Picture, solid: Solid | None = None) -> Job[str]:
+    """Ends with a remark for the user, or nothing."""
+    ending = checked_ending(out)
+    if ending in TEXT_WRITERS:
+        yield partial(write_text, scene, out)
+        return ""
+    if ending == ".mp4" and (reason := why_no_mp4()):
+        raise InputError(reason)
+    animated = ending in (".gif", ".mp4")
+    if ending not in (".svg", ".pdf"):
+        picture.require_pixels_fit(animated=animated)
+    with closing(Slide(scene, picture, solid, exact=not animated)) as slide:
+        results = yield from _computed(slide, picture)
+        if animated:
+            content = yield from _animated(slide, results, picture, ending)
+        elif ending == ".png":
+            content = yield partial(_png, slide.image())
+        else:
+            content = (vector.svg if ending == ".svg" else vector.pdf)(slide, picture.size)
+    yield partial(write_bytes, out, content)
+    return _FLATTENED if slide.flattened else ""
+
+
+def image(scene: Scene, picture: Picture, solid: Solid | None = None) -> Job[QImage]:
+    picture.require_pixels_fit(animated=False)
+    with closing(Slide(scene, picture, solid, exact=True)) as slide:
+        yield from _computed(slide, picture)
+        return slide.image()
+
+
+def _computed(slide: Slide, picture: Picture) -> Job[Results]:
+    """Leaves the slide showing the picture's step."""
+    scene, workbench = slide.scene, Workbench()
+    if picture.step is not None and picture.step > scene.steps:
+        raise InputError(f"step {picture.step:,} is past this scene's last, {scene.steps:,}")
+    # The surface is sampled for the map's shape, which depends on how wide its numbers are.
+    results = yield lambda: next(workbench.results(Request(scene)))
+    slide.present(Frame(results, scene.view, 0, None))
+    for _ in range(3):
+        results = yield partial(workbench.finished, Request(scene, aspect=slide.aspect))
+        time = (scene.view.playhead or results.end) if picture.step is None else picture.step
+        slide.present((yield partial(_frame_at, results, Moments(), min(time, scene.steps))))
+        if slide.aspect == results.request.aspect:
+            break
+    return results
+
+
+def _frame_at(results: Results, moments: Moments, time: int) -> Frame:
+    scene, trace = results.scene, results.selected
+    moment = moments.at(trace, trace.step_at(time, scene.clock), scene.view)
+    rules = [line.latex for line in moment.lines if line.latex]
+    for latex in (objective_latex(scene.problem, scene.view.letter), *rules):
+        checkpoint()
+        to_svg(latex)  # so that drawing finds it typeset
+    return Frame(results, scene.view, time, moment, holding=True)
+
+
+def _animated(slide: Slide, results: Results, picture: Picture, ending: str) -> Job[bytes]:
+    end = results.end if picture.step is None else picture.step
+    times = np.linspace(0, end, min(picture.frames, end + 1)).round().astype(int).tolist()
+    delay, moments = _delay(results.scene, end, len(times)), Moments()
+
+    def painted(time: int) -> Job[QImage]:
+        slide.present((yield partial(_frame_at, results, moments, time)))
+        return slide.image()
+
+    samples = []
+    for time in (0, times[len(times) // 8], end):  # these also settle the size of the type
+        samples.append(pixels_of((yield from painted(time))))
+    theme = slide.theme
+    kept = (theme.card, theme.ink, theme.muted, theme.line, theme.positive, theme.negative)
+    encoder: Gif | Mp4 = yield (
+        partial(Gif, samples, (*kept, theme.good, theme.warning, theme.bad, *theme.runs))
+        if ending == ".gif"
+        else partial(Mp4, picture.pixels, delay)
+    )
+    for place, time in enumerate(times, 1):
+        frame = yield from painted(time)
+        lasts = _REST_MS if time == end else delay
+        yield partial(_encode, encoder, frame, lasts, place / len(times))
+    return (yield encoder.finish)
+
+
+def _encode(encoder: Gif | Mp4, frame: QImage, milliseconds: int, done: float) -> None:
+    checkpoint(done)
+    encoder.add(pixels_of(frame), milliseconds)
+
+
+def _delay(scene: Scene, end: int, frames: int) -> int:
+    """Milliseconds a frame, in GIF's units of 10: the scene's own speed, where that is watchable."""
+    wanted = 1000 * end / max(frames - 1, 1) / (scene.view.speed or np.inf)
+    slowest = 1000 if frames > end else 100
+    return 10 * round(min(max(wanted, 40), slowest) / 10)
+
+
+def _png(picture: QImage) -> bytes:
+    buffer = QBuffer()
+    picture.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())

@@ -1,0 +1,210 @@
+"""A scene's views laid out as a slide: titles, plots and a legend, with none of the controls."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QCoreApplication, QEvent, QMargins, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
+from PySide6.QtWidgets import QComboBox, QTableView, QWidget
+
+from gdviz.common.errors import InputError
+from gdviz.scene.edits import with_view
+from gdviz.scene.problems import Fit
+from gdviz.scene.scene import Deck, Scene
+from gdviz.ui.cards.card import Card
+from gdviz.ui.context import Context
+from gdviz.ui.document import Document
+from gdviz.ui.drawing.plot import Plot
+from gdviz.ui.export.picture import Picture
+from gdviz.ui.export.table import draw_table
+from gdviz.ui.frame import Frame
+from gdviz.ui.stage import Stage
+from gdviz.ui.theme import DARK, LIGHT
+
+Solid = Callable[[QSize, Frame], QImage]  # draws the 3D view
+
+_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+
+
+class Slide:
+    """It takes its views, their titles and their places from a stage that is never shown."""
+
+    def __init__(self, scene: Scene, picture: Picture, solid: Solid | None, *, exact: bool) -> None:
+        self.scene = scene = _as_pictured(scene, picture)
+        self._picture, alone = picture, scene.view.maximized
+        fits = min(picture.size[0] / 1280, picture.size[1] / 720)
+        scale = max(1.6 * fits, 0.9) if alone else max(1.15 * fits, 0.6)
+        self.theme = theme = (DARK if picture.dark else LIGHT).scaled(round(scale, 2))
+        in_3d = scene.view.surface == "3d" and alone in (None, "surface")
+        self._solid = solid if in_3d else None
+        self.flattened = in_3d and not solid and len(scene.start) > 1
+        flat = with_view(scene, surface="map") if scene.view.surface == "3d" else scene
+        document = Document(Deck((flat,)))
+        self._stage = stage = Stage(Context(document, theme, live=False))
+        document.setParent(stage)
+        self._cards = [card for card in stage.cards if not card.isHidden()]
+        self._rects: dict[QWidget, QRect] = {}
+        self._lay_out()
+        for part in self._rects:
+            if hasattr(part, "exact"):
+                part.exact = exact
+            if isinstance(part, Plot):
+                part.interactive = False
+
+    @property
+    def aspect(self) -> float:
+        """Of the map, as it was last arranged."""
+        return self._stage.surface.view("map").aspect
+
+    def present(self, frame: Frame) -> None:
+        self._frame = frame
+        for card in self._cards:
+            card.present(frame)
+        for remedy in self._stage.explain.verdict.remedies:
+            remedy.hide()
+
+    def image(self) -> QImage:
+        image = QImage(*self._picture.pixels, QImage.Format.Format_RGB32)
+        image.fill(self.theme.card)
+        image.setDevicePixelRatio(max(self._picture.scale, 1.0))
+        with QPainter(image) as painter:
+            shrink = min(self._picture.scale, 1.0)  # Qt ignores a pixel ratio below 1
+            painter.scale(shrink, shrink)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, shrink < 1)
+            self.paint(painter)
+        image.setDevicePixelRatio(1.0)
+        return image
+
+    def paint(self, painter: QPainter) -> None:
+        painter.fillRect(0, 0, *self._picture.size, QColor(self.theme.card))
+        self._paint_titles(painter)
+        self._paint_legend(painter)
+        for part, rect in self._rects.items():
+            with _inside(painter, rect):
+                self._paint_part(painter, part, QRectF(0, 0, rect.width(), rect.height()))
+
+    def close(self) -> None:
+        """At once, since the command line has no event loop to do it later."""
+        self._stage.deleteLater()
+        QCoreApplication.sendPostedEvents(self._stage, QEvent.Type.DeferredDelete)
+
+    def _lay_out(self) -> None:
+        px, stage = self.theme.px, self._stage
+        page = QRect(0, 0, *self._picture.size).marginsRemoved(QMargins(*[px(6)] * 4))
+        self._heading = _cut_top(page, px(32) if self.scene.title else 0)
+        self._legend = self._flow_legend(page)
+        grid = stage.layout()
+        assert grid
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(px(10))
+        grid.setGeometry(page)
+        self._titles: dict[Card, QRect] = {}
+        for card in self._cards:
+            room = card.geometry().marginsRemoved(QMargins(px(6), 0, px(6), 0))
+            self._titles[card] = _cut_top(room, px(24))
+            if card is stage.surface:
+                self._rects[stage.surface.formula] = _cut_top(room, px(30))
+            if card is stage.explain:
+                verdict = stage.explain.verdict
+                height = min(verdict.sizeHint().height(), room.height() // 2)
+                self._rects[verdict] = room.adjusted(0, room.height() - height, 0, 0)
+                room.adjust(0, 0, 0, -height - px(4))
+            self._rects[card.shown] = room
+        for part, rect in self._rects.items():
+            part.setFixedSize(rect.size().expandedTo(QSize(1, 1)))
+
+    def _flow_legend(self, page: QRect) -> list[QRectF]:
+        """Takes a place for each run's name from the page's foot, unless the curves name them."""
+        scene, px = self.scene, self.theme.px
+        alone, view = scene.view.maximized, scene.view
+        every_run = {"data": view.data == "points", "surface": view.surface != "sweep"}
+        if len(scene.runs) < 2 or not every_run.get(alone or ""):
+            return []
+        metrics, room = QFontMetricsF(self.theme.font(13)), page.width() - px(12)
+        places, x, y = [], 0.0, 0
+        for name in scene.run_names:
+            width = min(metrics.horizontalAdvance(name) + px(44), room)
+            if x + width > room:
+                x, y = 0.0, y + px(20)
+            places.append(QRectF(x, y, width, px(20)))
+            x += width
+        page.adjust(0, 0, 0, -y - px(22))
+        left = page.center().x() - max(place.right() for place in places) / 2
+        return [place.translated(left, page.bottom() + px(2)) for place in places]
+
+    def _paint_legend(self, painter: QPainter) -> None:
+        theme, scene = self.theme, self.scene
+        for place, run, name in zip(self._legend, scene.runs, scene.run_names, strict=False):
+            start = QPointF(place.left() + 2, place.center().y())
+            painter.setPen(theme.pen(theme.run_color(run.color), 3.2))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.drawLine(start, start + QPointF(theme.px(18), 0))
+            self._write(painter, place.adjusted(theme.px(27), 0, 0, 0), name, 13, theme.ink)
+
+    def _paint_titles(self, painter: QPainter) -> None:
+        theme, scene, time = self.theme, self.scene, self._frame.time
+        rows = {card: QRectF(rect) for card, rect in self._titles.items()}
+        heading = QRectF(self._heading).adjusted(theme.px(6), 0, -theme.px(6), 0)
+        top_right = heading if scene.title else min(rows.values(), key=lambda r: (r.y(), -r.x()))
+        clock = f"step {time:,}" if scene.clock == "steps" else f"examples seen: {time:,}"
+        width = QFontMetricsF(theme.font(13)).horizontalAdvance(clock) + 2
+        place = top_right.adjusted(top_right.width() - width, 0, 0, 0)
+        self._write(painter, place, clock, 13, theme.muted)
+        top_right.adjust(0, 0, -width - theme.px(12), 0)
+        self._write(painter, heading, scene.title, 19, theme.ink, bold=True)
+        for card, row in rows.items():
+            label = card.title
+            title = label.currentText() if isinstance(label, QComboBox) else label.property("text")
+            if len(scene.runs) > 1 and self._shows_one_run(card):
+                title += f": {scene.run_names[scene.selected]}"
+            self._write(painter, row, title, 14, theme.ink, bold=True)
+
+    def _shows_one_run(self, card: Card) -> bool:
+        view = self.scene.view
+        sweeps, follows = view.surface == "sweep", view.data in ("weights", "predicted")
+        return {"data": follows, "surface": sweeps, "explain": True}.get(card.pane, False)
+
+    def _paint_part(self, painter: QPainter, part: QWidget, rect: QRectF) -> None:
+        if self._solid and part is self._stage.surface.shown:
+            size = (rect.size() * self._picture.scale).toSize()
+            painter.drawImage(rect, self._solid(size, self._frame))
+        elif isinstance(part, Plot):
+            part.paint_on(painter)
+        elif isinstance(part, QTableView):
+            draw_table(painter, part, rect, self.theme)
+        else:
+            part.draw(painter)  # type: ignore[attr-defined]
+
+    def _write(
+        self, painter: QPainter, rect: QRectF, text: str, size: int, color: str, bold: bool = False
+    ) -> None:
+        painter.setFont(font := self.theme.font(size, bold=bold))
+        painter.setPen(QColor(color))
+        short = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+        painter.drawText(rect, _LINE, short)
+
+
+def _as_pictured(scene: Scene, picture: Picture) -> Scene:
+    alone = picture.view or scene.view.maximized
+    if alone == "data" and not isinstance(scene.problem, Fit):
+        if picture.view:
+            raise InputError("this scene minimises a formula, so it has no data view")
+        alone = None
+    return with_view(scene, maximized=None if alone == "all" else alone)
+
+
+def _cut_top(room: QRect, height: int) -> QRect:
+    top = QRect(room.left(), room.top(), room.width(), height)
+    room.setTop(room.top() + height)
+    return top
+
+
+@contextmanager
+def _inside(painter: QPainter, rect: QRect) -> Iterator[None]:
+    painter.save()
+    try:
+        painter.translate(rect.topLeft())
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        yield
+    finally:
+        painter.restore()

@@ -1,0 +1,41 @@
+"""A slide as SVG or PDF."""
+
+import re
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
+from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from gdviz.ui.export.slide import Slide
+
+_DPI = 96
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def svg(slide: Slide, size: tuple[int, int]) -> bytes:
+    buffer, page = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny cannot clip
+    page.setOutputDevice(buffer)
+    page.setResolution(_DPI)
+    page.setSize(QSize(*size))
+    page.setViewBox(QRect(0, 0, *size))
+    page.setTitle(slide.scene.title or "gdviz")
+    page.setDescription("Drawn by gdviz")
+    with QPainter(page) as painter:
+        slide.paint(painter)
+    return _NOT_IN_XML.sub("", bytes(buffer.data().data()).decode()).encode()
+
+
+def pdf(slide: Slide, size: tuple[int, int]) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    page, points = QPdfWriter(buffer), QSizeF(*size) * (72 / _DPI)
+    page.setResolution(_DPI)
+    page.setPageSize(
+        QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    )
+    page.setPageMargins(QMarginsF())
+    page.setTitle(slide.scene.title)
+    page.setCreator("gdviz")
+    with QPainter(page) as painter:
+        slide.paint(painter)
+    return bytes(buffer.data().data())
