@@ -13,7 +13,7 @@ from gdviz.engine.trace import Bookmarks, Status, Trace
 from gdviz.objectives.formula import FormulaObjective
 from gdviz.solvers.oracle import Oracle
 
-_SLICE_SECONDS = 0.0015
+_SLICE_SECONDS = 0.003
 
 
 class Descent:
@@ -56,7 +56,7 @@ class Descent:
         advance, state, points = self._advance, self._state, self._unjudged
         done = self._judged + len(points) - 1
         # A slice is no longer than the run so far, so that little is wasted past an early end.
-        last = min(self.course.steps, 2 * done + 64)
+        last = min(self.course.steps, 2 * done + 256)
         deadline = perf_counter() + _SLICE_SECONDS
         try:
             for r in range(done, done if self._failure else last):

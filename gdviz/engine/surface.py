@@ -17,9 +17,9 @@ Window = tuple[Range, Range]
 Evaluate = Callable[[Array], Array]
 
 FINE = 256
-_ROUGH = 96
+_ROUGH = 80
 _CURVE = 769  # samples of a loss with one weight
-_ROUGH_TERMS = 500_000  # about a millisecond of example losses
+_ROUGH_TERMS = 130_000  # about a millisecond of example losses
 _LEAST_NODES = 15
 _ACCURACY = 1e-3  # of the height above the lowest point
 
@@ -40,20 +40,22 @@ def rough_grid(objective: Objective, plane: Plane, window: Window) -> Grid:
         return _direct(objective.loss_values, plane, window, _CURVE, final=True)
     side = int((_ROUGH_TERMS / _cost(objective)) ** (1 / len(plane.axes)))
     if side >= _ROUGH * 2 // 3:
-        return _direct(objective.loss_values, plane, window, min(side, _ROUGH), final=False)
+        return _direct(
+            objective.loss_values, plane, window, min(side, _ROUGH * 5 // 4), final=False
+        )
     assert isinstance(objective, FitObjective)
     nodes = min(max(side, _LEAST_NODES), 33)
-    rows = max(4 * _ROUGH_TERMS // nodes ** len(plane.axes), 1)
+    rows = max(3 * _ROUGH_TERMS // nodes ** len(plane.axes), 1)
     evaluate = objective.estimate_from(rows)
     if objective.loss.max_curvature is None:  # a polynomial would ring at a kink or a wall
-        return _direct(evaluate, plane, window, nodes, final=False)
+        return _direct(evaluate, plane, window, 2 * nodes, final=False)
     return _interpolated(_at_nodes(evaluate, plane, window, nodes), window, _ROUGH, final=False)
 
 
 def finer_grids(objective: Objective, plane: Plane, window: Window) -> Iterator[Grid]:
     """Ever better grids. Interpolation is trusted only once it has predicted new samples."""
     size = FINE if len(plane.axes) == 2 else _CURVE
-    costly = size ** len(plane.axes) * _cost(objective) > 10 * _ROUGH_TERMS
+    costly = size ** len(plane.axes) * _cost(objective) > 30 * _ROUGH_TERMS
     if costly and isinstance(objective, FitObjective) and objective.loss.max_curvature:
         for nodes in (17, 33, 65, 129):
             values = _at_nodes(objective.loss_values, plane, window, nodes)

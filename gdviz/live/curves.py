@@ -14,6 +14,8 @@ from gdviz.objectives.objective import Objective
 from gdviz.scene.view import Measure
 
 MOST_SAMPLES = 1600
+_QUICK_TERMS = 500_000
+_LEAST_SKETCH = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,33 +38,42 @@ def affordable_steps(course: Course, steps: int, most: int = MOST_SAMPLES) -> In
 
 
 class CurveBuilder:
+    """Where the whole curve would hold up an edit, a sketch of it comes first."""
+
     def __init__(self, course: Course, steps: int, measure: Measure) -> None:
         self._course, self._measure = course, measure
         self._steps = affordable_steps(course, steps)
-        objective = course.objective
-        tested = isinstance(objective, FitObjective) and MEASURES[measure].on_test_rows
-        self._test = (
-            objective.on_test_rows() if isinstance(objective, FitObjective) and tested else None
-        )
+        objective, self._test = course.objective, None
+        if isinstance(objective, FitObjective) and MEASURES[measure].on_test_rows:
+            self._test = objective.on_test_rows()
+        self._at_once = max(_QUICK_TERMS // evaluation_cost(objective), 1)
         self._values = np.empty((2, len(self._steps)))
-        self.curve = self._first(0)
+        self._curve = self._from(self._steps[:0], self._values[:, :0])
+        self._sketch: Curve | None = None
 
     def extend(self, trace: Trace, deadline: float) -> Curve:
         """Catch up with `trace`, or get as far as the thread's time allows."""
         available = int(np.searchsorted(self._steps, trace.steps, side="right"))
-        at_once = max(1_000_000 // evaluation_cost(self._course.objective), 1)
-        while (done := len(self.curve.steps)) < available:
-            some = slice(done, min(done + at_once, available))
-            points, analysis = trace.w[self._steps[some]], self._course.analysis
-            self._values[0, some] = measured(self._measure, analysis, points)
-            if self._test:
-                self._values[1, some] = measured(self._measure, analysis, points, self._test)
-            self.curve = self._first(some.stop)
+        behind = available - len(self._curve.steps)
+        if trace.status and not self._sketch and _LEAST_SKETCH <= self._at_once < behind // 2:
+            steps = sampled_steps(trace.steps, self._at_once)
+            self._sketch = self._from(steps, self._measured(trace, steps))
+            return self._sketch
+        while (done := len(self._curve.steps)) < available:
+            last = min(done + self._at_once, available)
+            self._values[:, done:last] = self._measured(trace, self._steps[done:last])
+            self._curve = self._from(self._steps[:last], self._values[:, :last])
             if thread_time() > deadline:
                 break
-        return self.curve
+        return self._curve if self._curve.complete else self._sketch or self._curve
 
-    def _first(self, count: int) -> Curve:
-        values, test_values = self._values[:, :count]
-        complete = count == len(self._steps)
-        return Curve(self._steps[:count], values, test_values if self._test else None, complete)
+    def _measured(self, trace: Trace, steps: Indices) -> Array:
+        """A row for the training rows, and one for the test rows if there are any."""
+        objectives = filter(None, (self._course.objective, self._test))
+        analysis, points = self._course.analysis, trace.w[steps]
+        return np.array([measured(self._measure, analysis, points, on) for on in objectives])
+
+    def _from(self, steps: Indices, values: Array) -> Curve:
+        return Curve(
+            steps, values[0], values[1] if self._test else None, len(steps) == len(self._steps)
+        )

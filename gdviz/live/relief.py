@@ -44,7 +44,7 @@ class Relief:
             return np.log1p(np.maximum(values - self.low, 0.0) / self._knee) / top
 
     def _trace_contours(self) -> list[Array]:
-        """Polylines, with a row of NaN between the pieces of one level."""
+        """A polyline for each level, with a row of NaN between its pieces."""
         generator = contourpy.contour_generator(
             self.xs, self.ys, self.tones, line_type=contourpy.LineType.ChunkCombinedNan
         )

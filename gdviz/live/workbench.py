@@ -100,7 +100,7 @@ class Workbench:
         shown = course, view.measure
         stochastic = course.stochastic and trace.status and measurable
         random = stochastic and course.run.sampling != "cyclic"
-        against = view.sweep if view.sweep in sweepable(scene, index) else ""
+        against = view.sweep if view.sweep and view.sweep in sweepable(scene, index) else ""
         return Results(
             request=request,
             objective=objective,

@@ -13,7 +13,7 @@ from gdviz.objectives.constraints import Constraint
 from gdviz.objectives.losses import Loss
 from gdviz.objectives.objective import Objective
 
-_CACHE_CELLS = 16_000  # temporaries of this size stay in the processor's cache
+_CACHE_CELLS = 32_000  # temporaries of this size stay in the processor's cache
 _SAFE_SCORE = 300.0  # no loss overflows below this, not even the exponential
 
 
@@ -71,7 +71,7 @@ class FitObjective(Objective):
         return self.scale * slopes.dot(rows)
 
     def loss_values(self, points: Array) -> Array:
-        return self.scale * self._sum(points, lambda t, _: self.loss.value(t).sum(axis=1))
+        return self.scale * self._sum(points, lambda t, _: self.loss.totals(t))
 
     def estimate_from(self, count: int) -> Callable[[Array], Array]:
         """`loss_values`, estimated from at most `count` of the examples."""

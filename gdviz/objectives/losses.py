@@ -36,6 +36,10 @@ class Loss(ABC):
     def curvature(self, t: Array, /) -> Array:
         return np.zeros_like(t)
 
+    def totals(self, t: Array, /) -> Array:
+        """The sum of the values along each row."""
+        return self.value(t).sum(axis=1)
+
 
 class Squared(Loss):
     label = "Squared"
@@ -100,6 +104,20 @@ class Logistic(Loss):
 
     def curvature(self, z: Array) -> Array:
         return self.slope(z) * self.slope(-z)
+
+    def totals(self, z: Array) -> Array:
+        # Logarithms are the slow part, and log1p(a) + log1p(b) = log1p(a + b + ab) halves them.
+        small = np.minimum(z, 0.0)
+        total = -small.sum(axis=1)
+        np.exp(np.negative(np.abs(z, out=small), out=small), out=small)
+        while small.size > 1500 and (half := small.shape[1] // 2) >= max(z.shape[1] // 64, 12):
+            if small.shape[1] % 2:
+                total += np.log1p(small[:, -1])
+            a, b = small[:, :half], small[:, half : 2 * half]
+            small = a * b
+            small += a
+            small += b
+        return total + np.log1p(small).sum(axis=1)
 
 
 class Hinge(Loss):

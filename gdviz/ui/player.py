@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from gdviz.live.results import Results
 from gdviz.ui.document import Document
 
-_FRAME_MS = 16
+_FRAME_MS = 15  # a little under a sixtieth of a second, since timers run late
 
 
 class Player(QObject):

@@ -8,6 +8,10 @@ from PySide6.QtGui import QColor, QFont, QPalette, QPen
 
 from gdviz.common.paths import resource
 
+_SOLID = QPen(QColor(), 1, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+_DASHED = QPen(QColor(), 1, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
+_DASHED.setDashPattern([3.5, 2.5])
+
 
 @dataclass(frozen=True)
 class Theme:
@@ -44,11 +48,9 @@ class Theme:
 
     def pen(self, color: str | QColor, width: float = 1.0, *, dashed: bool = False) -> QPen:
         """A width of 0 gives a hairline, which Qt draws many times faster than any other."""
-        pen = QPen(QColor(color), width * self.scale)
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap if dashed else Qt.PenCapStyle.RoundCap)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        if dashed:
-            pen.setDashPattern([3.5, 2.5])
+        pen = QPen(_DASHED if dashed else _SOLID)
+        pen.setColor(color)
+        pen.setWidthF(width * self.scale)
         return pen
 
     def run_color(self, place: int | None) -> str:

@@ -12,6 +12,7 @@ from tests.benchmarks.rows import BENCHMARKS
 
 def main():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # launches are timed as users have them
     from tests.benchmarks import files, solvers, window  # noqa: F401  (they register themselves)
 
     parser = argparse.ArgumentParser(description=__doc__)

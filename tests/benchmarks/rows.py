@@ -37,7 +37,8 @@ class Row:
             target = f"{'≥' if more_is_better else '≤'} {self._shown(self.target)}"
             met = self.value >= self.target if more_is_better else self.value <= self.target
         met = {True: "yes", False: "**no**"}.get(met, "")
-        return f"| {self.measure} | {self._shown(self.value)} | {baseline} | {ratio} | {target} | {met} |"
+        cells = self.measure, self._shown(self.value), baseline, ratio, target, met
+        return f"| {' | '.join(cells)} |"
 
     def _shown(self, value):
         return f"{float(f'{value:.3g}'):,.10g} {self.unit}"

@@ -63,7 +63,11 @@ def until_painted(user, act, is_shown):
 
 def edit_time(user, change):
     def is_shown(frame):
-        return frame.scene is user.scene and frame.results.complete
+        results = frame.results
+        drawn = (
+            c.steps[-1] == t.steps for c, t in zip(results.curves, results.traces, strict=True)
+        )
+        return frame.scene is user.scene and results.ended and all(drawn)
 
     return until_painted(user, lambda: user.document.edit("Edit", change), is_shown)
 

@@ -1,30 +1,41 @@
 """Cuts polylines down to what the pixels can show."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from gdviz.common.arrays import Array
 
+_BREAK = np.full((1, 2), np.nan)
 _FAR = 20_000.0  # pixels; Qt's rasteriser is exact well past this
 
 
 def thinned(pixels: Array, cell: float) -> Array:
     """Without the points that fall in the same cell as the one before."""
-    if len(pixels) < 3:
+    if len(pixels) < 12:
         return pixels
     cells = np.floor(pixels / cell)
     keep = np.ones(len(pixels), dtype=bool)
     keep[1:-1] = (cells[1:-1, 0] != cells[:-2, 0]) | (cells[1:-1, 1] != cells[:-2, 1])
+    keep[:-1] |= np.isnan(cells[1:, 0])  # the end of a piece
     return pixels[keep]
+
+
+def joined(lines: Sequence[Array]) -> Array:
+    """Several polylines as one, broken by rows of NaN."""
+    return np.concatenate([_BREAK, *(part for line in lines for part in (line, _BREAK))])
 
 
 def segments(pixels: Array) -> Array:
     """A row (x₁, y₁, x₂, y₂) for each piece of a polyline. NaN breaks the line."""
-    pieces = np.hstack([pixels[:-1], pixels[1:]])
-    size = np.abs(pieces).max(axis=1, initial=0.0)
+    pieces = np.concatenate([pixels[:-1], pixels[1:]], axis=1)
+    distances = np.abs(pixels[:, 0]) + np.abs(pixels[:, 1])
+    size = distances[:-1] + distances[1:]
     near = size < _FAR
     if near.all():
         return pieces
-    return np.vstack([pieces[near], _clipped(pieces[~near & (size < 1e300)])])
+    far = ~near & (size < 1e300)
+    return np.vstack([pieces[near], _clipped(pieces[far])]) if far.any() else pieces[near]
 
 
 def _clipped(pieces: Array) -> Array:

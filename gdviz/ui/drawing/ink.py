@@ -19,6 +19,7 @@ Color = str | QColor
 
 _LINES = PrimitiveArray(QLineF, 4)
 _SPRITES = PrimitiveArray(QPainter.PixmapFragment, 10)
+_SQUARE = Qt.PenCapStyle.SquareCap
 _LABEL_SIDES = ((1, 0), (1, -1), (-1, 0), (-1, -1), (1, 1), (-1, 1), (0, -1.5), (0, 1.5))
 
 
@@ -43,13 +44,13 @@ class Ink:
         if not len(pieces):
             return
         pen = self.theme.pen(color, width or 0.9 * self.exact, dashed=dashed)
-        if self.exact or dashed or len(pieces) < 4:
+        if self.exact or dashed:
             breaks = np.ones((len(pieces), 2), dtype=bool)  # one path keeps dashes and joins even
             breaks[:-1, 1] = (pieces[1:, :2] == pieces[:-1, 2:]).all(axis=1)
             path = pg.arrayToQPath(*pieces.reshape(-1, 2).T, breaks.ravel(), finiteCheck=False)
             self.painter.strokePath(path, pen)
             return
-        pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # round caps take Qt's slow road
+        pen.setCapStyle(_SQUARE)  # round caps take Qt's slow road
         self.painter.setPen(pen)
         _LINES.resize(len(pieces))
         _LINES.ndarray()[:] = pieces
@@ -71,11 +72,13 @@ class Ink:
         self.pixel_marks(self.mapping.pixels(points).reshape(-1, 2), mark)
 
     def pixel_marks(self, pixels: Array, mark: Mark) -> None:
-        pixels = pixels[self.mapping.inside(pixels, 30)]
         if self.exact or len(pixels) < 3:
+            room = self.mapping.rect.adjusted(-30, -30, 30, 30)
             for x, y in pixels.tolist():
-                mark.draw(self.painter, x, y, self.theme.scale)
+                if room.left() < x < room.right() and room.top() < y < room.bottom():
+                    mark.draw(self.painter, x, y, self.theme.scale)
             return
+        pixels = pixels[self.mapping.inside(pixels, 30)]
         pixmap, ratio = sprite(mark, self.theme.scale * self.ratio), self.ratio
         _SPRITES.resize(len(pixels))
         fragments = _SPRITES.ndarray()
@@ -199,6 +202,7 @@ def color_table(*stops: str) -> np.ndarray:
     return 0xFF000000 | table[:, 0] << 16 | table[:, 1] << 8 | table[:, 2]
 
 
+@lru_cache(maxsize=64)
 def mixed(base: str, color: str, share: float) -> str:
     a, b = np.array(QColor(base).getRgb()), np.array(QColor(color).getRgb())
     return QColor(*(a + share * (b - a)).round().astype(int).tolist()).name()

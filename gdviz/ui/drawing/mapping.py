@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 
 from gdviz.common.arrays import Array
+from gdviz.common.lazy import lazy
 from gdviz.engine.surface import Window
 
 
@@ -19,20 +20,25 @@ class Mapping:
     def rect(self) -> QRectF:
         return QRectF(*self.box)
 
-    @property
+    @lazy
     def units(self) -> Array:
         """The data that one pixel spans along each axis. Pixels count downward."""
         (left, right), (bottom, top) = self.window
         return np.array([(right - left) / self.box[2], (bottom - top) / self.box[3]])
 
+    @lazy
+    def _corners(self) -> tuple[Array, Array]:
+        """The top left, in data and in pixels."""
+        return np.array([self.window[0][0], self.window[1][1]]), np.array(self.box[:2], dtype=float)
+
+    @np.errstate(all="ignore")
     def pixels(self, points: ArrayLike) -> Array:
-        corner = self.window[0][0], self.window[1][1]
-        with np.errstate(all="ignore"):
-            return (np.asarray(points, dtype=float) - corner) / self.units + self.box[:2]
+        corner, offset = self._corners
+        return (np.asarray(points, dtype=float) - corner) / self.units + offset
 
     def data(self, position: QPointF) -> Array:
-        offset = np.array([position.x(), position.y()]) - self.box[:2]
-        return offset * self.units + (self.window[0][0], self.window[1][1])
+        corner, offset = self._corners
+        return ((position.x(), position.y()) - offset) * self.units + corner
 
     def rounded(self, position: QPointF) -> Array:
         """`data`, with no more digits than a pixel can tell apart, to suit a blackboard."""

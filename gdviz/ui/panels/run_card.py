@@ -103,7 +103,7 @@ class RunCard(QWidget):
         self._remove.setVisible(len(scene.runs) > 1 and not presenting)
         has_step = definition.auto_step is not None and not run.rule.uses_minimum
         self.step.setVisible(has_step)
-        self._show_step(run, color)
+        self._show_values(run, color)
         for name, dial in self._dials.items():
             changed = run.parameters[name] != definition.defaults[name]
             dial.setVisible(
@@ -112,7 +112,6 @@ class RunCard(QWidget):
                 or dial.slider.isSliderDown()
                 or not definition.parameters[name].advanced
             )
-            dial.show_value(run.parameters[name], color, self._marks.get(name, ()))
         examples = objective.examples
         batches = definition.batches == "any" and examples > 1 and not run.rule.full_batch
         chosen = run.batch_size or (definition.batch_size or 0) > 1
@@ -148,9 +147,11 @@ class RunCard(QWidget):
         guidance = results.guidance[self._index]
         self._course_step = results.traces[self._index].course.step_size
         self._marks = guidance.marks if guidance else {}
-        self.sync(scene)
+        self._show_values(scene.runs[self._index], self._look[0])
 
-    def _show_step(self, run: Run, color: str) -> None:
+    def _show_values(self, run: Run, color: str) -> None:
+        for name, dial in self._dials.items():
+            dial.show_value(run.parameters[name], color, self._marks.get(name, ()))
         step = run.step_size or self._course_step or 1.0
         marks = self._marks.get("step_size", [])
         if not self._document.dragging:  # the scale follows the problem, but not under the hand

@@ -94,27 +94,39 @@ class Predictions:
 
     def __init__(self, chart: Chart, train: Examples, window: Window) -> None:
         self._chart, self._train = chart, train
-        curved = train.degree > 1
         self.xs = np.linspace(*window[0], 72 if chart.is_pair else 240)
         self.ys = np.linspace(*window[1], 56) if chart.is_pair else np.zeros(1)
         self._design = self._design_over(self.xs, self.ys)
-        # A straight boundary is fixed by the window's corners.
-        self._coarse = (self.xs, self.ys) if curved else (self.xs[[0, -1]], self.ys[[0, -1]])
-        self._coarse_design = self._design if curved else self._design_over(*self._coarse)
+        self._corners = np.array([(x, y) for y in window[1] for x in window[0]])
+        self._corner_design = self._design[[0, len(self.xs) - 1, -len(self.xs), -1]]
 
     def scores(self, w: Array) -> Array:
         return (self._design @ w).reshape(len(self.ys), -1)
 
     def level(self, w: Array, score: float = 0.0) -> Array:
         """Where the score has this value: at 0, the decision boundary."""
-        xs, ys = self._coarse
-        scores = (self._coarse_design @ w).reshape(len(ys), -1) - score
+        if self._train.degree == 1:
+            return self._straight_level(w, score)
+        scores = self.scores(w) - score
         size = np.abs(scores).max()
         if not 0 < size < np.inf:
             return np.empty((0, 2))
         kind = contourpy.LineType.ChunkCombinedNan
-        line = contourpy.contour_generator(xs, ys, scores / size, line_type=kind).lines(0.0)[0][0]
-        return np.empty((0, 2)) if line is None else np.asarray(line)
+        lines = contourpy.contour_generator(self.xs, self.ys, scores / size, line_type=kind).lines(
+            0
+        )
+        return np.empty((0, 2)) if lines[0][0] is None else np.asarray(lines[0][0])
+
+    def _straight_level(self, w: Array, score: float) -> Array:
+        """Where the score crosses that value between the window's corners."""
+        scores = (self._corner_design @ w - score).tolist()
+        crossings = [
+            self._corners[i]
+            + (self._corners[j] - self._corners[i]) * (scores[i] / (scores[i] - scores[j]))
+            for i, j in ((0, 1), (1, 3), (3, 2), (2, 0))
+            if (scores[i] > 0) != (scores[j] > 0)
+        ]
+        return np.reshape(crossings, (-1, 2))
 
     def line(self, w: Array) -> Array:
         """The boundary, or the fitted curve."""

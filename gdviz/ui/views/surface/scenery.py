@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainterPath
 from gdviz.common.arrays import Array, Mask, norm, norms
 from gdviz.live.relief import Relief
 from gdviz.objectives.constraints import Box, L1Ball
-from gdviz.ui.drawing.geometry import ellipse
+from gdviz.ui.drawing.geometry import ellipse, joined
 from gdviz.ui.drawing.ink import Ink, color_table
 from gdviz.ui.drawing.marks import Mark
 from gdviz.ui.frame import Frame
@@ -31,8 +31,7 @@ def draw_scenery(ink: Ink, frame: Frame) -> None:
         ink.line(np.column_stack([relief.xs, relief.values[0]]), theme.accent, 2.6)
     else:
         ink.image(relief.tones, color_table(*theme.heights), relief.xs, relief.ys)
-        for contour in relief.contours:
-            ink.line(contour, faded(theme.ink, 0.27), 0)
+        ink.line(joined(relief.contours), faded(theme.ink, 0.27), 0)
         if "field" in frame.view.overlays:
             _draw_field(ink, relief)
     _draw_constraint(ink, frame)
@@ -46,8 +45,7 @@ def draw_scenery(ink: Ink, frame: Frame) -> None:
         return
     if results.cloud:
         color = theme.run_color(frame.scene.runs[frame.scene.selected].color)
-        for path in results.cloud.w:
-            ink.line(place(frame, path), faded(color, 0.3), 0)
+        ink.line(joined([place(frame, path) for path in results.cloud.w]), faded(color, 0.3), 0)
     if results.path:
         points = place(frame, results.path[2])
         ink.line(points, theme.ink, 2.0, dashed=True)
