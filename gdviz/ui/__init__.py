@@ -6,5 +6,5 @@ try:
     import PySide6.QtWidgets  # noqa: F401  (before pyqtgraph, which would take any Qt it finds)
 except ImportError as error:
     raise InputError(
-        f"Qt needs a system library that is missing; see the README: {error}"
+        f"Qt needs a system library that is missing; see docs/install.md: {error}"
     ) from None

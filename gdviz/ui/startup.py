@@ -5,8 +5,8 @@ import os
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QtMsgType, qInstallMessageHandler
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QLibraryInfo, QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gdviz.common.errors import InputError
 from gdviz.common.version import VERSION
@@ -36,6 +36,14 @@ def application(*, headless: bool = False) -> QApplication:
     return app
 
 
+def show_error(message: str) -> None:
+    """Why there will be no window. Returns when it has been read."""
+    application()
+    box = QMessageBox(QMessageBox.Icon.Warning, "gdviz", message)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.exec()  # there is no other event loop for it to nest in
+
+
 def _explain_abort(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
     if kind == QtMsgType.QtFatalMsg:
         print(
@@ -54,5 +62,5 @@ def _missing_library() -> str | None:
         if plugin.exists():
             ctypes.CDLL(str(plugin))
     except OSError as error:
-        return f"Qt needs a system library that is missing; see the README: {error}"
+        return f"Qt needs a system library that is missing; see docs/install.md: {error}"
     return None
