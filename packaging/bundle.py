@@ -1,0 +1,147 @@
+"""Builds the bundle for this platform, packs it, then unpacks it elsewhere and smoke-tests it.
+
+uv run --isolated --no-dev --group bundle packaging/bundle.py
+"""
+
+import argparse
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tarfile
+import time
+from pathlib import Path
+
+import icons
+import PyInstaller.__main__
+from smoke import SCENES, expect, scratch_folder, smoke_test
+
+from gdviz.common.version import VERSION
+
+HERE = Path(__file__).resolve().parent
+SYSTEM = {"linux": "linux", "win32": "windows", "darwin": "macos"}[sys.platform]
+NAME = f"gdviz-{VERSION}-{SYSTEM}-{platform.machine().lower()}"
+MOST_MEGABYTES = 220
+# These two checks register the file type with the system, so they are left to build machines.
+MAY_REGISTER = "CI" in os.environ
+
+
+def linux(work: Path, out: Path, trial: Path) -> None:
+    folder = work / "gdviz"
+    shutil.copytree(HERE / "linux", folder, dirs_exist_ok=True)
+    shutil.copy(icons.SOURCE, folder / "share")
+    (folder / "gdviz-window").symlink_to("gdviz")
+    run("strip", "--strip-debug", *folder.glob("_internal/libpython*"))
+    archive = out / f"{NAME}.tar.gz"
+    with tarfile.open(archive, "w:gz", compresslevel=6) as tar:
+        tar.add(folder, "gdviz", filter=lambda file: file.replace(uid=0, gid=0, uname="", gname=""))
+
+    run("tar", "-xf", archive, "-C", trial)
+    check(trial / "gdviz", "gdviz", "gdviz-window")
+
+
+def windows(work: Path, out: Path, trial: Path) -> None:
+    archive = shutil.make_archive(str(out / NAME), "zip", work, "gdviz")
+    compiler = shutil.which("iscc") or Path(
+        os.environ["PROGRAMFILES(X86)"], "Inno Setup 6/ISCC.exe"
+    )
+    icon = icons.write_ico(work / "gdviz.ico")
+    defined = [f"/DVersion={VERSION}", f"/DBundle={work / 'gdviz'}", f"/DIcon={icon}"]
+    run(compiler, "/Q", *defined, f"/O{out}", f"/F{NAME}-setup", HERE / "windows" / "gdviz.iss")
+
+    shutil.unpack_archive(archive, trial)
+    check(trial / "gdviz", "gdviz-cli.exe", "gdviz.exe")
+    if MAY_REGISTER:
+        _check_installer(out / f"{NAME}-setup.exe", trial / "installed")
+
+
+def macos(work: Path, out: Path, trial: Path) -> None:
+    volume, image = work / "volume", out / f"{NAME}.dmg"
+    run("ditto", work / "gdviz.app", volume / "gdviz.app")  # it keeps links and signatures
+    (volume / "Applications").symlink_to("/Applications")
+    run(
+        "hdiutil",
+        "create",
+        "-ov",
+        "-volname",
+        "gdviz",
+        "-srcfolder",
+        volume,
+        "-format",
+        "UDZO",
+        image,
+    )
+
+    app, mounted = trial / "gdviz.app", work / "mounted"
+    run("hdiutil", "attach", "-readonly", "-nobrowse", "-mountpoint", mounted, image)
+    run("ditto", mounted / "gdviz.app", app)
+    run("hdiutil", "detach", "-force", mounted)
+    run("codesign", "--verify", "--deep", "--strict", app)
+    check(app, "Contents/MacOS/gdviz", "Contents/MacOS/gdviz")
+    if MAY_REGISTER:
+        _check_finder(app, trial)
+
+
+def check(folder: Path, console: str, windowed: str) -> None:
+    before = _sizes(folder)
+    smoke_test(
+        [folder / console], [folder / console, "--self-test"], [folder / windowed, "--self-test"]
+    )
+    expect(_sizes(folder) == before, "it writes nothing to its own folder")
+    megabytes = sum(before.values()) / 1e6
+    expect(megabytes <= MOST_MEGABYTES, f"it takes {megabytes:.0f} MB of at most {MOST_MEGABYTES}")
+
+
+def _check_installer(setup: Path, folder: Path) -> None:
+    import winreg
+
+    silently = "/VERYSILENT", "/SUPPRESSMSGBOXES"
+    run(setup, *silently, f"/DIR={folder}")
+    run(folder / "gdviz-cli.exe", "lessons")
+    kind = winreg.QueryValue(winreg.HKEY_CURRENT_USER, r"Software\Classes\.gdviz")
+    opener = winreg.QueryValue(
+        winreg.HKEY_CURRENT_USER, rf"Software\Classes\{kind}\shell\open\command"
+    )
+    expect(
+        (folder / "gdviz.exe").samefile(opener.split('"')[1]), "the installer adds the file type"
+    )
+    run(folder / "unins000.exe", *silently)
+
+
+def _check_finder(app: Path, trial: Path) -> None:
+    """`open` sends the event that a double-click sends. An opened file joins the recent ones."""
+    scenes, home = trial / "opened.gdviz", trial / "home"
+    scenes.write_text(SCENES, "utf-8")
+    run("open", "-n", "-a", app, "--env", f"GDVIZ_HOME={home}", scenes)
+    for _ in range(60):
+        if opened := any(b"opened.gdviz" in file.read_bytes() for file in home.glob("*.ini")):
+            break
+        time.sleep(1)
+    for lock in home.glob("drafts/*.lock"):
+        run("kill", lock.read_text().split()[0])  # a lock starts with its owner's process id
+    expect(opened, "the app opens a file from the Finder")
+
+
+def _sizes(folder: Path) -> dict[Path, int]:
+    return {path: path.lstat().st_size for path in folder.rglob("*")}
+
+
+def run(*command: str | Path) -> None:
+    subprocess.run(command, check=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--out", type=Path, default=HERE.parent / "dist", help="default: dist/")
+    out = parser.parse_args().out.resolve()
+    out.mkdir(parents=True, exist_ok=True)
+    with scratch_folder("build") as work, scratch_folder() as trial:
+        paths = ["--distpath", str(work), "--workpath", str(work / "work")]
+        PyInstaller.__main__.run([str(HERE / "gdviz.spec"), *paths, "--log-level", "WARN"])
+        {"linux": linux, "windows": windows, "macos": macos}[SYSTEM](work, out, trial)
+    print(*out.glob(f"{NAME}*"), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
