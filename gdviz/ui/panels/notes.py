@@ -28,7 +28,8 @@ class NotesView(QFrame):
 
     def sync(self) -> None:
         if (notes := self._document.scene.notes) != self.text.notes:
-            self.text.show_notes(notes)
+            following = self._document.scenes[self._document.index + 1 :]
+            self.text.show_notes(notes, following[0].notes if following else "")
             self.setVisible(bool(notes.strip()))
             self._fit()
 

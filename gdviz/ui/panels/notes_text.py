@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QPointF, QRectF, QRegularExpression, QSizeF, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, QRegularExpression, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QFontMetricsF,
     QPainter,
@@ -25,7 +25,8 @@ from gdviz.ui.typeset import Formula
 _SIZE = 14
 _LEADING = 1.4
 _MATHS_X_HEIGHT = 0.479  # of the maths font, in ems
-_MOST_FORMULAS = 150  # different ones; the typesetter must be able to keep them all at once
+_MOST_FORMULAS = 200  # the typesetter must be able to keep them all at once
+_MOST_FORESEEN = 30
 _OBJECT = QTextFormat.ObjectTypes.UserObject.value
 _PLACE = QTextFormat.Property.UserProperty.value
 _DROPPED = (
@@ -65,7 +66,12 @@ class _Formulas(QPyTextObject):
         return QSizeF(formula.size(size).width(), max(formula.ascent(size), 0) + descent)
 
     def drawObject(
-        self, painter: QPainter, box: QRectF, doc: QTextDocument, position: int, style: QTextFormat
+        self,
+        painter: QPainter,
+        box: QRectF | QRect,
+        doc: QTextDocument,
+        position: int,
+        style: QTextFormat,
     ) -> None:
         formula, size, descent = self._fitted(doc, style)
         painter.save()
@@ -98,24 +104,29 @@ class NotesText(QTextEdit):
         self.notes, self._markdown = "", ""
         self._maths: list[Maths] = []
         self._tame: dict[str, bool] = {}
+        self._foreseen: dict[str, bool] = {}
+        self._upcoming, self._judging = "", False
         self._awaited: set[str] = set()
         context.typesetter.ready.connect(self._receive_formula)
         context.restyled.connect(self._write)
 
-    def show_notes(self, notes: str) -> None:
+    def show_notes(self, notes: str, upcoming: str = "") -> None:
+        """The maths of `upcoming` notes is typeset afterwards, to be there when the page turns."""
         if notes == self.notes:
             return
-        self.notes = notes
+        self.notes, self._upcoming = notes, upcoming
         self._markdown, self._maths = split_maths(notes)
-        formulas = list(dict.fromkeys(maths.latex for maths in self._maths))[:_MOST_FORMULAS]
-        self._tame = {latex: self._tame[latex] for latex in formulas if latex in self._tame}
+        formulas = list(dict.fromkeys(maths.latex for maths in self._maths[:_MOST_FORMULAS]))
+        known = self._tame | self._foreseen
+        self._tame = {latex: known[latex] for latex in formulas if latex in known}
         self._lane.cancel()
-        if len(self._tame) < len(formulas):
+        self._judging = len(self._tame) < len(formulas)
+        if self._judging:
             self._lane.submit(lambda: tameness(formulas), self._receive_tameness)
         self._write()
 
     def _receive_tameness(self, tame: dict[str, bool]) -> None:
-        self._tame = tame
+        self._tame, self._judging = tame, False
         if not self._wait_for_formulas():
             self._write()
 
@@ -145,8 +156,11 @@ class NotesText(QTextEdit):
         _make_plain(page)
         formulas = _Formulas(page)
         self._wait_for_formulas()
+        whole = QTextCursor(page)
+        whole.beginEditBlock()
         for maths, cursor in self._marked_places(page):
             self._put(maths, cursor, formulas)
+        whole.endEditBlock()
         _space_out(page, theme)
         page.documentLayout().registerHandler(_OBJECT, formulas)
         page.documentLayout().documentSizeChanged.connect(self.reflowed)
@@ -155,6 +169,18 @@ class NotesText(QTextEdit):
         self.setDocument(page)
         self.verticalScrollBar().setValue(scrolled)
         self.reflowed.emit()
+        if self._upcoming and not self._awaited and not self._judging:
+            self._look_ahead()
+
+    def _look_ahead(self) -> None:
+        def receive(tame: dict[str, bool]) -> None:
+            self._foreseen = tame
+            for latex in filter(tame.get, tame):
+                self._context.typesetter.formula(latex, self._context.theme.ink)
+
+        formulas = [maths.latex for maths in split_maths(self._upcoming)[1][:_MOST_FORESEEN]]
+        self._upcoming = ""
+        self._lane.submit(lambda: tameness(formulas), receive)
 
     def _marked_places(self, page: QTextDocument) -> Iterator[tuple[Maths, QTextCursor]]:
         mark, cursor = QRegularExpression(rf"{MARK}\d+{MARK}"), QTextCursor(page)
@@ -166,7 +192,9 @@ class NotesText(QTextEdit):
     def _put(self, maths: Maths, cursor: QTextCursor, formulas: _Formulas) -> None:
         theme, style = self._context.theme, cursor.charFormat()
         is_code = style.fontFixedPitch() or cursor.blockFormat().nonBreakableLines()
-        wanted = self._tame.get(maths.latex) and not is_code
+        wanted = (
+            self._tame.get(maths.latex) and not is_code and len(formulas.placed) < _MOST_FORMULAS
+        )
         formula = self._context.typesetter.formula(maths.latex, theme.ink) if wanted else None
         cursor.removeSelectedText()
         if maths.display and not is_code:
@@ -186,7 +214,7 @@ def _make_plain(page: QTextDocument) -> None:
     pieces = [
         (piece.position(), piece.length(), piece.charFormat())
         for block in _blocks(page)
-        for piece in (place.fragment() for place in block)
+        for piece in (place.fragment() for place in block)  # type: ignore[attr-defined]
     ]
     cursor, kind = QTextCursor(page), QTextFormat.Property
     for position, length, style in reversed(pieces):
