@@ -9,6 +9,8 @@ from gdviz.common.limits import MAX_RUNS
 from gdviz.common.record import Finite, Positive, Record, Whole
 
 Range = tuple[Finite, Finite]
+# In degrees: round to the right from where the map is seen upright, and up from the floor.
+Angles = tuple[Finite, Annotated[float, msgspec.Meta(ge=0, le=90)]]
 Measure = Literal["loss", "gap", "gradient", "distance", "norm", "accuracy", "angle"]
 Axis = Literal["steps", "epochs", "examples"]
 Overlay = Literal[
@@ -58,6 +60,7 @@ class View(Record, frozen=True, omit_defaults=True):
     principal_plane: bool = False
     equal_aspect: bool = True
     log_height: bool = False
+    camera: Angles | None = None  # of the 3D view; None is its usual place
     surface_x: Range | None = None
     surface_y: Range | None = None
     sweep: str = ""  # the setting swept against the step size, if any

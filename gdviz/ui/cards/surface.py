@@ -12,7 +12,7 @@ from gdviz.ui.controls.basic import ElidedLabel, row
 from gdviz.ui.controls.choices import Choice, Option, Segments
 from gdviz.ui.controls.formula_label import FormulaLabel
 from gdviz.ui.views.surface.map import MapView
-from gdviz.ui.views.surface.opengl import why_no_opengl
+from gdviz.ui.views.surface.opengl import Effort, why_no_opengl
 from gdviz.ui.views.surface.sweep import SweepView
 
 
@@ -43,6 +43,7 @@ class SurfaceCard(Card):
     def choose(self, mode: str) -> None:
         if reason := self._objection(self.document.scene) if mode == "3d" else None:
             self.document.noted.emit(reason)
+            self.sync(self.document.scene)
         else:
             self.document.set_view(surface=mode)
 
@@ -62,18 +63,18 @@ class SurfaceCard(Card):
         self._against.offer(
             [Option("", "Step size α alone"), *offered], view.sweep if view.sweep in against else ""
         )
-        self.check_3d(probe=False)
+        self.check_3d(Effort.NONE)
 
-    def check_3d(self, *, probe: bool) -> None:
+    def check_3d(self, effort: Effort) -> None:
         """Trying OpenGL takes a moment, so it waits until the pointer comes near."""
-        reason = self._objection(self.document.scene, probe=probe)
+        reason = self._objection(self.document.scene, effort)
         self.modes.buttons["3d"].setEnabled(not reason)
         self.modes.buttons["3d"].setToolTip(reason or "The surface in three dimensions")
 
     def enterEvent(self, event: object) -> None:
-        self.check_3d(probe=True)
+        self.check_3d(Effort.ASK)
 
-    def _objection(self, scene: Scene, *, probe: bool = True) -> str | None:
+    def _objection(self, scene: Scene, effort: Effort = Effort.TRY) -> str | None:
         if len(scene.start) < 2:
             return "3D needs at least two weights"
-        return why_no_opengl() if probe or why_no_opengl.cache_info().currsize else None
+        return why_no_opengl(effort)
