@@ -52,10 +52,11 @@ def _export() -> argparse.ArgumentParser:
     _add_scene(parser)
     picture = parser.add_argument_group("pictures")
     views = ("all", "data", "surface", "convergence", "explain")
-    picture.add_argument("--view", choices=views, default="all")
+    picture.add_argument("--view", choices=views, help="default: what the scene shows")
     picture.add_argument("--size", default="1280x720", metavar="WxH", help="default 1280x720")
     picture.add_argument("--scale", type=float, default=1.0, help="pixels for each unit of --size")
     picture.add_argument("--step", type=int, help="the playhead; default: as saved, or the end")
+    picture.add_argument("--frames", type=int, default=150, help="at most; default 150")
     picture.add_argument("--dark", action="store_true", help="use the dark theme")
     _add_table_and_model(parser)
     return parser

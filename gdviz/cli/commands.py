@@ -33,17 +33,22 @@ def run(options: Namespace) -> None:
 
 
 def export(options: Namespace) -> None:
+    from gdviz.files.export import TEXT_WRITERS, checked_ending, write_text
+
+    out = Path(options.out)
+    if checked_ending(out) in TEXT_WRITERS:
+        write_text(chosen_scene(options)[0], out)
+        return
     from gdviz.ui.export import Picture, export_scene
 
-    size = re.fullmatch(r"(\d{1,6})[x×](\d{1,6})", options.size.lower())
-    if not size:
+    if not (sides := re.fullmatch(r"(\d{1,6})[x×](\d{1,6})", options.size.lower())):
         raise InputError(
             f"--size must be a width and a height, such as 1280x720, not {options.size}"
         )
-    scene, _ = chosen_scene(options)
-    view = None if options.view == "all" else options.view
-    picture = Picture(view, (int(size[1]), int(size[2])), options.scale, options.step, options.dark)
-    export_scene(scene, Path(options.out), picture)
+    size = int(sides[1]), int(sides[2])
+    picture = Picture(options.view, size, options.scale, options.step, options.dark, options.frames)
+    if remark := export_scene(chosen_scene(options)[0], out, picture):
+        print(remark)
 
 
 def lessons(options: Namespace) -> None:

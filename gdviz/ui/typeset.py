@@ -30,6 +30,8 @@ class Formula:
     """A typeset formula, as outlines. Sizes are for a font of a given height in pixels."""
 
     def __init__(self, svg: str, color: str) -> None:
+        # Qt's SVG and PDF writers take a pen without a brush for a black one.
+        svg = svg.replace("<svg ", '<svg stroke="white" stroke-opacity="0" ', 1)
         self._renderer = QSvgRenderer(svg.replace('"black"', f'"{color}"').encode())
         self._box = self._renderer.viewBoxF()
 

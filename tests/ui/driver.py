@@ -7,6 +7,7 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
@@ -69,6 +70,8 @@ class Driver:
         for spot in spots[1:]:
             QTest.mouseMove(widget, spot)
             wait(1)
+            if not isValid(widget):  # a file has finished opening under the hand
+                return
         QTest.mouseRelease(widget, LEFT, pos=spots[-1])
 
     def press(self, *keys):

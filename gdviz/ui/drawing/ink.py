@@ -137,11 +137,14 @@ class Ink:
         self.painter.save()
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        if self.exact:  # not every SVG reader clips images
-            cut = QRectF(self.mapping.rect.translated(-target.topLeft()))
-            sx, sy = width / target.width(), height / target.height()
-            source = QRectF(cut.x() * sx, cut.y() * sy, cut.width() * sx, cut.height() * sy)
-            self.painter.drawImage(self.mapping.rect, picture.copy(), source)
+        if self.exact:  # readers of SVG and PDF differ in how they clip and smooth an image
+            rect = self.mapping.rect
+            cut = QImage(rect.size().toSize(), QImage.Format.Format_RGB32)
+            cut.fill(self.theme.card)
+            with QPainter(cut) as own:
+                own.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+                own.drawImage(target.translated(-rect.topLeft()), picture)
+            self.painter.drawImage(rect, cut)
         else:
             self.painter.drawImage(target, picture)
         self.painter.restore()

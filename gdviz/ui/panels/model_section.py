@@ -52,7 +52,7 @@ class ModelSection(QWidget):
             {"mean": "mean", "sum": "sum"},
             lambda r: self._set("Change reduction", reduction=r),
         )
-        self._constraint = Choice("Constraint", self._choose_constraint)
+        self.constraint = Choice("Constraint", self._choose_constraint)
         self._bounds = {
             "radius": Dial(context, "R", "Radius", Span(0.01, 100, log=True), _bound("radius")),
             "lower": Dial(context, "a", "Lower bound", Span(-5, 5), _bound("lower")),
@@ -65,7 +65,7 @@ class ModelSection(QWidget):
             "l1": self._l1,
             "degree": self._degree,
             "standardize": self._standardize,
-            "constraint": column(self._constraint, *self._bounds.values(), spacing=4),
+            "constraint": column(self.constraint, *self._bounds.values(), spacing=4),
         }
         self._more = Disclosure("More about the model", self._penalized)
         self._layout = fill(QVBoxLayout(self), self._heading, *self._parts.values(), spacing=4)
@@ -80,7 +80,7 @@ class ModelSection(QWidget):
         """A setting in force is always in sight. `kept` are those that a presenter keeps."""
         problem, self._kept = scene.problem, kept
         fit = problem if isinstance(problem, Fit) else None
-        self._constraint.offer(_CONSTRAINTS, type(problem.constraint))
+        self.constraint.offer(_CONSTRAINTS, type(problem.constraint))
         for name, dial in self._bounds.items():
             dial.setVisible(hasattr(problem.constraint, name))
             dial.show_value(getattr(problem.constraint, name, 1.0))

@@ -70,14 +70,14 @@ class ProblemSection(QWidget):
         self.formula = FormulaEdit(placeholderText="f(x, y)")
         self.formula.setAccessibleName("Formula")
         self.formula.textEdited.connect(self._type)
-        self._error = label("", "error", wrap=True)
-        self._error.hide()
+        self.error = label("", "error", wrap=True)
+        self.error.hide()
         self._shape = [
             Dial(context, "κ", "Condition number", Span(1, 1000, log=True), _bowl(0)),
             Dial(context, "angle", "Angle of the valley", Span(0, 180, whole=True), _bowl(1)),
         ]
         heading = row(self._heading, STRETCH, self._clear, self._gallery)
-        parts = (self.source, self.formula, self._error, self._summary, *self._shape, self._more)
+        parts = (self.source, self.formula, self.error, self._summary, *self._shape, self._more)
         fill(QVBoxLayout(self), heading, *parts, spacing=4)
 
     def sync(self, scene: Scene) -> None:
@@ -96,11 +96,11 @@ class ProblemSection(QWidget):
         if isinstance(problem, Fit):
             self._sync_fit(problem)
         elif problem.formula != self.formula.text() and not (
-            self.formula.hasFocus() and self._error.isVisible()
+            self.formula.hasFocus() and self.error.isVisible()
         ):
             self.formula.setText(problem.formula)
             self.formula.setCursorPosition(0)
-            self._error.hide()
+            self.error.hide()
 
     def present(self, frame: Frame) -> None:
         problem, facts = frame.scene.problem, frame.results.facts
@@ -124,7 +124,7 @@ class ProblemSection(QWidget):
             self._document.edit("Clear points", lambda scene: edits.with_points(scene, empty))
 
     def _sync_fit(self, fit: Fit) -> None:
-        self._error.hide()
+        self.error.hide()
         self._generated.setVisible(fit.generator is not None)
         if fit.generator:
             self._size.show_value(fit.generator.size)
@@ -168,12 +168,12 @@ class ProblemSection(QWidget):
             parse_formula(text)
         except InputError as error:
             place = error.column - 1 if isinstance(error, FormulaError) else len(text)
-            self._error.setText(
+            self.error.setText(
                 f"{text[max(place - 12, 0) : place]}▸{text[place : place + 12]}\n{error}"
             )
-            self._error.show()
+            self.error.show()
             return
-        self._error.hide()
+        self.error.hide()
         self._document.edit(
             "Type formula", lambda s: edits.with_formula(s, text), series=self.formula
         )

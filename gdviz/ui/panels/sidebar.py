@@ -61,6 +61,7 @@ class Sidebar(QScrollArea):
             if index == len(self.cards) or self.cards[index].definition is not run.definition:
                 self._renew_card(index)
             self.cards[index].sync(scene)
+            self.cards[index].show()
 
     def present(self, frame: Frame) -> None:
         if frame.results is not self._presented:

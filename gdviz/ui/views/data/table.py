@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -18,6 +18,8 @@ from gdviz.ui.frame import Frame
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
+
+_DELETING = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
 
 class _Model(QAbstractTableModel):
@@ -99,7 +101,6 @@ class TableView(QTableView):
         self.setObjectName("table_view")
         self.setAccessibleName("Table of examples")
         self.setModel(self._model)
-        self.setTabKeyNavigation(False)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(context.theme.px(24))
 
@@ -114,9 +115,21 @@ class TableView(QTableView):
                 modes.Stretch if fit.data.width < 5 else modes.Interactive
             )
 
+    def event(self, event: QEvent) -> bool:
+        """Typing goes into a cell, not to the window's one-key commands. Space still plays."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            commanded = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            own = event.text().strip() or event.key() in (*_DELETING, Qt.Key.Key_Escape)
+            if own and not commanded:
+                event.accept()
+                return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         data = self._model.dataset
-        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        if event.key() == Qt.Key.Key_Escape:  # Tab goes from cell to cell, so this is the way out
+            self.clearFocus()
+        elif event.key() in _DELETING:
             doomed = np.zeros(len(data) + 1, dtype=bool)
             for span in self.selectionModel().selection().toList():
                 doomed[span.top() : span.bottom() + 1] = True
