@@ -15,7 +15,8 @@ _PIECE = re.compile(rf"\\.|{MARK}|\$\$({_BODY})\$\$|\$(?!\s)({_BODY})(?<!\s)\$(?
 _MACRO = re.compile(r"\\(def|newcommand|renewcommand|newenvironment|DeclareMathOperator)")
 _LONGEST = 1000
 _MOST_LAYOUTS = 8000
-_LARGEST_LENGTH = 50
+_MOST_LENGTH = 100
+_NOT_ROWS = re.compile("m(frac|root|sub|sup|subsup|under|over|underover|table|tr)")
 
 
 @dataclass(frozen=True)
@@ -54,19 +55,20 @@ def _is_tame(latex: str) -> bool:
         return False
     try:
         root = convert_to_element(latex)
-        return _layouts(root) <= _MOST_LAYOUTS and not any(map(_is_huge, root.iterfind(".//*")))
+        length = sum(map(_stated_length, root.iterfind(".//*")))
+        return length <= _MOST_LENGTH and _layouts(root) * (1 + length / 5) <= _MOST_LAYOUTS
     except Exception:  # the parser raises many kinds
         return False
 
 
 def _layouts(element: Element) -> int:
     """A row lays its children out twice, so the work doubles with each level of nesting."""
-    repeats = 2 if element.tag in ("mrow", "msqrt", "mstyle", "mtd") else 1
+    repeats = 1 if _NOT_ROWS.fullmatch(element.tag) else 2
     return 1 + repeats * sum(map(_layouts, element))
 
 
-def _is_huge(element: Element) -> bool:
+def _stated_length(element: Element) -> float:
     """A bracket is stretched to fit its contents piece by piece, however many that takes."""
     sizes = " ".join(value for name, value in element.items() if "color" not in name)
     numbers = re.findall(r"[\d_]*\.?\d[\d_]*(?:e[+-]?\d+)?(?![\d.]*%)|inf(?!ix)", sizes.lower())
-    return any(float(number) > _LARGEST_LENGTH for number in numbers)
+    return sum(map(float, numbers))

@@ -153,15 +153,15 @@ class NotesText(QTextEdit):
         page.setDocumentMargin(0)
         page.setIndentWidth(theme.px(22))
         page.setMarkdown(self._markdown, _DIALECT)
+        whole = QTextCursor(page)
+        whole.beginEditBlock()
         _make_plain(page)
         formulas = _Formulas(page)
         self._wait_for_formulas()
-        whole = QTextCursor(page)
-        whole.beginEditBlock()
         for maths, cursor in self._marked_places(page):
             self._put(maths, cursor, formulas)
-        whole.endEditBlock()
         _space_out(page, theme)
+        whole.endEditBlock()
         page.documentLayout().registerHandler(_OBJECT, formulas)
         page.documentLayout().documentSizeChanged.connect(self.reflowed)
         if old.parent() is self:
@@ -218,6 +218,8 @@ def _make_plain(page: QTextDocument) -> None:
     ]
     cursor, kind = QTextCursor(page), QTextFormat.Property
     for position, length, style in reversed(pieces):
+        if not style.isImageFormat() and not any(map(style.hasProperty, _DROPPED)):
+            continue
         cursor.setPosition(position)
         cursor.setPosition(position + length, QTextCursor.MoveMode.KeepAnchor)
         if style.isImageFormat():

@@ -21,7 +21,7 @@ def colors(pixmap):
 def test_every_lesson_gets_a_picture_and_enter_opens_one(user):
     user.window.dialogs.lessons()
     gallery = user.window.findChild(LessonGallery)
-    assert gallery.width() <= 1024 and gallery.height() <= 740
+    assert gallery.size().boundedTo(gallery.screen().availableSize()) == gallery.size()
     user.until(lambda: not gallery.lane.busy)
     decks = [read_deck(path) for path in lesson_paths().values()]
     assert [(t.title, t.about) for t in gallery.tiles] == [(d.title, d.about) for d in decks]

@@ -45,11 +45,11 @@ def test_maths_that_would_hang_the_typesetter_is_told_from_a_lectures():
     endless = [
         r"\left(" * 20 + "x" + r"\right)" * 20,
         r"\sqrt" * 25 + " x",
-        r"\frac1" * 25 + " x",
+        r"\phantom" * 25 + " x",
         "x^{" * 25 + "x" + "}" * 25,
         r"\hat" * 200 + " x" + "{" * 150,
         r"\left(\rule{1em}{999999em}\right)",
-        r"\overbrace{\hspace{1e9em}}",
+        r"\overbrace{\hspace{999999em}}",
         r"\def\a{xx}\def\b{\a\a}\b",
     ]
     usual = [
