@@ -1,4 +1,4 @@
-"""The selected run at the playhead: the working of the step that it is about to take."""
+"""The selected run at the playhead: its state, and the working of its next step."""
 
 import numpy as np
 
@@ -17,8 +17,12 @@ class Moment:
         objective, w = trace.course.objective, trace.w[r]
         self.course, self.r, self.w = trace.course, r, w
         self.is_last = bool(trace.status) and r == trace.steps
+        # At the end there is no next step, so the sums are those of the step that led here.
+        worked = r - 1 if self.is_last else r
+        self.lines = (
+            worked_step(replay.record(trace, worked)) if worked >= 0 and objective.examples else []
+        )
         self.record = replay.record(trace, r) if objective.examples else None
-        self.lines = worked_step(self.record) if self.record else []
         wants_table = self.record and view.explain == "examples"
         self.contributions = contributions(self.record) if self.record and wants_table else None
         self.hessian: Array | None = None

@@ -35,5 +35,13 @@ class Frame:
 
     @property
     def drawing_order(self) -> list[int]:
-        """The runs, with the selected one last and so on top."""
-        return sorted(range(len(self.scene.runs)), key=lambda i: i == self.scene.selected)
+        """The runs from the bottom up: noisy ones under quiet ones, then the selected on top."""
+        courses = [trace.course for trace in self.results.traces]
+        return sorted(
+            range(len(courses)),
+            key=lambda i: (
+                courses[i].pace.batch,
+                courses[i].solver.variance_reduced,
+                i == self.scene.selected,
+            ),
+        )

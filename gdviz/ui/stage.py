@@ -53,6 +53,8 @@ class Stage(QFrame):
             cells = {scene.view.maximized: (0, 0, 2, 2)}
         if cells != self._cells:
             self._cells = cells
+            if self.isAncestorOf(self.window().focusWidget() or self):
+                self.setFocus()  # or it would pass to some button when a card is hidden
             for place, (across, down) in enumerate(
                 ((1, 59), (1, 41)) if is_fit else ((56, 52), (44, 48))
             ):

@@ -20,6 +20,7 @@ def to_svg(latex: str) -> str:
     import ziamath
 
     ziamath.config.svg2 = False  # QtSvg reads only SVG Tiny
+    latex = latex.replace(r"\kappa", r"\mathrm{\kappa}")  # the italic one looks like an x
     try:
         return ziamath.Latex(latex, size=_SIZE, inline=True, color="black").svg()
     except Exception:  # the parser raises many kinds, and users write some of these formulas

@@ -1,5 +1,6 @@
 """The main window: it puts the parts together and passes frames to them."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
@@ -64,7 +65,8 @@ class Window(QMainWindow):
         self.document.changed.emit()
 
     def _lay_out(self) -> None:
-        main = fill(QVBoxLayout(), self.notes, self.stage, self.transport, self.status, spacing=0)
+        parts = self.notes, self.stage, self.sidebar.strip, self.transport, self.status
+        main = fill(QVBoxLayout(), *parts, spacing=0)
         main.setStretchFactor(self.stage, 1)
         middle = fill(QHBoxLayout(), self.sidebar, spacing=0)
         middle.addLayout(main, 1)
@@ -75,7 +77,7 @@ class Window(QMainWindow):
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
         if geometry := folders.settings().value("geometry"):
             self.restoreGeometry(geometry)
-        self.stage.data.view("points").setFocus()
+        self.stage.setFocus()
 
     def _connect(self) -> None:
         surface = self.stage.surface.view("map")
@@ -87,7 +89,11 @@ class Window(QMainWindow):
         self.document.changed.connect(self._retitle)
         self.context.restyled.connect(self._restyle)
         self.sidebar.problem.table_wanted.connect(
-            lambda: self.filing.choose_and_open(tables_only=True)
+            lambda: self._perform(
+                Command(
+                    "", partial(self.filing.choose_and_open, tables_only=True), opens_dialog=True
+                )
+            )
         )
         self.sidebar.problem.gallery_wanted.connect(self.dialogs.functions)
 
@@ -114,6 +120,7 @@ class Window(QMainWindow):
         self.status.set_quiet(self.context.presenting)
         if self.context.presenting:
             self.dialogs.close_all()
+            self.stage.setFocus()
 
     def event(self, event: QEvent) -> bool:
         if event.type() not in _URGENT:

@@ -1,6 +1,6 @@
 """The data card, with the tools for placing points."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 
 from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
@@ -79,6 +79,7 @@ class DataCard(Card):
             (-1, "triangle", theme.negative),
         ):
             self.classes.buttons[label].setIcon(icon(shape, color))
+            self.classes.buttons[label].setIconSize(QSize(theme.px(15), theme.px(15)))
             self.classes.buttons[label].setToolButtonStyle(
                 Qt.ToolButtonStyle.ToolButtonTextBesideIcon
             )

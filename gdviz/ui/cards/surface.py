@@ -1,5 +1,6 @@
 """The surface card: the objective as a formula, over its map, its 3D shape or a sweep."""
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
 from gdviz.scene.objective_latex import objective_latex
@@ -30,6 +31,7 @@ class SurfaceCard(Card):
         self.modes = Segments(
             "Surface view", {"map": "map", "3d": "3D", "sweep": "sweep"}, self.choose
         )
+        self.modes.installEventFilter(self)
         show, self.menu = menu_button("Show", "What to show on the surface")
         self.formula = FormulaLabel(context, "Objective")
         self._slice, self.slice_menu = menu_button("Slice", "Which plane of the weights to show")
@@ -66,13 +68,15 @@ class SurfaceCard(Card):
         self.check_3d(Effort.NONE)
 
     def check_3d(self, effort: Effort) -> None:
-        """Trying OpenGL takes a moment, so it waits until the pointer comes near."""
+        """Trying OpenGL takes time and memory, so it waits until the pointer is on the switch."""
         reason = self._objection(self.document.scene, effort)
         self.modes.buttons["3d"].setEnabled(not reason)
         self.modes.buttons["3d"].setToolTip(reason or "The surface in three dimensions")
 
-    def enterEvent(self, event: object) -> None:
-        self.check_3d(Effort.ASK)
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Enter:
+            self.check_3d(Effort.ASK)
+        return False
 
     def _objection(self, scene: Scene, effort: Effort = Effort.TRY) -> str | None:
         if len(scene.start) < 2:

@@ -93,8 +93,8 @@ class Slider(QSlider):
             width = metrics.horizontalAdvance(text)
             left = x - width / 2
             if len(named) == 2:
-                middle = (named[0][0] + named[1][0]) / 2
-                left = max(left, middle + 2) if place else min(left, middle - 2 - width)
+                middle, gap = (named[0][0] + named[1][0]) / 2, theme.px(4)
+                left = max(left, middle + gap) if place else min(left, middle - gap - width)
             left = min(max(left, 0), self.width() - width)
             painter.drawText(QRectF(left, y + theme.px(10), width + 2, metrics.height()), text)
 

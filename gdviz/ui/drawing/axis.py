@@ -16,7 +16,7 @@ class Axis(pg.AxisItem):
     """On a log scale the coordinates are the logarithms."""
 
     def __init__(self, side: str) -> None:
-        self._across = side == "bottom"
+        self._across, self._upright = side == "bottom", False
         super().__init__(side, maxTickLength=0)
         self.enableAutoSIPrefix(False)
         self._shown: tuple[object, ...] = ()
@@ -36,7 +36,10 @@ class Axis(pg.AxisItem):
         self.label.setFont(font)
         self.label.document().setDocumentMargin(0)
         title = QFontMetricsF(font).elidedText(title, Qt.TextElideMode.ElideMiddle, length)
+        self._upright = len(title) <= 2  # on its side, one letter reads as a stray mark
+        self.label.setRotation(0 if self._across or self._upright else -90)
         self.setLabel(html.escape(title), color=theme.ink)
+        self.resizeEvent()
 
     def paint_on(self, painter: QPainter, mapping: Mapping, theme: Theme) -> None:
         """The numbers and the title as plain text, beside the plot that `mapping` places."""
@@ -67,6 +70,8 @@ class Axis(pg.AxisItem):
         super().resizeEvent(event)
         if self.label is not None:
             self.label.moveBy(*((0, -5) if self._across else (5, 0)))
+            if self._upright and not self._across:
+                self.label.setY((self.size().height() - self.label.boundingRect().height()) / 2)
 
     def ticks(self, low: float, high: float, pixels: float) -> list[float]:
         """Where the numbers go."""

@@ -10,6 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPolygonF
 
 from gdviz.common.arrays import Array, norm
+from gdviz.ui.drawing.crowd import NO_CROWD, Corner
 from gdviz.ui.drawing.geometry import segments, thinned
 from gdviz.ui.drawing.mapping import Mapping
 from gdviz.ui.drawing.marks import Mark, sprite
@@ -29,6 +30,7 @@ class Ink:
     def __init__(self, painter: QPainter, mapping: Mapping, theme: Theme, *, exact: bool) -> None:
         self.painter, self.mapping, self.theme, self.exact = painter, mapping, theme, exact
         self.ratio = 1.0 if exact else painter.device().devicePixelRatioF()
+        self.crowd = NO_CROWD
         self.taken: list[QRectF] = []  # by labels and marks that later labels keep clear of
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setClipRect(mapping.rect)
@@ -153,20 +155,35 @@ class Ink:
         self.pixel_label(self.mapping.pixels(point), text, color, size)
 
     def pixel_label(self, pixel: Array, text: str, color: Color, size: float) -> None:
-        """Beside the point, on the first side that is free. With no free side it is left out."""
+        """Beside the point, where it hides least. With no free side it is left out."""
         if not self.mapping.inside(pixel):
             return
         metrics, gap = QFontMetricsF(self.theme.font(size)), self.theme.px(10)
         box = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height())
+        best: tuple[int, QRectF] | None = None
         for right, down in _LABEL_SIDES:
             offset = right * (gap + box.width() / 2), down * (gap + box.height() / 4)
             box.moveCenter(QPointF(*pixel + offset))
             if self.mapping.rect.contains(box) and not any(map(box.intersects, self.taken)):
-                self._text(box, text, color, size, 0.6)
-                return
+                hidden = self.crowd.count_in(box)
+                if best is None or hidden < best[0]:
+                    best = hidden, QRectF(box)
+                if not hidden:
+                    break
+        if best:
+            self._text(best[1], text, color, size, 0.85 if best[0] else 0.55)
 
-    def caption(self, text: str, corner: tuple[int, int] = (0, 1), color: Color = "") -> None:
-        """In a corner: (0, 0) is top left and (1, 1) bottom right. Captions there stack up."""
+    def tag(self, point: ArrayLike, text: str, color: Color) -> None:
+        """A label right on the point."""
+        box = QRectF(QPointF(), QFontMetricsF(self.theme.font(12)).size(0, text)).adjusted(
+            -4, 0, 4, 0
+        )
+        box.moveCenter(QPointF(*self.mapping.pixels(point)))
+        self._text(box, text, color, 12, 0.95)
+
+    def caption(self, text: str, corner: Corner | None = None, color: Color = "") -> None:
+        """Captions in one corner stack up."""
+        corner = corner or self.crowd.quiet_corner
         room = self.mapping.rect.adjusted(4, 4, -4, -4)
         metrics = QFontMetricsF(self.theme.font(12))
         needed = metrics.boundingRect(room.adjusted(3, 0, -3, 0), Qt.TextFlag.TextWordWrap, text)
@@ -191,7 +208,9 @@ class Ink:
 
     def _text(self, box: QRectF, text: str, color: Color, size: float, backing: float) -> None:
         self.taken.append(QRectF(box))
-        self.painter.fillRect(box, faded(self.theme.card, backing))
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(faded(self.theme.card, backing))
+        self.painter.drawRoundedRect(box, self.theme.px(4), self.theme.px(4))
         self.painter.setFont(self.theme.font(size))
         self.painter.setPen(QColor(color))
         flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap

@@ -106,4 +106,6 @@ class TrailLayer:
 def _inking(pixmap: QPixmap, like: Ink) -> Iterator[Ink]:
     with QPainter(pixmap) as painter:
         painter.translate(-like.mapping.rect.topLeft())
-        yield Ink(painter, like.mapping, like.theme, exact=False)
+        ink = Ink(painter, like.mapping, like.theme, exact=False)
+        ink.crowd = like.crowd
+        yield ink

@@ -10,9 +10,11 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem
 
+from gdviz.common.arrays import Array
 from gdviz.engine.surface import Window
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.axis import Axis
+from gdviz.ui.drawing.crowd import NO_CROWD, Crowd
 from gdviz.ui.drawing.ink import Ink
 from gdviz.ui.drawing.mapping import Mapping, is_drawable
 from gdviz.ui.frame import Frame
@@ -66,6 +68,7 @@ class Plot(pg.PlotWidget):
         self.interactive = True  # so it may say what the mouse can do
         self.mapping = Mapping(((0.0, 1.0), (0.0, 1.0)), (0, 0, 4, 3))
         self._axes: Axes | None = None
+        self._crowd: tuple[object, Crowd] = (None, NO_CROWD)
         self._look: object = None
         self._laid_out: object = None
         self._drag: Drag | None = None
@@ -139,6 +142,12 @@ class Plot(pg.PlotWidget):
         offset = self.mapping.pixels(point) - (position.x(), position.y())
         return bool(np.hypot(*offset) <= self.context.theme.px(radius))
 
+    def keep_text_off(self, ink: Ink, key: object, points: Callable[[], Array]) -> None:
+        """`points` is called only when `key` or the ranges have changed."""
+        if (key, ink.mapping) != self._crowd[0]:
+            self._crowd = (key, ink.mapping), self._crowd[1].renewed(ink.mapping, points())
+        ink.crowd = self._crowd[1]
+
     def grid(self, ink: Ink) -> None:
         """Faint lines at the numbers of the y axis."""
         rect, heights = (
@@ -204,7 +213,7 @@ class Plot(pg.PlotWidget):
             for t in axis.tickStrings(at, 1, gap)
         ]
         widest = max(map(metrics.horizontalAdvance, texts), default=0.0)
-        return theme.px(12) * int(np.ceil((widest + theme.px(22)) / theme.px(12)))
+        return theme.px(12) * int(np.ceil((widest + theme.px(25)) / theme.px(12)))
 
     def _paint(self, painter: QPainter) -> None:
         if not self.frame:

@@ -11,7 +11,7 @@ from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import Control
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import STRETCH, Check, Disclosure, column, fill, label, row
+from gdviz.ui.controls.basic import STRETCH, Check, Disclosure, fill, label, row
 from gdviz.ui.controls.choices import Choice, Option, Segments, options
 from gdviz.ui.controls.dial import Dial, Setter, Span
 
@@ -59,13 +59,18 @@ class ModelSection(QWidget):
             "upper": Dial(context, "b", "Upper bound", Span(-5, 5), _bound("upper")),
         }
         self._plain = row(self._intercept, STRETCH, self._reduction)
+        loss, constraint = QWidget(), QWidget()
+        named_loss = row(label("Loss"), self.loss, spacing=14)
+        self._loss_layout = fill(QVBoxLayout(loss), named_loss, self._delta, spacing=4)
+        bounds = self._bounds.values()
+        self._constraint_layout = fill(QVBoxLayout(constraint), self.constraint, *bounds, spacing=4)
         self._parts: dict[Control, QWidget] = {
-            "loss": column(row(label("Loss"), self.loss, spacing=14), self._delta, spacing=4),
+            "loss": loss,
             "l2": self.l2,
             "l1": self._l1,
             "degree": self._degree,
             "standardize": self._standardize,
-            "constraint": column(self.constraint, *self._bounds.values(), spacing=4),
+            "constraint": constraint,
         }
         self._more = Disclosure("More about the model", self._penalized)
         self._layout = fill(QVBoxLayout(self), self._heading, *self._parts.values(), spacing=4)
@@ -103,6 +108,12 @@ class ModelSection(QWidget):
             part.setVisible(name in in_force and bool(wanted if kept is None else name in kept))
         for part in (self._heading, self._plain, self._more):
             part.setVisible(fit is not None and kept is None)
+
+    def lay_out(self, *, across: bool) -> None:
+        ways = QVBoxLayout.Direction
+        for layout in (self._layout, self._loss_layout, self._constraint_layout):
+            layout.setDirection(ways.LeftToRight if across else ways.TopToBottom)
+            layout.setSpacing(24 if across else 4)
 
     def _forget_use(self) -> None:
         self._in_use.clear()

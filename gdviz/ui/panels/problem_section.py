@@ -44,7 +44,7 @@ class ProblemSection(QWidget):
 
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._document = context.document
+        self._context, self._document = context, context.document
         self._named: tuple[object, str | None] = (None, None)
         self._heading = label("DATA", "section")
         self._clear = button("Clear", self.clear, "link", "Clear all points")
@@ -76,9 +76,9 @@ class ProblemSection(QWidget):
             Dial(context, "κ", "Condition number", Span(1, 1000, log=True), _bowl(0)),
             Dial(context, "angle", "Angle of the valley", Span(0, 180, whole=True), _bowl(1)),
         ]
-        heading = row(self._heading, STRETCH, self._clear, self._gallery)
+        self._header = row(self._heading, STRETCH, self._clear, self._gallery)
         parts = (self.source, self.formula, self.error, self._summary, *self._shape, self._more)
-        fill(QVBoxLayout(self), heading, *parts, spacing=4)
+        fill(QVBoxLayout(self), self._header, *parts, spacing=4)
 
     def sync(self, scene: Scene) -> None:
         problem = scene.problem
@@ -88,8 +88,11 @@ class ProblemSection(QWidget):
         self._more.setVisible(is_fit)
         self._clear.setVisible(isinstance(problem, Fit) and bool(len(problem.data)))
         self._gallery.setVisible(not is_fit)
-        self.formula.setVisible(not is_fit)
         bowl = problem.quadratic if isinstance(problem, Function) else None
+        presenting = self._context.presenting
+        self._header.setVisible(not presenting)
+        self.source.setVisible(not (bowl and presenting))
+        self.formula.setVisible(not is_fit and not (bowl and presenting))
         for place, dial in enumerate(self._shape):
             dial.setVisible(bool(bowl))
             dial.show_value(bowl[place] if bowl else 1)

@@ -1,10 +1,10 @@
 """One run's controls, generated from its solver's definition."""
 
-import math
 from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
@@ -17,7 +17,7 @@ from gdviz.scene.scene import Scene
 from gdviz.solvers.contract import SOLVERS
 from gdviz.solvers.step_rules import STEP_RULES
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import STRETCH, IconButton, button, fill, row
+from gdviz.ui.controls.basic import STRETCH, ElidedLabel, IconButton, button, fill, row
 from gdviz.ui.controls.choices import HEADING, Choice, Option, options
 from gdviz.ui.controls.dial import Dial, Setter, Span
 from gdviz.ui.frame import Frame
@@ -41,6 +41,7 @@ class RunCard(QWidget):
         self._marks: dict[str, list[tuple[str, float]]] = {}
         of_run = f"of run {index + 1}"
         self._dot = button("", self._select, "flat", f"Select run {index + 1}")
+        self._dot.setObjectName("run_dot")
         self.solver = Choice(f"Solver {of_run}", self._choose_solver)
         self._remove = IconButton(context, "close", f"Remove run {index + 1}", self._remove_run, 13)
         self.step = Dial(
@@ -78,15 +79,11 @@ class RunCard(QWidget):
         self._auto.setCheckable(True)
         self._more = button("More ▸", self._toggle_more, "link", f"More settings {of_run}")
         self._footer = row(self._more, STRETCH, self._auto)
-        header = row(self._dot, self.solver, self._remove, spacing=2)
-        parts = (
-            self.step,
-            *self._dials.values(),
-            self._batch,
-            self._rule,
-            self._sampling,
-            self._name,
-        )
+        self._caption = ElidedLabel(role="name")
+        self._caption.setSizePolicy(self.solver.sizePolicy())
+        header = row(self._dot, self._caption, self.solver, self._remove, spacing=2)
+        dials = (self.step, *self._dials.values(), self._batch)
+        parts = (*dials, self._rule, self._sampling, self._name)
         fill(QVBoxLayout(self), header, *parts, self._footer, spacing=3, margins=(7, 6, 7, 5))
 
     def sync(self, scene: Scene) -> None:
@@ -100,6 +97,9 @@ class RunCard(QWidget):
             self.update()
         more = self._expanded and selected and not presenting
         self.solver.offer(solver_options(scene.problem), run.solver)
+        self._caption.setText(run.label or "")
+        self._caption.setVisible(bool(run.label) and (presenting or not selected))
+        self.solver.setVisible(self._caption.isHidden())
         self._remove.setVisible(len(scene.runs) > 1 and not presenting)
         has_step = definition.auto_step is not None and not run.rule.uses_minimum
         self.step.setVisible(has_step)
@@ -127,7 +127,7 @@ class RunCard(QWidget):
             )
         self._sampling.setVisible(run.batch_on(examples) < examples and more)
         self._sampling.offer(_SAMPLINGS, run.sampling or "random")
-        self._name.setVisible(more)
+        self._name.setVisible(more or (bool(run.label) and selected and not presenting))
         self._name.setPlaceholderText(f"Name: {run.name}")
         if not self._name.hasFocus():
             self._name.setText(run.label or "")
@@ -155,11 +155,7 @@ class RunCard(QWidget):
         step = run.step_size or self._course_step or 1.0
         marks = self._marks.get("step_size", [])
         if not self._document.dragging:  # the scale follows the problem, but not under the hand
-            span, landmarks = self.step.span, [step, *(at for _, at in marks)]
-            if not all(span.low * 1.5 <= at <= span.high / 1.5 for at in landmarks):
-                top = min(math.ceil(math.log10(max(landmarks)) + 0.5), 300)
-                bottom = max(min(top - 4, math.floor(math.log10(min(landmarks)) - 0.5)), -300)
-                self.step.span = Span(10.0**bottom, 10.0**top, log=True)
+            self.step.span = _span_around(self.step.span, [step, *(at for _, at in marks)])
         self.step.label.setText("step α" if run.step_size else "auto α")
         self.step.show_value(step, color, marks)
 
@@ -205,6 +201,15 @@ class RunCard(QWidget):
     def _toggle_more(self) -> None:
         self._expanded = not self._expanded
         self.sync(self._document.scene)
+
+
+def _span_around(span: Span, landmarks: list[float]) -> Span:
+    """Few enough decades to aim between 1/L and 2/L. It stays as it is while that will do."""
+    low, high = np.clip([min(landmarks), max(landmarks)], 1e-150, 1e150).tolist()
+    has_room = span.low * 2 <= low and high <= span.high / 1.3
+    if has_room and span.high / span.low < 1000 * (high / low):
+        return span
+    return Span(low / 30, high * (4 if len(landmarks) > 1 else 20), log=True)
 
 
 def solver_options(problem: Problem) -> list[Option]:

@@ -1,7 +1,7 @@
 """The scene's settings: data, model and runs."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from gdviz.common.limits import MAX_RUNS
 from gdviz.scene.edits import with_added_run
@@ -31,7 +31,10 @@ class Sidebar(QScrollArea):
         content = QWidget()
         content.setObjectName("sidebar_content")
         parts = (self.problem, self.model, self._runs, STRETCH)
-        fill(QVBoxLayout(content), *parts, spacing=8, margins=(10, 8, 10, 8))
+        self._column = fill(QVBoxLayout(content), *parts, spacing=8, margins=(10, 8, 10, 8))
+        self.strip = QFrame()  # for the window to put under the stage
+        self.strip.setObjectName("strip")
+        self._strip_row = fill(QHBoxLayout(self.strip), STRETCH, STRETCH, margins=(10, 5, 10, 3))
         self.setWidget(content)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -43,12 +46,22 @@ class Sidebar(QScrollArea):
         self._document.edit("Add run", with_added_run)
 
     def sync(self) -> None:
-        """In presenter mode only the controls that the scene keeps are left, if any."""
+        """In presenter mode only the controls that the scene keeps are left, if any.
+
+        A few settings of the model need no sidebar, and go into a strip.
+        """
         scene = self._document.scene
         kept = scene.view.controls if self._context.presenting else None
         self.setFixedWidth(self._context.theme.px(_WIDTH - 30 * self._context.presenting))
+        in_strip = bool(kept) and not {"data", "runs"} & set(kept or ())
+        if in_strip != (self.model.parent() is self.strip):
+            self.model.lay_out(across=in_strip)
+            (self._strip_row if in_strip else self._column).insertWidget(
+                1, self.model, 3 * in_strip
+            )
         if self.parent():
-            self.setVisible(kept != ())
+            self.setVisible(kept != () and not in_strip)
+            self.strip.setVisible(in_strip)
         self.problem.setVisible(kept is None or "data" in kept)
         self.problem.sync(scene)
         self.model.sync(scene, kept)

@@ -14,6 +14,7 @@ from gdviz.live.framing import padded
 from gdviz.live.memo import Memo
 from gdviz.scene.view import Axis, Measure
 from gdviz.ui.context import Context
+from gdviz.ui.drawing.crowd import along
 from gdviz.ui.drawing.ink import Ink, mixed
 from gdviz.ui.drawing.layers import Trail, TrailLayer
 from gdviz.ui.drawing.margin import MarginLabel, draw_margin_labels, margin_for
@@ -113,22 +114,28 @@ class ConvergenceView(Plot):
     def _draw_still(self, ink: Ink, frame: Frame, lines: Sequence[_Line]) -> None:
         results, scales, theme = frame.results, _Scales.of(frame), ink.theme
         self.grid(ink)
+        if results.cloud or results.bounds is not None:
+            self.keep_text_off(ink, lines, lambda: along([line.trail.points for line in lines]))
         if (cloud := results.cloud) and frame.reveals:
             x = scales.x(cloud.steps, results.selected.course.pace.examples_after(cloud.steps))
             low, high = (np.column_stack([x, scales.y(edge)]) for edge in cloud.band)
             color = theme.run_color(frame.scene.runs[frame.scene.selected].color)
             ink.fill(np.vstack([low, high[::-1]]), faded(color, 0.22))
-            ink.caption(f"Band: 80% of {len(cloud.w)} other seeds", (0, 1), color)
+            ink.caption(f"Band: 80% of {len(cloud.w)} other seeds", color=color)
         for line in lines:
             trail = line.trail
             if line.run is not None and frame.reveals:
                 ink.line(trail.points, faded(trail.color, 0.6), 0)
+                if len(trail.points) and results.traces[line.run].status == "converged":
+                    x, y = trail.points[-1]  # it rests there: lead the eye on to its name
+                    rest = [(x, y), (self.mapping.window[0][1], y)]
+                    ink.line(rest, faded(trail.color, 0.6), 1.0, dashed=True)
             elif line.run is None and trail.dotted:
                 ink.marks(trail.points, Mark("diamond", 7, trail.color))
             elif line.run is None:
                 trail.draw(ink, 0, len(trail.steps))
         for note in _notes(frame):
-            ink.caption(note, (0, 1), theme.muted)
+            ink.caption(note, color=theme.muted)
 
     def _lines(self, frame: Frame) -> list[_Line]:
         results, scales, theme = frame.results, _Scales.of(frame), self.context.theme

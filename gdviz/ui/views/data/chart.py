@@ -29,7 +29,7 @@ def shown_rows(count: int) -> Indices:
 def example_mark(theme: Theme, label: float | None, count: int, *, hollow: bool = False) -> Mark:
     """Classes differ in shape as well as colour. `label` is None in regression."""
     color = theme.negative if label == -1 else theme.positive
-    size = 12.0 if count <= 120 else 9.0 if count <= 500 else 6.0
+    size = 12.0 if count <= 80 else 9.0 if count <= 160 else 7.0 if count <= 600 else 5.5
     shape = "triangle" if label == -1 else "circle"
     if hollow:
         return Mark(shape, size - 2, theme.card, color, 1.8)  # type: ignore[arg-type]

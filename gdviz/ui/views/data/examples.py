@@ -52,10 +52,10 @@ class ShownExamples:
         total, classes = len(self.train.data), self.train.data.classes
         if self.classifies and classes != ("−1", "+1"):
             ink.caption(
-                f"● {classes[1][:30]} (+1)", (0, 0), mixed(ink.theme.positive, ink.theme.ink, 0.2)
+                f"● {classes[1][:30]} (+1)", color=mixed(ink.theme.positive, ink.theme.ink, 0.2)
             )
             ink.caption(
-                f"▲ {classes[0][:30]} (−1)", (0, 0), mixed(ink.theme.negative, ink.theme.ink, 0.3)
+                f"▲ {classes[0][:30]} (−1)", color=mixed(ink.theme.negative, ink.theme.ink, 0.3)
             )
         if len(self.rows) < total:
             ink.caption(f"A sample: {len(self.rows):,} of {total:,} rows are drawn")

@@ -22,6 +22,7 @@ from gdviz.ui.views.data.editor import BRUSH, Editor
 from gdviz.ui.views.data.examples import ShownExamples, fit_of
 
 _MOST_RESIDUALS = 300
+_MOST_OVER_LINES = 80  # more points than this would hide the lines
 
 
 class PointsView(Plot):
@@ -56,21 +57,29 @@ class PointsView(Plot):
         weights = [trace.w[step] for trace, step in runs]
         w = weights[frame.scene.selected]
         scores = examples.design @ w
-        if not len(fit.data):
-            ink.message("Click to place points" if chart.shows_all_features else "No points")
-        else:
-            self._draw_background(ink, frame, chart, model, w, scores)
+        self.keep_text_off(ink, chart, lambda: chart.points)
+
+        def draw_lines() -> None:
             for index in frame.drawing_order:
                 color = ink.theme.run_color(frame.scene.runs[index].color)
                 ink.line(
                     model.line(weights[index]), color, 3.2 if index == frame.scene.selected else 2.2
                 )
             self._draw_references(ink, frame, chart, model)
-        examples.draw_batch(ink, frame, chart.points)
-        self._points_layer.draw(
-            ink, (examples, chart.columns, chart.titles), lambda on: examples.draw(on, chart.points)
-        )
-        examples.draw_rings(ink, frame, chart.points, scores)
+
+        def draw_points() -> None:
+            examples.draw_batch(ink, frame, chart.points)
+            key = examples, chart.columns, chart.titles
+            self._points_layer.draw(ink, key, lambda on: examples.draw(on, chart.points))
+            examples.draw_rings(ink, frame, chart.points, scores)
+
+        if len(fit.data):
+            self._draw_background(ink, frame, chart, model, w, scores)
+            crowded = len(examples.rows) > _MOST_OVER_LINES
+            for draw in (draw_points, draw_lines) if crowded else (draw_lines, draw_points):
+                draw()
+        else:
+            ink.message("Click to place points" if chart.shows_all_features else "No points")
         examples.draw_captions(ink)
         if not chart.shows_all_features:
             others = counted(fit.data.width - len(chart.columns), "other feature")

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from gdviz.common.text import counted, number, superscript, vector
+from gdviz.common.text import counted, number, vector
 from gdviz.live.moment import Moment
 from gdviz.theory.arithmetic import WorkedLine
 from gdviz.ui.context import Context
@@ -46,15 +46,15 @@ class StepView(QWidget):
     def text_lines(self) -> list[str]:
         if not (moment := self._moment) or not moment.record:
             return []
-        if moment.is_last:
-            return [f"The run ends at w⁽{superscript(moment.r)}⁾ = {vector(moment.w, 7)}"]
+        if moment.is_last and not moment.r:
+            return [f"The run ends where it starts, at w = {vector(moment.w, 7)}"]
         return [_worked(line, self._reveals) for line in moment.lines if line.name]
 
     def summary(self) -> str:
         if not (moment := self._moment) or not moment.record:
             return ""
         mistakes = "" if moment.mistakes is None else f", {counted(moment.mistakes, 'mistake')}"
-        return f"At step {moment.r:,}: {self._letter} = {number(moment.loss, 6)}{mistakes}"
+        return f"At step {moment.r:,}{', the last' * moment.is_last}: {self._letter} = {number(moment.loss, 6)}{mistakes}"
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

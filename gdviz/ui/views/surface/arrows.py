@@ -115,4 +115,4 @@ class Arrows:
             lines = [np.asarray(line) for level in levels for line in contours.lines(level)]
         for line in lines:
             ink.line(line, ink.theme.accent, 1.5, dashed=True)
-        ink.caption("Dashed: Newton's quadratic model", (0, 0), ink.theme.accent)
+        ink.caption("Dashed: Newton's quadratic model", color=ink.theme.accent)

@@ -1,12 +1,14 @@
 """The objective's shape at the playhead: its tangent, its curvature, and a step's model of it."""
 
 import numpy as np
+from PySide6.QtCore import QRectF
 
 from gdviz.common.text import number
 from gdviz.engine.plane import Plane
 from gdviz.live.moment import Moment
 from gdviz.live.results import Facts
 from gdviz.ui.drawing.ink import Ink
+from gdviz.ui.drawing.marks import Mark
 
 
 def _slope(moment: Moment) -> float:
@@ -28,16 +30,20 @@ def draw_upper_model(ink: Ink, moment: Moment, facts: Facts | None, color: str) 
     alpha, slope = known["alpha"], _slope(moment)
     if not np.allclose(known["w_next"], moment.w - alpha * slope, rtol=1e-9, atol=0) or not alpha:
         ink.caption(
-            "The upper model is for a plain full-batch gradient step", (0, 0), ink.theme.muted
+            "The upper model is for a plain full-batch gradient step", color=ink.theme.muted
         )
         return
     moves = np.linspace(*ink.mapping.window[0], 161) - moment.w[0]
     heights = moment.loss + slope * moves + moves**2 / (2 * alpha)
     ink.line(np.column_stack([moment.w[0] + moves, heights]), color, 1.8, dashed=True)
+    landing = np.array([known["w_next"][0], moment.loss - alpha * slope**2 / 2])
+    ink.line([landing, (landing[0], ink.mapping.window[1][0])], color, 1.2, dashed=True)
+    ink.marks(landing, Mark("diamond", 10, color, ink.theme.card))
+    ink.label(landing, "next", color, 12)
     above = facts and facts.L and alpha * facts.L <= 1 + 1e-12 and not course.objective.l1
-    ink.caption("The step minimises this parabola", (0, 0), color)
+    ink.caption("The step minimises this parabola", color=color)
     if above:
-        ink.caption("With α ≤ 1/L it lies above the loss", (0, 0), color)
+        ink.caption("With α ≤ 1/L it lies above the loss", color=color)
 
 
 def draw_hessian_axes(ink: Ink, moment: Moment, plane: Plane) -> None:
@@ -53,6 +59,8 @@ def draw_hessian_axes(ink: Ink, moment: Moment, plane: Plane) -> None:
         half = direction * ink.theme.px(85) * share / np.hypot(*direction / ink.mapping.units)
         color = ink.theme.accent if curvature >= 0 else ink.theme.error
         ink.line([centre - half, centre + half], color, 2.0)
-        ink.label(
-            centre + half * np.sign(half[1] or 1), f"curvature {number(curvature)}", color, 12
-        )
+        ends = [centre + half, centre - half]
+        crowds = [
+            ink.crowd.count_in(QRectF(x - 60, y - 30, 120, 60)) for x, y in ink.mapping.pixels(ends)
+        ]
+        ink.label(ends[np.argmin(crowds)], f"curvature {number(curvature)}", color, 12)

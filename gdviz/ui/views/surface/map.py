@@ -14,6 +14,7 @@ from gdviz.live.landscape import shown_window
 from gdviz.live.memo import Memo
 from gdviz.live.results import Results
 from gdviz.ui.context import Context
+from gdviz.ui.drawing.crowd import along
 from gdviz.ui.drawing.ink import Ink, mixed
 from gdviz.ui.drawing.layers import Trail, TrailLayer
 from gdviz.ui.drawing.marks import Mark
@@ -23,6 +24,8 @@ from gdviz.ui.theme import faded
 from gdviz.ui.views.surface.arrows import Arrows
 from gdviz.ui.views.surface.local import draw_hessian_axes, draw_tangent, draw_upper_model
 from gdviz.ui.views.surface.scenery import draw_goals, draw_scenery, place
+
+_MOST_BOLD = 250  # steps of a noisy path; more would merge into a blob
 
 
 class MapView(Plot):
@@ -50,6 +53,14 @@ class MapView(Plot):
         reached = [(trails[i], frame.steps[i]) for i in frame.drawing_order]
         if average := self._average(frame):
             reached.append((average, frame.steps[frame.scene.selected]))
+
+        def busy() -> Array:
+            relief, lines = results.relief, [trail.points for trail in trails]
+            if len(relief.ys) == 1:
+                lines.append(np.column_stack([relief.xs, relief.values[0]])[::4])
+            return along([*lines, np.repeat(lines[0][:1], 8, axis=0)])
+
+        self.keep_text_off(ink, (trails, results.relief), busy)
 
         def still(on: Ink) -> None:
             if len(results.plane.axes) == 1:
@@ -90,8 +101,8 @@ class MapView(Plot):
         def build() -> Trail:
             steps = heights.steps if heights else sampled_steps(trace.steps, MOST_SAMPLES)
             points = place(frame, trace.w[steps], heights.values if heights else None)
-            long = len(steps) <= trace.steps and trace.course.stochastic
-            return Trail(steps, points, color, 1.4 if long else 2.6, dotted=not long)
+            blob = trace.course.stochastic and trace.course.steps > _MOST_BOLD
+            return Trail(steps, points, color, 1.1 if blob else 2.6, dotted=not blob)
 
         key = trace, heights, results.plane.axes.tobytes(), color
         return self._memo.now(("trail", index), key, build)
@@ -130,10 +141,10 @@ class MapView(Plot):
 
     def _draw_captions(self, ink: Ink, frame: Frame) -> None:
         results = frame.results
-        if self._readout[0] is results.objective:
-            ink.caption(self._readout[1], (1, 0))
         if results.plane.is_slice:
             ink.caption(f"Slice through {results.anchor}; paths are projections")
+        if self._readout[0] is results.objective:
+            ink.caption(self._readout[1], (1, 0))
 
     def grab_at(self, position: QPointF, button: Qt.MouseButton) -> Drag | None:
         return (

@@ -9,6 +9,7 @@ from gdviz.live.framing import padded
 from gdviz.scene.edits import with_run
 from gdviz.theory.sweep import Sweep, has_sweep, sweepable
 from gdviz.ui.context import Context
+from gdviz.ui.drawing.crowd import along
 from gdviz.ui.drawing.ink import Ink, color_table, mixed
 from gdviz.ui.drawing.layers import Layer
 from gdviz.ui.drawing.marks import Mark
@@ -50,11 +51,11 @@ class SweepView(Plot):
         self._layer.draw(ink, (sweep, color), lambda on: self._draw_sweep(on, frame, sweep, color))
         bottom, top = self.mapping.window[1]
         guidance = results.guidance[frame.scene.selected]
-        for name, step in guidance.marks["step_size"] if guidance and not sweep.against else ():
-            ink.line(
-                [(np.log10(step), bottom), (np.log10(step), top)], theme.muted, 1.2, dashed=True
-            )
-            ink.label((np.log10(step), top - 0.2 * (top - bottom)), name, theme.muted, 12)
+        marks = guidance.marks["step_size"] if guidance and not sweep.against else []
+        for _, step in marks:
+            ink.line([(np.log10(step), y) for y in (bottom, top)], theme.muted, 1.2, dashed=True)
+        for place, (name, step) in enumerate(marks, 1):  # each on its line, at its own height
+            ink.tag((np.log10(step), top - 0.09 * place * (top - bottom)), name, theme.ink)
         x = np.log10(course.step_size)
         if sweep.against:
             setting = run.parameters.get(sweep.against, course.pace.batch)
@@ -80,14 +81,17 @@ class SweepView(Plot):
         else:
             self.grid(ink)
             (bottom, top), half = self.mapping.window[1], (xs[1] - xs[0]) / 2
-            for x in xs[unstable[0]]:
-                band = [(x - half, bottom), (x + half, bottom), (x + half, top), (x - half, top)]
-                ink.fill(band, bad)
-            ink.line(np.column_stack([xs, np.where(unstable[0], np.nan, gaps[0])]), color, 2.6)
+            edges = np.flatnonzero(np.diff(unstable[0], prepend=False, append=False))
+            for left, right in np.append(xs - half, xs[-1] + half)[edges].reshape(-1, 2):
+                ink.fill([(left, bottom), (right, bottom), (right, top), (left, top)], bad)
+            curve = np.column_stack([xs, np.where(unstable[0], np.nan, gaps[0])])
+            ink.line(curve, color, 2.6)
+            self.keep_text_off(ink, sweep, lambda: along([curve]))
             key = "The loss"
         budget = counted(sweep.steps, frame.scene.clock[:-1])
         progress = "" if sweep.done == 1 else f" ({sweep.done:.0%} done)"
-        ink.caption(f"{key} after {budget}; red blows up. Click to try one{progress}")
+        ink.caption(f"{key} after {budget}{progress}")
+        ink.caption("Red blows up. Click to try a setting")
 
     def grab_at(self, position: QPointF, button: Qt.MouseButton) -> Drag | None:
         self._load(position)
