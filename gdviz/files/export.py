@@ -7,10 +7,11 @@ from pathlib import Path
 from gdviz.common.errors import InputError, naming
 from gdviz.common.interrupt import checkpoint
 from gdviz.files.atomic import replacing
+from gdviz.files.script import write_script
 from gdviz.files.trace_csv import write_trace
 from gdviz.scene.scene import Scene
 
-TEXT_WRITERS: dict[str, Callable[[Path, Scene], None]] = {".csv": write_trace}
+TEXT_WRITERS: dict[str, Callable[[Path, Scene], None]] = {".csv": write_trace, ".py": write_script}
 ENDINGS = (".png", ".svg", ".pdf", ".gif", ".mp4", *TEXT_WRITERS)
 
 

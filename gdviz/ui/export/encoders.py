@@ -22,7 +22,8 @@ def why_no_mp4() -> str | None:
 
 
 def pixels_of(image: QImage) -> Pixels:
-    return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1) & 0xFFFFFF
+    pixels: Pixels = np.frombuffer(image.constBits(), np.uint32)
+    return pixels.reshape(image.height(), -1) & np.uint32(0xFFFFFF)
 
 
 class Gif:

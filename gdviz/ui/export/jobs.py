@@ -137,7 +137,7 @@ def _encode(encoder: Gif | Mp4, frame: QImage, milliseconds: int, done: float) -
 
 
 def _delay(scene: Scene, end: int, frames: int) -> int:
-    """Milliseconds a frame, in GIF's units of 10: the scene's own speed, where that is watchable."""
+    """Milliseconds a frame, in GIF's units of 10: the scene's speed, if that is watchable."""
     wanted = 1000 * end / max(frames - 1, 1) / (scene.view.speed or np.inf)
     slowest = 1000 if frames > end else 100
     return 10 * round(min(max(wanted, 40), slowest) / 10)

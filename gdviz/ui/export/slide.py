@@ -19,9 +19,9 @@ from gdviz.ui.export.picture import Picture
 from gdviz.ui.export.table import draw_table
 from gdviz.ui.frame import Frame
 from gdviz.ui.stage import Stage
-from gdviz.ui.theme import DARK, LIGHT
+from gdviz.ui.theme import DARK, LIGHT, Theme
 
-Solid = Callable[[QSize, Frame], QImage]  # draws the 3D view
+Solid = Callable[[QSize, Frame, float, Theme], QImage]  # the 3D view, at a pixel ratio
 
 _LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
@@ -31,9 +31,9 @@ class Slide:
 
     def __init__(self, scene: Scene, picture: Picture, solid: Solid | None, *, exact: bool) -> None:
         self.scene = scene = _as_pictured(scene, picture)
-        self._picture, alone = picture, scene.view.maximized
+        self._picture, self._exact, alone = picture, exact, scene.view.maximized
         fits = min(picture.size[0] / 1280, picture.size[1] / 720)
-        scale = max(1.6 * fits, 0.9) if alone else max(1.15 * fits, 0.6)
+        scale = max(1.6 * fits, 0.9) if alone else max(1.15 * fits, 0.65)
         self.theme = theme = (DARK if picture.dark else LIGHT).scaled(round(scale, 2))
         in_3d = scene.view.surface == "3d" and alone in (None, "surface")
         self._solid = solid if in_3d else None
@@ -166,8 +166,11 @@ class Slide:
 
     def _paint_part(self, painter: QPainter, part: QWidget, rect: QRectF) -> None:
         if self._solid and part is self._stage.surface.shown:
-            size = (rect.size() * self._picture.scale).toSize()
-            painter.drawImage(rect, self._solid(size, self._frame))
+            ratio = max(painter.device().devicePixelRatioF(), 2.0 if self._exact else 1.0)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(
+                rect, self._solid(rect.size().toSize(), self._frame, ratio, self.theme)
+            )
         elif isinstance(part, Plot):
             part.paint_on(painter)
         elif isinstance(part, QTableView):

@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
-from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QFontInfo, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from gdviz.ui.export.slide import Slide
@@ -22,7 +22,11 @@ def svg(slide: Slide, size: tuple[int, int]) -> bytes:
     page.setDescription("Drawn by gdviz")
     with QPainter(page) as painter:
         slide.paint(painter)
-    return _NOT_IN_XML.sub("", bytes(buffer.data().data()).decode()).encode()
+    text = _NOT_IN_XML.sub("", bytes(buffer.data().data()).decode())
+    # Qt names the font that it asked for, such as "Sans Serif", which means nothing to a browser.
+    font = slide.theme.font()
+    families = f"'{QFontInfo(font).family()}', sans-serif"
+    return text.replace(f'font-family="{font.family()}"', f'font-family="{families}"').encode()
 
 
 def pdf(slide: Slide, size: tuple[int, int]) -> bytes:
@@ -37,5 +41,6 @@ def pdf(slide: Slide, size: tuple[int, int]) -> bytes:
     page.setTitle(slide.scene.title)
     page.setCreator("gdviz")
     with QPainter(page) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         slide.paint(painter)
     return bytes(buffer.data().data())

@@ -1,0 +1,164 @@
+"""The window's export commands. A job advances by one piece at each turn of the event loop."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication, QImage
+
+from gdviz.common.errors import InputError, naming
+from gdviz.files.csv_export import write_dataset
+from gdviz.live.landscape import shown_window
+from gdviz.scene.edits import with_view
+from gdviz.scene.problems import Fit
+from gdviz.scene.scene import Scene
+from gdviz.ui.background import right_of_way
+from gdviz.ui.context import Context
+from gdviz.ui.controls.dialogs import ask_for_file, show_once
+from gdviz.ui.export import jobs
+from gdviz.ui.export.jobs import Job
+from gdviz.ui.export.options import CLIPBOARD, PictureDialog
+from gdviz.ui.export.picture import Picture
+from gdviz.ui.export.slide import Solid
+from gdviz.ui.panels.status_line import StatusLine
+from gdviz.ui.stage import Stage
+
+_NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
+
+
+class Exporter(QObject):
+    """One export runs at a time."""
+
+    def __init__(self, context: Context, stage: Stage, status: StatusLine) -> None:
+        super().__init__(context)
+        self._context, self._document = context, context.document
+        self._stage, self._status = stage, status
+        self._lane = context.lane()
+        self._job: Job[str] | None = None
+        self._doing = ""
+        self._lane.finished.connect(self.cancel)  # the window has closed
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def figure(self) -> None:
+        self._ask_for_picture(animated=False)
+
+    def animation(self) -> None:
+        self._ask_for_picture(animated=True)
+
+    def trace(self) -> None:
+        self._save("trace", ".csv", partial(jobs.to_file, self._document.scene, picture=Picture()))
+
+    def script(self) -> None:
+        self._save("script", ".py", partial(jobs.to_file, self._document.scene, picture=Picture()))
+
+    def dataset(self) -> None:
+        if isinstance(fit := self._document.scene.problem, Fit):
+            self._save("data", ".csv", partial(_dataset_job, fit))
+
+    def copy(self, picture: Picture | None = None) -> None:
+        def job() -> Job[str]:
+            dark, step = self._context.theme.dark, self._document.playhead
+            wanted = replace(picture or Picture(scale=2.0, dark=dark), step=step)
+            image: QImage = yield from jobs.image(self._on_screen(), wanted, self._solid())
+            QGuiApplication.clipboard().setImage(image)
+            return "Copied the figure."
+
+        self._start("Copying the figure…", job())
+
+    def cancel(self) -> None:
+        self._lane.cancel()
+        if job := self._job:
+            self._job = None
+            job.close()
+
+    def _ask_for_picture(self, *, animated: bool) -> None:
+        def chosen(ending: str, picture: Picture) -> None:
+            if ending == CLIPBOARD:
+                self.copy(picture)
+                return
+            picture = replace(picture, step=None if animated else self._document.playhead)
+            job = partial(jobs.to_file, self._on_screen(), picture=picture, solid=self._solid())
+            self._save("animation" if animated else "figure", ending, job)
+
+        dialog = PictureDialog(self._context, self._stage.window(), chosen, animated=animated)
+        show_once(dialog, modal=True)
+
+    def _save(self, what: str, ending: str, write: Callable[[Path], Job[str]]) -> None:
+        def job(path: Path) -> Job[str]:
+            remark = yield from write(path)
+            return f"Exported {path.name}. {remark}".strip()
+
+        title = _NOT_IN_NAMES.sub("", self._document.scene.title)[:60].strip(" .")
+        ask_for_file(
+            self._stage.window(),
+            f"Export {what}",
+            [f"{ending[1:].upper()} file (*{ending})"],
+            lambda path: self._start(f"Exporting {path.name}…", job(path)),
+            saving=f"{title} {what}{ending}".strip(),
+            suffixes=[ending],
+        )
+
+    def _on_screen(self) -> Scene:
+        """The scene with the ranges that are showing, which edits may have left as they were."""
+        scene, stage = self._document.scene, self._stage
+        points, frame = stage.data.view("points"), stage.surface.frame
+        if points.isVisible() and points.frame:
+            x, y = points.mapping.window
+            scene = with_view(scene, data_x=x, data_y=y)
+        if frame and frame.current and not scene.view.principal_plane:
+            results = frame.results
+            x, y = shown_window(frame.view, results.fitted, results.plane, results.request.aspect)
+            scene = with_view(scene, surface_x=x, surface_y=y)
+        return scene
+
+    def _solid(self) -> Solid | None:
+        surface = self._stage.surface
+        solid = surface.views.get("3d")
+        return solid.picture if solid and solid is surface.shown else None
+
+    def _start(self, doing: str, job: Job[str]) -> None:
+        if self.busy:
+            self._status.note(f"{self._doing} Wait for that to end.", ("Cancel it", self.cancel))
+            return
+        self._job, self._doing = job, doing
+        self._show_progress(0.0)
+        self._advance(None)
+
+    def _show_progress(self, fraction: float) -> None:
+        self._status.show_progress(self._doing, fraction, self.cancel)
+
+    def _advance(self, result: Any) -> None:
+        assert self._job
+        try:
+            with right_of_way():
+                work = self._job.send(result)
+        except StopIteration as end:
+            self._job = None
+            self._status.note(end.value)
+        except Exception as error:
+            self._fail(error)
+        else:
+            self._lane.submit(work, self._advance, failed=self._fail, progress=self._show_progress)
+
+    def _fail(self, error: Exception) -> None:
+        self.cancel()
+        self._status.dismiss()
+        if not isinstance(error, InputError):
+            raise error
+        self._status.warn(f"nothing was exported: {error}", stays=True)
+
+
+def _dataset_job(fit: Fit, path: Path) -> Job[str]:
+    def write() -> None:
+        with naming(path):
+            write_dataset(path, fit.data, "classification" if fit.classifies else "regression")
+
+    yield write
+    return ""

@@ -1,0 +1,110 @@
+"""The dialogs that ask what a figure or an animation should be."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
+
+from gdviz.common.errors import InputError
+from gdviz.scene.problems import Fit
+from gdviz.ui.context import Context
+from gdviz.ui.controls.basic import label, row
+from gdviz.ui.controls.choices import Choice, Option, options
+from gdviz.ui.export.encoders import why_no_mp4
+from gdviz.ui.export.picture import LARGEST_SIDE, MOST_FRAMES, SMALLEST_SIDE, Picture
+
+CLIPBOARD = ""  # as an ending
+
+_VIEWS = {
+    "all": "All views",
+    "data": "Data",
+    "surface": "Loss surface",
+    "convergence": "Convergence",
+    "explain": "Explanation",
+}
+_FIGURES = {".png": "PNG", ".svg": "SVG (vector)", ".pdf": "PDF (vector)", CLIPBOARD: "Clipboard"}
+
+
+class PictureDialog(QDialog):
+    """Calls `chosen` with a file's ending and a picture."""
+
+    def __init__(
+        self,
+        context: Context,
+        parent: QWidget,
+        chosen: Callable[[str, Picture], object],
+        *,
+        animated: bool,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export animation" if animated else "Export figure")
+        self._animated = animated
+        self._values: dict[str, Any] = {}
+        self._form = form = QFormLayout(self)
+        scene, usual = context.document.scene, Picture()
+        views = [o for o in options(_VIEWS) if o.value != "data" or isinstance(scene.problem, Fit)]
+        films = [Option(".gif", "GIF"), Option(".mp4", "MP4", why_no_mp4())]
+        self._width = self._count("Width", SMALLEST_SIDE, LARGEST_SIDE, usual.size[0])
+        self._height = self._count("Height", SMALLEST_SIDE, LARGEST_SIDE, usual.size[1])
+        self._scale = self._count("Scale", 10, 3200, 100 if animated else 200)
+        self._scale.setSuffix("%")
+        self._scale.setSingleStep(50)
+        self._frames = self._count("Most frames", 2, MOST_FRAMES, usual.frames)
+        self._outcome = label(role="hint", wrap=True)
+        self._outcome.setAccessibleName("Result")
+        kinds = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+        self._export = buttons.button(kinds.Ok)
+        self._export.setText("Export")
+        for control in buttons.buttons():
+            control.setAccessibleName(control.text())
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self._add_choice("View", views, scene.view.maximized)
+        self._add_choice("Format", films if animated else options(_FIGURES), None)
+        self._add_choice("Theme", options({False: "Light", True: "Dark"}), context.theme.dark)
+        form.addRow("Size", row(self._width, label("×"), self._height, None))
+        form.addRow("Scale", self._scale)
+        form.addRow("Most frames", self._frames)
+        form.setRowVisible(self._frames, animated)
+        form.addRow(self._outcome)
+        form.addRow(buttons)
+        self.accepted.connect(lambda: chosen(self._values["Format"], self._picture()))
+        self._review()
+
+    def _add_choice(self, name: str, offered: Sequence[Option], value: Any) -> None:
+        def choose(new: Any) -> None:
+            self._values[name] = new
+            self._review()
+
+        self._values[name] = next((o for o in offered if o.value == value), offered[0]).value
+        choice = Choice(name, choose)
+        choice.offer(offered, self._values[name])
+        self._form.addRow(name, choice)
+
+    def _count(self, name: str, low: int, high: int, value: int) -> QSpinBox:
+        box = QSpinBox(minimum=low, maximum=high)
+        box.setValue(value)
+        box.setAccessibleName(name)
+        box.valueChanged.connect(self._review)
+        return box
+
+    @property
+    def _is_vector(self) -> bool:
+        return self._values["Format"] in (".svg", ".pdf")
+
+    def _picture(self) -> Picture:
+        size, scale = (self._width.value(), self._height.value()), self._scale.value() / 100
+        view, dark, frames = self._values["View"], self._values["Theme"], self._frames.value()
+        return Picture(view, size, 1.0 if self._is_vector else scale, None, dark, frames)
+
+    def _review(self) -> None:
+        picture, refusal = self._picture(), ""
+        try:
+            picture.require_pixels_fit(animated=self._animated)
+        except InputError as error:
+            refusal = str(error)
+        pixels = "{:,} × {:,} pixels".format(*picture.pixels)
+        self._outcome.setText(refusal or ("Sharp at any size" if self._is_vector else pixels))
+        self._export.setEnabled(not refusal)
+        self._form.setRowVisible(self._scale, not self._is_vector)
