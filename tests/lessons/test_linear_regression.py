@@ -3,7 +3,7 @@
 import numpy as np
 from pytest import approx
 
-from tests.lessons.claims import Played, claims_of, first
+from tests.lessons.claims import Played, claims_of
 
 claim = claims_of("linear-regression")
 
@@ -46,9 +46,7 @@ def test_sgd_is_nearly_there_after_one_batch_step(s):
 def test_a_larger_batch_levels_off_lower(s):
     assert [run.step_size * run.batch_size for run in s.scene.runs] == approx([0.1] * 3)
     assert s.floor(0) > 5 * s.floor(1) > 25 * s.floor(2)
-    gentle = s.with_run(0, step_size=0.02)
-    assert gentle.floor() < s.floor() / 2
-    assert first(gentle.gap() < 5) > 2 * first(s.gap() < 5)
+    assert s.with_run(0, batch_size=10).runs[0].verdict.kind == "diverging"
 
 
 @claim("LMS beside the perceptron")
