@@ -58,7 +58,7 @@ def principal_plane(path: Array) -> Plane:
     spread = spread / (np.abs(spread).max() or 1.0)
     axes = np.linalg.eigh(spread.T @ spread)[1][:, :-3:-1].T
     axes *= np.where(axes @ spread[0] > 0, -1.0, 1.0)[:, None]  # the run goes from left to right
-    labels = ("first principal direction", "second principal direction")
+    labels = ("principal axis 1", "principal axis 2")
     return Plane(np.zeros(path.shape[1]), axes, labels, None)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from gdviz.analysis.facts import Analysis
 from gdviz.analysis.max_margin import MaxMargin
+from gdviz.analysis.optimum import TIE
 from gdviz.common.arrays import Array
 from gdviz.engine.course import Course
 from gdviz.engine.plane import Plane
@@ -45,6 +46,12 @@ class Facts:
         self.minimum, self.infimum = analysis.minimum, analysis.infimum
         self.exact, self.unique = analysis.exact, analysis.unique
         self.local_minima, self.L = analysis.local_minima, analysis.L
+        self.tied = int(self.minimizer is not None)  # how many of the local minima are the best
+        if self.minimum is not None and not self.exact:
+            slack = TIE * max(abs(self.minimum), 1e-3)
+            with np.errstate(all="ignore"):
+                values = analysis.objective.values(self.local_minima)
+            self.tied = max(int(np.count_nonzero(values <= self.minimum + slack)), 1)
 
 
 class Guidance:

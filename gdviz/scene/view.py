@@ -19,6 +19,17 @@ Overlay = Literal[
 Pane = Literal["data", "surface", "convergence", "explain"]
 Control = Literal["data", "loss", "l2", "l1", "degree", "standardize", "constraint", "runs"]
 
+CONTROL_NAMES: dict[Control, str] = {
+    "data": "Data or function",
+    "loss": "Loss",
+    "l2": "L2 penalty",
+    "l1": "L1 penalty",
+    "degree": "Degree",
+    "standardize": "Standardise",
+    "constraint": "Constraint",
+    "runs": "Runs",
+}
+
 
 class Ghost(Record, frozen=True):
     """A run pinned as it was, to compare with what it becomes."""

@@ -10,7 +10,7 @@ from gdviz.files.lessons import lesson_paths
 from gdviz.scene.edits import with_view
 from gdviz.scene.overlays import OVERLAYS, overlay_objection
 from gdviz.scene.problems import Fit
-from gdviz.scene.view import Control, Overlay
+from gdviz.scene.view import CONTROL_NAMES, Control, Overlay
 from gdviz.ui.actions import Command, Entry, Submenu, Table
 from gdviz.ui.document import Document
 
@@ -18,16 +18,6 @@ if TYPE_CHECKING:
     from gdviz.ui.window import Window
 
 _OVERLAY_KEYS: dict[Overlay, str] = {"arrows": "A", "field": "G", "bounds": "T"}
-_KEPT_CONTROLS: dict[Control, str] = {
-    "data": "Data or function",
-    "loss": "Loss",
-    "l2": "L2 penalty",
-    "l1": "L1 penalty",
-    "degree": "Degree",
-    "standardize": "Standardise",
-    "constraint": "Constraint",
-    "runs": "Runs",
-}
 
 
 def command_table(window: "Window") -> Table:
@@ -251,18 +241,13 @@ def _lessons(window: "Window") -> list[Entry]:
         else:
             document.go_to(document.index + by)
 
-    def add_scene() -> None:
-        order: list[Any] = list(range(len(document.scenes)))
-        order.insert(document.index + 1, document.state.scenes[document.index])
-        document.rearrange("Add scene", order, document.index + 1)
-
     def kept(control: Control) -> Command:
         def toggle() -> None:
             controls = _toggled(document.scene.view.controls, control)
             document.edit("Change kept controls", lambda scene: with_view(scene, controls=controls))
 
         return Command(
-            f"Keep: {_KEPT_CONTROLS[control]}",
+            f"Keep: {CONTROL_NAMES[control]}",
             toggle,
             checked=lambda: control in document.scene.view.controls,
         )
@@ -273,13 +258,13 @@ def _lessons(window: "Window") -> list[Entry]:
         None,
         Command("Next scene", partial(turn, 1), "PgDown"),
         Command("Previous scene", partial(turn, -1), "PgUp"),
-        Command("Add this scene to the deck", add_scene, "Ctrl+M"),
+        Command("Add this scene to the deck", document.add_scene, "Ctrl+M"),
         Command("Edit the deck and notes…", window.dialogs.deck, "Ctrl+K", opens_dialog=True),
         Command("Reset to the scene as written", document.reset_scene, "Ctrl+Backspace|Shift+R"),
         None,
         Command("Present", presenter.toggle, "F5|Shift+F5", lambda: presenter.active),
         Submenu("Present on", presenter.fill_screens),
-        Submenu("Controls to keep while presenting", [kept(control) for control in _KEPT_CONTROLS]),
+        Submenu("Controls to keep while presenting", [kept(control) for control in CONTROL_NAMES]),
         Command("Blank the screen", presenter.toggle_blank, "B|."),
         Command("Spotlight", presenter.toggle_spotlight, "S", lambda: presenter.veil.spotlight),
         Command("Leave presenter mode", presenter.escape, "Esc"),

@@ -145,13 +145,21 @@ class Document(QObject):
         written = tuple(before.written[item] if isinstance(item, int) else item for item in order)
         self._change_deck(label, replace(before, scenes=scenes, written=written, index=index))
 
+    def add_scene(self) -> None:
+        """A copy of this scene as it stands, after it."""
+        order: list[int | Scene] = [*range(len(self.scenes))]
+        order.insert(self.index + 1, self.state.scenes[self.index])
+        self.rearrange("Add scene", order, self.index + 1)
+
     def retitle(self, title: str) -> None:
         self._change_deck("Rename lesson", replace(self.state, title=title))
 
     def reset_scene(self) -> None:
-        """Back to the scene as it was opened or last saved."""
-        state = self.state
-        self._change_deck("Reset scene", _with_scene(state, state.written[state.index]))
+        """Back to the scene as it was opened or last saved. Its words are kept."""
+        written = self._state.written[self.index].replace(
+            title=self.scene.title, notes=self.scene.notes
+        )
+        self._change_deck("Reset scene", _with_scene(self.state, written))
 
     def undo(self) -> None:
         self._travel(self.history.past, self.history.future)

@@ -1,5 +1,6 @@
 """Typesets formulas on a worker thread, once each."""
 
+import threading
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -9,20 +10,26 @@ from PySide6.QtSvg import QSvgRenderer
 
 from gdviz.common.interrupt import checkpoint
 from gdviz.ui.background import Lane
+from gdviz.ui.latex_guard import is_tame
 
 _SIZE = 24.0
 _MOST_KEPT = 256
+
+_one_at_a_time = threading.Lock()  # ziamath reads its font through one shared cursor
 
 
 @lru_cache(maxsize=_MOST_KEPT)
 def to_svg(latex: str) -> str:
     """The formula in black, or nothing if it cannot be read. It takes tens of milliseconds."""
+    if not is_tame(latex):
+        return ""
     import ziamath
 
     ziamath.config.svg2 = False  # QtSvg reads only SVG Tiny
     latex = latex.replace(r"\kappa", r"\mathrm{\kappa}")  # the italic one looks like an x
     try:
-        return ziamath.Latex(latex, size=_SIZE, inline=True, color="black").svg()
+        with _one_at_a_time:
+            return ziamath.Latex(latex, size=_SIZE, inline=True, color="black").svg()
     except Exception:  # the parser raises many kinds, and users write some of these formulas
         return ""
 

@@ -1,6 +1,6 @@
 """A typeset formula that shrinks to fit."""
 
-from PySide6.QtCore import QPointF, QSize
+from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -32,6 +32,14 @@ class FormulaLabel(QWidget):
     def draw(self, painter: QPainter) -> None:
         theme = self._context.theme
         if not (formula := self.latex and self._context.typesetter.formula(self.latex, theme.ink)):
+            if self._context.typesetter.refused(self.latex):
+                painter.setFont(theme.font())
+                painter.setPen(theme.muted)
+                painter.drawText(
+                    self.rect(),
+                    Qt.AlignmentFlag.AlignCenter,
+                    "This formula is too intricate to typeset",
+                )
             return
         unit = formula.size(1)
         size = min(

@@ -32,7 +32,8 @@ class Axis(pg.AxisItem):
         self.setPen(pg.mkPen(None))
         self.setTextPen(theme.muted)
         self.setStyle(tickFont=theme.font(12), tickTextOffset=theme.px(4), hideOverlappingLabels=14)
-        font = theme.font(13)
+        width = QFontMetricsF(theme.font(13)).horizontalAdvance(title)
+        font = theme.font(min(max(int(13 * length / max(width, 1)), 10), 13))
         self.label.setFont(font)
         self.label.document().setDocumentMargin(0)
         title = QFontMetricsF(font).elidedText(title, Qt.TextElideMode.ElideMiddle, length)
@@ -54,7 +55,7 @@ class Axis(pg.AxisItem):
                 below = QPointF(x - width / 2, rect.bottom() + gap + metrics.ascent())
                 beside = QPointF(rect.left() - gap - width, y + metrics.capHeight() / 2)
                 painter.drawText(below if self._across else beside, text)
-        painter.setFont(theme.font(13))
+        painter.setFont(self.label.font())
         painter.setPen(QColor(theme.ink))
         metrics, title = QFontMetricsF(painter.font()), self.label.toPlainText().strip()
         if self._across:

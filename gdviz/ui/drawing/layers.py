@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPixmap
 from gdviz.common.arrays import Array, Indices
 from gdviz.ui.drawing.ink import Ink
 from gdviz.ui.drawing.marks import Mark
+from gdviz.ui.theme import faded
 
 Paint = Callable[[Ink], None]
 
@@ -60,6 +61,11 @@ class Trail:
     def reached(self, step: int) -> int:
         """The last of its points at or before `step`; −1 if it has none."""
         return int(np.searchsorted(self.steps, step, side="right")) - 1
+
+    def draw_ahead(self, ink: Ink) -> None:
+        """All of it, faintly. A hairline would be lost on a projector or a dense screen."""
+        width = 0.9 if self.dashed or ink.theme.scale * ink.ratio > 1.2 else 0.0
+        ink.line(self.points, faded(self.color, 0.55 if width else 0.7), width, dashed=self.dashed)
 
     def draw(self, ink: Ink, first: int, last: int) -> None:
         pixels = ink.mapping.pixels(self.points[first : last + 1])

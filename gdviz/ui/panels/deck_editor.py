@@ -18,9 +18,7 @@ from PySide6.QtWidgets import (
 
 from gdviz.scene.edits import with_view
 from gdviz.scene.scene import Deck, Scene
-from gdviz.scene.view import Control
-from gdviz.ui.background import Lane
-from gdviz.ui.commands import _KEPT_CONTROLS
+from gdviz.scene.view import CONTROL_NAMES, Control
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, Check, button, column, fill, label, row
 from gdviz.ui.panels.deck_fields import Field, longest
@@ -35,12 +33,12 @@ class DeckEditor(QDialog):
     def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Deck and notes")
-        self._document, self._lane = context.document, Lane(self)
+        self._document = context.document
         self._build_texts(context)
         self._build_list()
         self.kept = {
             control: Check(text, partial(self._keep, control))
-            for control, text in _KEPT_CONTROLS.items()
+            for control, text in CONTROL_NAMES.items()
         }
         self._lay_out(context)
         self._bind_keys(parent)
@@ -68,7 +66,7 @@ class DeckEditor(QDialog):
             longest(Scene, "notes"),
             partial(self._write, "Edit notes", "notes"),
         )
-        self.preview = NotesText(context, self._lane, "Preview of the notes")
+        self.preview = NotesText(context, "Preview of the notes")
         self.preview.setProperty("role", "preview")
         self.message = label("", "error", wrap=True)
         for field in (self.lesson_title, self.scene_title, self.notes):
@@ -84,7 +82,9 @@ class DeckEditor(QDialog):
         self.scenes.currentRowChanged.connect(self._document.go_to)
         self.scenes.model().rowsMoved.connect(self._follow_drag)
         self.scenes.doubleClicked.connect(self._rename)
-        self._add = button("+ Add", self._add_scene, name="Add a copy of this scene (Ctrl+M)")
+        self._add = button(
+            "+ Add", self._document.add_scene, name="Add a copy of this scene (Ctrl+M)"
+        )
         self._up = button("↑", partial(self._move, -1), name="Move up (Alt+Up)")
         self._down = button("↓", partial(self._move, 1), name="Move down (Alt+Down)")
         self._delete = button("Delete", self._delete_scene, name="Delete this scene (Delete)")
@@ -126,7 +126,7 @@ class DeckEditor(QDialog):
             "Ctrl+Z": document.undo,
             "Ctrl+Shift+Z": document.redo,
             "Ctrl+Y": document.redo,
-            "Ctrl+M": self._add_scene,
+            "Ctrl+M": self._document.add_scene,
             "Alt+Up": partial(self._move, -1),
             "Alt+Down": partial(self._move, 1),
             "PgUp": lambda: document.go_to(document.index - 1),
@@ -171,7 +171,6 @@ class DeckEditor(QDialog):
 
     def done(self, result: int) -> None:
         self._retitle()
-        self._lane.close()
         super().done(result)
 
     def _retitle(self) -> None:
@@ -188,12 +187,6 @@ class DeckEditor(QDialog):
     def _rename(self) -> None:
         self.scene_title.widget.setFocus()
         self.scene_title.widget.selectAll()
-
-    def _add_scene(self) -> None:
-        document = self._document
-        order: list[int | Scene] = [*range(len(document.scenes))]
-        order.insert(document.index + 1, document.state.scenes[document.index])
-        document.rearrange("Add scene", order, document.index + 1)
 
     def _delete_scene(self) -> None:
         document = self._document

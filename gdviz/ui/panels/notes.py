@@ -18,7 +18,7 @@ class NotesView(QFrame):
         super().__init__()
         self.setObjectName("notes")
         self._context, self._document = context, context.document
-        self.text = NotesText(context, context.lane(), "Notes")
+        self.text = NotesText(context, "Notes")
         self._layout = fill(QVBoxLayout(self), self.text)
         # Queued, since the text also reflows in the middle of being resized.
         self.text.reflowed.connect(self._fit, Qt.ConnectionType.QueuedConnection)

@@ -16,9 +16,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextEdit
 
-from gdviz.ui.background import Lane
 from gdviz.ui.context import Context
-from gdviz.ui.panels.notes_maths import MARK, Maths, split_maths, tameness
+from gdviz.ui.panels.notes_maths import MARK, Maths, split_maths
 from gdviz.ui.theme import Theme
 from gdviz.ui.typeset import Formula
 
@@ -88,7 +87,7 @@ class _Formulas(QPyTextObject):
 class NotesText(QTextEdit):
     reflowed = Signal()
 
-    def __init__(self, context: Context, lane: Lane, name: str) -> None:
+    def __init__(self, context: Context, name: str) -> None:
         super().__init__()
         self.setObjectName("notes_text")
         self.setAccessibleName(name)
@@ -100,12 +99,10 @@ class NotesText(QTextEdit):
         self.setAcceptDrops(False)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setCursor(Qt.CursorShape.ArrowCursor)
-        self._context, self._lane = context, lane
+        self._context = context
         self.notes, self._markdown = "", ""
         self._maths: list[Maths] = []
-        self._tame: dict[str, bool] = {}
-        self._foreseen: dict[str, bool] = {}
-        self._upcoming, self._judging = "", False
+        self._upcoming = ""
         self._awaited: set[str] = set()
         context.typesetter.ready.connect(self._receive_formula)
         context.restyled.connect(self._write)
@@ -116,19 +113,7 @@ class NotesText(QTextEdit):
             return
         self.notes, self._upcoming = notes, upcoming
         self._markdown, self._maths = split_maths(notes)
-        formulas = list(dict.fromkeys(maths.latex for maths in self._maths[:_MOST_FORMULAS]))
-        known = self._tame | self._foreseen
-        self._tame = {latex: known[latex] for latex in formulas if latex in known}
-        self._lane.cancel()
-        self._judging = len(self._tame) < len(formulas)
-        if self._judging:
-            self._lane.submit(lambda: tameness(formulas), self._receive_tameness)
         self._write()
-
-    def _receive_tameness(self, tame: dict[str, bool]) -> None:
-        self._tame, self._judging = tame, False
-        if not self._wait_for_formulas():
-            self._write()
 
     def _receive_formula(self) -> None:
         if self._awaited and not self._wait_for_formulas():  # so that the text moves only once
@@ -136,10 +121,9 @@ class NotesText(QTextEdit):
 
     def _wait_for_formulas(self) -> bool:
         typesetter, ink = self._context.typesetter, self._context.theme.ink
+        wanted = (maths.latex for maths in self._maths[:_MOST_FORMULAS])
         self._awaited = {
-            latex
-            for latex, tame in self._tame.items()
-            if tame and not typesetter.formula(latex, ink) and not typesetter.refused(latex)
+            x for x in wanted if not typesetter.formula(x, ink) and not typesetter.refused(x)
         }
         return bool(self._awaited)
 
@@ -169,18 +153,13 @@ class NotesText(QTextEdit):
         self.setDocument(page)
         self.verticalScrollBar().setValue(scrolled)
         self.reflowed.emit()
-        if self._upcoming and not self._awaited and not self._judging:
+        if self._upcoming and not self._awaited:
             self._look_ahead()
 
     def _look_ahead(self) -> None:
-        def receive(tame: dict[str, bool]) -> None:
-            self._foreseen = tame
-            for latex in filter(tame.get, tame):
-                self._context.typesetter.formula(latex, self._context.theme.ink)
-
-        formulas = [maths.latex for maths in split_maths(self._upcoming)[1][:_MOST_FORESEEN]]
+        for maths in split_maths(self._upcoming)[1][:_MOST_FORESEEN]:
+            self._context.typesetter.formula(maths.latex, self._context.theme.ink)
         self._upcoming = ""
-        self._lane.submit(lambda: tameness(formulas), receive)
 
     def _marked_places(self, page: QTextDocument) -> Iterator[tuple[Maths, QTextCursor]]:
         mark, cursor = QRegularExpression(rf"{MARK}\d+{MARK}"), QTextCursor(page)
@@ -193,7 +172,9 @@ class NotesText(QTextEdit):
         theme, style = self._context.theme, cursor.charFormat()
         is_code = style.fontFixedPitch() or cursor.blockFormat().nonBreakableLines()
         wanted = (
-            self._tame.get(maths.latex) and not is_code and len(formulas.placed) < _MOST_FORMULAS
+            not is_code
+            and maths in self._maths[:_MOST_FORMULAS]
+            and len(formulas.placed) < _MOST_FORMULAS
         )
         formula = self._context.typesetter.formula(maths.latex, theme.ink) if wanted else None
         cursor.removeSelectedText()
@@ -201,6 +182,8 @@ class NotesText(QTextEdit):
             _set_apart(cursor)
         if formula:
             formulas.insert(cursor, formula)
+            if cursor.document().characterAt(cursor.position()) in ",.;:!?)":
+                cursor.insertText("\N{WORD JOINER}", style)  # so that no line starts with it
         else:
             cursor.insertText(maths.typed.replace("\n", " "), style)
 

@@ -83,7 +83,7 @@ class ConvergenceView(Plot):
                 self._memo.keep("held", key, window)
         names = [line.name for line in lines]
         margin = min(margin_for(self.context.theme, names), self.width() // 3)
-        title = MEASURES[scales.measure].label + " (°)" * (scales.measure == "angle")
+        title = "angle (°)" if scales.measure == "angle" else MEASURES[scales.measure].label
         whole = scales.axis != "epochs" and not scales.log_x
         return Axes(window, _TITLES[scales.axis], title, scales.log_x, scales.log_y, whole, margin)
 
@@ -125,7 +125,7 @@ class ConvergenceView(Plot):
         for line in lines:
             trail = line.trail
             if line.run is not None and frame.reveals:
-                ink.line(trail.points, faded(trail.color, 0.6), 0)
+                trail.draw_ahead(ink)
                 if len(trail.points) and results.traces[line.run].status == "converged":
                     x, y = trail.points[-1]  # it rests there: lead the eye on to its name
                     rest = [(x, y), (self.mapping.window[0][1], y)]
@@ -242,7 +242,9 @@ def _fitted(frame: Frame, scales: _Scales, lines: Sequence[_Line]) -> Window:
     values = np.concatenate([np.empty(0), *curves])
     values = values[np.isfinite(values) & ((values > -300) | (not scales.log_y))]
     if scales.measure == "accuracy":
-        return x, (0.0, 1.05)
+        settled = [curve[len(curve) // 20 + 1 :] for curve in curves]  # not the guess at the start
+        low = np.floor(10 * np.nanmin(np.concatenate([[0.9], *settled])) - 0.3) / 10
+        return x, (max(low, 0.0), 1 + 0.05 * (1 - low))
     if not len(values):
         return x, (-3.0, 0.0) if scales.log_y else (0.0, 1.0)
     starts = [y for curve in curves for y in curve[:2] if np.isfinite(y) and y >= values.min()]

@@ -3,7 +3,8 @@ import pytest
 from PySide6.QtGui import QColor, QImage
 
 from gdviz.scene.first import welcome_scene
-from gdviz.ui.panels.notes_maths import split_maths, tameness
+from gdviz.ui.latex_guard import is_tame
+from gdviz.ui.panels.notes_maths import split_maths
 from tests.ui.driver import wait
 
 FORMULA = "\N{OBJECT REPLACEMENT CHARACTER}"
@@ -58,7 +59,7 @@ def test_maths_that_would_hang_the_typesetter_is_told_from_a_lectures():
         r"\begin{pmatrix} 1 & \frac{1}{2} \\ 0 & \kappa \end{pmatrix}",
         r"\begin{aligned} a &= \frac1n\sum_i \log\left(1+e^{-y_i w^\top x_i}\right) \end{aligned}",
     ]
-    assert tameness(endless + usual) == dict.fromkeys(endless, False) | dict.fromkeys(usual, True)
+    assert list(filter(is_tame, endless + usual)) == usual
 
 
 def test_maths_is_typeset_and_all_else_stays_as_typed(showing):

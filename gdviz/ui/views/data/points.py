@@ -79,7 +79,8 @@ class PointsView(Plot):
             for draw in (draw_points, draw_lines) if crowded else (draw_lines, draw_points):
                 draw()
         else:
-            ink.message("Click to place points" if chart.shows_all_features else "No points")
+            placing = chart.shows_all_features and self.interactive
+            ink.message("Click to place points" if placing else "No points")
         examples.draw_captions(ink)
         if not chart.shows_all_features:
             others = counted(fit.data.width - len(chart.columns), "other feature")

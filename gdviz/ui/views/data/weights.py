@@ -8,13 +8,12 @@ from gdviz.engine.plane import weight_labels
 from gdviz.live.framing import padded
 from gdviz.live.memo import Memo
 from gdviz.ui.context import Context
-from gdviz.ui.drawing.ink import Ink
+from gdviz.ui.drawing.ink import Ink, mixed
 from gdviz.ui.drawing.layers import Trail, TrailLayer
 from gdviz.ui.drawing.margin import MarginLabel, draw_margin_labels, margin_for
 from gdviz.ui.drawing.marks import Mark
 from gdviz.ui.drawing.plot import Axes, Plot
 from gdviz.ui.frame import Frame
-from gdviz.ui.theme import faded
 
 _MOST_NAMED = 10
 _MOST_POINTS = 6000
@@ -33,10 +32,16 @@ class WeightsView(Plot):
         key = frame.results.request.framing
         span = self._memo.known("span", key) if frame.holding else None
         span = span or self._memo.keep("span", key, padded(values))
-        widest = [f"{label} −0.000" for label in self._labels(frame)]
+        widest = [f"{label} = −0.000" for label in self._labels(frame)]
         margin = min(margin_for(theme, widest), self.width() * 2 // 5)
         window = (0.0, max(trace.course.steps, 1)), span
-        return Axes(window, "step", "weight", whole_x=True, right_margin=margin)
+        return Axes(
+            window,
+            "step",
+            f"weights of {frame.scene.run_names[frame.scene.selected]}",
+            whole_x=True,
+            right_margin=margin,
+        )
 
     def draw(self, ink: Ink, frame: Frame) -> None:
         trails, step = self._trails(frame), frame.steps[frame.scene.selected]
@@ -46,9 +51,10 @@ class WeightsView(Plot):
             self.grid(on)
             on.line([(x, 0) for x in self.mapping.window[0]], on.theme.muted, 1.0)
             for trail in trails if frame.reveals else ():
-                on.line(trail.points, faded(trail.color, 0.45), 0)
+                trail.draw_ahead(on)
 
         self._layer.draw(ink, (trails, frame.reveals), still, [(trail, step) for trail in trails])
+        ink.marks(np.column_stack([np.full(len(w), step), w]), Mark("circle", 7, trails[0].color))
         zero = np.flatnonzero(w == 0)
         if len(zero) and step:
             ink.marks([(step, 0.0)], Mark("circle", 13, ink.theme.card, ink.theme.ink, 2.0))
@@ -57,7 +63,7 @@ class WeightsView(Plot):
         names = self._labels(frame)
         labels = [
             MarginLabel(
-                w[j], f"{names[j]} {number(w[j])}", trails[j].color if w[j] else ink.theme.muted
+                w[j], f"{names[j]} = {number(w[j])}", trails[j].color if w[j] else ink.theme.muted
             )
             for j in named
         ]
@@ -73,15 +79,20 @@ class WeightsView(Plot):
     def _trails(self, frame: Frame) -> list[Trail]:
         trace, theme = frame.results.selected, self.context.theme
 
+        color = theme.run_color(frame.scene.runs[frame.scene.selected].color)
+
         def build() -> list[Trail]:
             count = trace.w.shape[1]
             steps = sampled_steps(trace.steps, min(max(_MOST_POINTS // count, 40), 1000))
             width = 2.2 if count <= 24 else 0.0
             return [
                 Trail(
-                    steps, np.column_stack([steps, values]), theme.runs[j % len(theme.runs)], width
+                    steps,
+                    np.column_stack([steps, values]),
+                    mixed(color, theme.ink, j % 3 * 0.3),
+                    width,
                 )
                 for j, values in enumerate(trace.w[steps].T)
             ]
 
-        return self._memo.now("trails", (trace, theme), build)
+        return self._memo.now("trails", (trace, theme, color), build)

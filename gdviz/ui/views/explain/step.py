@@ -54,7 +54,8 @@ class StepView(QWidget):
         if not (moment := self._moment) or not moment.record:
             return ""
         mistakes = "" if moment.mistakes is None else f", {counted(moment.mistakes, 'mistake')}"
-        return f"At step {moment.r:,}{', the last' * moment.is_last}: {self._letter} = {number(moment.loss, 6)}{mistakes}"
+        step = f"{moment.r:,}, the last" if moment.is_last else f"{moment.r:,}"
+        return f"At step {step}: {self._letter} = {number(moment.loss, 6)}{mistakes}"
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -74,7 +75,7 @@ class StepView(QWidget):
         painter.setPen(QColor(theme.ink))
         room = int((self.height() + 2 - top) // _pitch(size))
         if len(rows) > room > 1:  # the last rows hold the step itself
-            rows = [(0.0, "… (maximise this view to see every line)"), *rows[1 - room :]]
+            rows = [(0.0, "… (every line shows in a larger view)"), *rows[1 - room :]]
         for indent, text in rows:
             painter.drawText(QPointF(indent, top + size), text)
             top += _pitch(size)

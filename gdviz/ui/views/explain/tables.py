@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from gdviz.common.text import number, vector
@@ -74,8 +74,20 @@ class _Table(QTableView):
 
     def _show(self, headings: Sequence[str], rows: int, cell: Callable[[int, int], str]) -> None:
         self._cells.show(headings, rows, cell)
-        self.verticalHeader().setDefaultSectionSize(self._context.theme.px(20))
+        self._fit_rows()
         self.viewport().update()
+
+    def _fit_rows(self) -> None:
+        """A few rows close up rather than scroll."""
+        theme, rows = self._context.theme, max(self._cells.rowCount(), 1)
+        room = self.viewport().height() // rows
+        self.verticalHeader().setDefaultSectionSize(
+            room if theme.px(15) <= room < theme.px(20) else theme.px(20)
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_rows()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -159,10 +171,10 @@ class CoefficientsView(_Table):
             if train.standardize:
                 with np.errstate(all="ignore"):
                     columns = {
-                        "now, standardised": w,
-                        "now, data's units": train.features.coefficients(w),
+                        "now\nstandardised": w,
+                        "now\ndata's units": train.features.coefficients(w),
                     }
-                title += ", data's units"
+                title += "\ndata's units"
         if best is not None:
             columns[title] = best
         values = list(columns.values())

@@ -20,7 +20,6 @@ from gdviz.ui.drawing.layers import Trail, TrailLayer
 from gdviz.ui.drawing.marks import Mark
 from gdviz.ui.drawing.plot import Axes, Drag, Plot
 from gdviz.ui.frame import Frame
-from gdviz.ui.theme import faded
 from gdviz.ui.views.surface.arrows import Arrows
 from gdviz.ui.views.surface.local import draw_hessian_axes, draw_tangent, draw_upper_model
 from gdviz.ui.views.surface.scenery import draw_goals, draw_scenery, place
@@ -67,7 +66,7 @@ class MapView(Plot):
                 self.grid(on)
             draw_scenery(on, frame)
             for trail in trails if frame.reveals else ():
-                on.line(trail.points, faded(trail.color, 0.75), 0)
+                trail.draw_ahead(on)
 
         extras = results.cloud, id(results.path), id(results.max_margin), frame.view.ghosts
         key = results.relief, results.objective, trails, extras, frame.view.overlays, frame.reveals

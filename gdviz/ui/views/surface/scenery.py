@@ -64,20 +64,26 @@ def draw_goals(ink: Ink, frame: Frame) -> None:
     results, facts, theme = frame.results, frame.results.facts, ink.theme
     if not facts or not frame.reveals:
         return
-    others = facts.local_minima[facts.minimizer is not None :][:64]
-    if len(others) and not facts.exact:
-        ink.marks(place(frame, others), Mark("star", 9, theme.muted))
+    if not facts.exact:
+        ink.marks(place(frame, facts.local_minima[facts.tied : 64]), Mark("star", 9, theme.muted))
+    if facts.tied > 1:
+        ink.marks(place(frame, facts.local_minima[: facts.tied]), _star(theme.ink, theme.card))
+        ink.caption(f"Stars: {facts.tied} equally low minima, the best found")
     for run, guidance in zip(frame.scene.runs, results.guidance, strict=True):
         if guidance and guidance.aim is not None:
             _goal(ink, place(frame, guidance.aim)[0], theme.run_color(run.color), "aim of shrink")
-    if facts.minimizer is not None:
+    if facts.minimizer is not None and facts.tied == 1:
         name = "best found" if not facts.exact else "w*" if facts.unique else "a minimiser"
         _goal(ink, place(frame, facts.minimizer, np.array([facts.minimum]))[0], theme.ink, name)
 
 
+def _star(color: str, edge: str) -> Mark:
+    return Mark("star", 15, color, edge, 1.0)
+
+
 def _goal(ink: Ink, point: Array, color: str, name: str) -> None:
     if not ink.pointer_to(point, color, name):
-        ink.marks(point, Mark("star", 15, color, ink.theme.card, 1.0))
+        ink.marks(point, _star(color, ink.theme.card))
         ink.reserve(point, 14)
         ink.label(point, name, color, 14)
 

@@ -91,7 +91,7 @@ class SweepView(Plot):
         budget = counted(sweep.steps, frame.scene.clock[:-1])
         progress = "" if sweep.done == 1 else f" ({sweep.done:.0%} done)"
         ink.caption(f"{key} after {budget}{progress}")
-        ink.caption("Red blows up. Click to try a setting")
+        ink.caption("Red blows up" + ". Click to try a setting" * self.interactive)
 
     def grab_at(self, position: QPointF, button: Qt.MouseButton) -> Drag | None:
         self._load(position)

@@ -1,0 +1,64 @@
+"""What the window is given to draw."""
+
+import numpy as np
+import pytest
+
+import gdviz
+from gdviz.live.results import Request
+from gdviz.live.workbench import Workbench
+from gdviz.scene.edits import with_problem, with_view
+from gdviz.scene.first import welcome_scene
+
+
+def finished(scene, **view):
+    return Workbench().finished(Request(with_view(scene, **view)))
+
+
+def test_the_relief_is_the_penalised_objective_on_a_slice_through_the_minimiser():
+    results = finished(with_problem(welcome_scene(), intercept=True, l1=0.05))
+    relief, best, data = results.relief, results.facts.minimizer, results.scene.problem.data
+    for i, j in ((0, 0), (100, 30), (255, 200)):
+        w = np.array([relief.xs[j], relief.ys[i]])
+        loss = np.logaddexp(0, -data.y * (data.x @ w + best[0])).mean()
+        assert relief.values[i, j] == pytest.approx(loss + 0.01 * w @ w + 0.05 * np.abs(w).sum())
+
+
+def test_ranges_hold_still_through_edits_until_a_refit_is_asked_for():
+    workbench, scene = Workbench(), welcome_scene()
+    first = workbench.finished(Request(scene))
+    far = scene.replace(start=(40, 40))
+    assert workbench.finished(Request(far)).fitted == first.fitted
+    assert workbench.finished(Request(far, framing=1)).fitted[0][1] > 40
+
+
+def test_a_sketch_of_a_costly_curve_comes_first_and_the_whole_curve_after():
+    x = np.random.default_rng(0).normal(size=(10_000, 1))
+    scene = with_view(
+        gdviz.from_arrays(x, np.sign(np.sin(9 * x[:, 0])), tolerance=0), measure="loss"
+    )
+    curves = [results.curves[0] for results in Workbench().results(Request(scene))]
+    truth = gdviz.run(scene).runs[0].loss
+    assert len(curves) > 1 and len(curves[-1].steps) == len(truth)
+    for curve in curves:
+        np.testing.assert_allclose(curve.values, truth[curve.steps])
+
+
+def test_the_test_curve_is_the_loss_of_the_held_out_rows():
+    results = finished(with_problem(welcome_scene(), test_fraction=0.25), measure="loss")
+    data, held_out = results.scene.problem.data, results.objective.train.held_out
+    margins = data.y[held_out] * (results.selected.w @ data.x[held_out].T)
+    np.testing.assert_allclose(
+        results.curves[0].test_values, np.logaddexp(0, -margins).mean(axis=1)
+    )
+
+
+def test_the_cloud_is_of_other_seeds_and_the_average_is_the_running_mean():
+    scene = welcome_scene()
+    results = finished(scene, selected=2, overlays=("average", "cloud"))
+    np.testing.assert_array_equal(results.cloud.w[2], gdviz.run(scene.replace(seed=3)).runs[2].w)
+    np.testing.assert_allclose(results.average.w[30], results.selected.w[:31].mean(axis=0))
+
+
+def test_shrink_marks_the_minimiser_that_it_really_aims_at():
+    scene = gdviz.from_arrays([1, 2], [1.0, 3.0], intercept=False, step_size=0.1, shrink=0.05)
+    assert finished(scene).guidance[0].aim == pytest.approx([3.5 / (2.5 + 0.5)])

@@ -1,0 +1,68 @@
+"""The geometry of drawing, and that what is on screen is where it should be."""
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QColor
+
+import gdviz
+from gdviz.scene.edits import with_view
+from gdviz.scene.first import welcome_scene
+from gdviz.ui.drawing.geometry import segments, thinned
+
+
+def color_at(user, view, point):
+    return user.view(view).grab().toImage().pixelColor(user.spot(view, point)).name()
+
+
+def test_a_segment_to_a_diverged_point_is_cut_along_its_own_direction():
+    [[x1, y1, x2, y2]] = segments(np.array([[10.0, 20.0], [3e150, -1e150], [np.inf, 0]]))
+    assert (x1, y1) == (10, 20) and x2 < 1e5 and (y2 - y1) / (x2 - x1) == pytest.approx(-1 / 3)
+
+
+def test_thinning_keeps_the_ends_of_every_piece():
+    piece = np.column_stack([np.linspace(0, 5, 50), np.zeros(50)])
+    kept = thinned(np.vstack([piece, [[np.nan] * 2], piece + 100]), 2.0)
+    assert len(kept) < 12 and {0, 5, 100, 105} <= set(kept[:, 0])
+
+
+def test_each_head_and_boundary_is_drawn_at_the_playhead_in_its_runs_colour(user):
+    theme = user.window.context.theme
+    user.document.seek(3)
+    user.settle()
+    for index, run in enumerate(gdviz.run(user.scene).runs):
+        assert color_at(user, "surface_view", run.w[3]) == theme.runs[index]
+    w = gdviz.run(user.scene).runs[0].w[3]
+    on_boundary = np.array([-w[1], w[0]]) * 2.6 / np.abs(w).max()
+    drawn = QColor(color_at(user, "data_view", on_boundary)).getRgb()
+    np.testing.assert_allclose(drawn, QColor(theme.runs[0]).getRgb(), atol=40)
+
+
+def test_scrubbing_back_leaves_no_trace_of_the_future(user):
+    def picture(time):
+        user.document.seek(time)
+        return user.settle().view("surface_view").grab().toImage()
+
+    first = picture(4)
+    assert picture(60) != first and picture(4) == first
+
+
+def test_a_users_names_are_drawn_as_text(open_scenes):
+    names = {"features": ["<b>a</b>", "x & y"], "title": "<i>t</i>"}
+    user = open_scenes(gdviz.from_arrays([[0, 1], [1, 0]], [1, -1], **names))
+    assert user.view("data_view").getAxis("bottom").label.toPlainText().strip() == "<b>a</b>"
+    assert user.window.top_bar.title.text() == "<i>t</i>"
+
+
+@pytest.mark.parametrize("scale", [1e-150, 1e150])
+def test_extreme_data_is_framed_and_drawn(open_scenes, scale):
+    x = np.array([[1, 2], [3, -1], [-2, 0.5]]) * scale
+    user = open_scenes(with_view(gdviz.from_arrays(x, [1, -1, 1]), playhead=5))
+    assert color_at(user, "data_view", x[0]) == user.window.context.theme.positive
+
+
+def test_a_deeply_nested_formula_does_not_hold_up_the_typesetter(open_scenes):
+    formula = "sqrt(1+1/(" * 9 + "x" + "))" * 9
+    user = open_scenes(
+        welcome_scene().replace(problem=gdviz.Function(formula), start=[1], runs=[gdviz.Run()])
+    )
+    assert user.window.context.typesetter.refused(user.window.stage.surface.formula.latex)
