@@ -4,6 +4,7 @@ A job is a generator. It draws between its yields, on the GUI thread, and yields
 slow work, which is run for it and whose result is sent back. Only its last piece touches the file.
 """
 
+import io
 from collections.abc import Callable, Generator
 from contextlib import closing
 from functools import partial
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-from PySide6.QtCore import QBuffer
+from PIL import Image
 from PySide6.QtGui import QImage
 
 from gdviz.common.errors import InputError
@@ -144,6 +145,7 @@ def _delay(scene: Scene, end: int, frames: int) -> int:
 
 
 def _png(picture: QImage) -> bytes:
-    buffer = QBuffer()
-    picture.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
+    """By Pillow, which lets go of the GIL while it compresses."""
+    size, content = (picture.width(), picture.height()), io.BytesIO()
+    Image.frombytes("RGB", size, picture.constBits(), "raw", "BGRX").save(content, "PNG")
+    return content.getvalue()

@@ -51,11 +51,11 @@ class PictureDialog(QDialog):
         self._scale.setSingleStep(50)
         self._frames = self._count("Most frames", 2, MOST_FRAMES, usual.frames)
         self._outcome = label(role="hint", wrap=True)
+        self._outcome.setMinimumWidth(context.theme.px(280))
         self._outcome.setAccessibleName("Result")
-        kinds = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-        self._export = buttons.button(kinds.Ok)
-        self._export.setText("Export")
+        buttons = QDialogButtonBox()
+        self._export = buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         for control in buttons.buttons():
             control.setAccessibleName(control.text())
         buttons.accepted.connect(self.accept)
@@ -85,6 +85,7 @@ class PictureDialog(QDialog):
     def _count(self, name: str, low: int, high: int, value: int) -> QSpinBox:
         box = QSpinBox(minimum=low, maximum=high)
         box.setValue(value)
+        box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         box.setAccessibleName(name)
         box.valueChanged.connect(self._review)
         return box

@@ -23,6 +23,7 @@ from gdviz.ui.theme import DARK, LIGHT, Theme
 
 Solid = Callable[[QSize, Frame, float, Theme], QImage]  # the 3D view, at a pixel ratio
 
+_LEAST_SCALE = 0.85  # of the type; a smaller slide is laid out at this and then shrunk
 _LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
 
@@ -33,8 +34,9 @@ class Slide:
         self.scene = scene = _as_pictured(scene, picture)
         self._picture, self._exact, alone = picture, exact, scene.view.maximized
         fits = min(picture.size[0] / 1280, picture.size[1] / 720)
-        scale = max(1.6 * fits, 0.9) if alone else max(1.15 * fits, 0.65)
-        self.theme = theme = (DARK if picture.dark else LIGHT).scaled(round(scale, 2))
+        scale = round(max(1.6 * fits, _LEAST_SCALE) if alone else 1.15 * fits, 2)
+        self._zoom = min(scale / _LEAST_SCALE, 1.0)
+        self.theme = theme = (DARK if picture.dark else LIGHT).scaled(max(scale, _LEAST_SCALE))
         in_3d = scene.view.surface == "3d" and alone in (None, "surface")
         self._solid = solid if in_3d else None
         self.flattened = in_3d and not solid and len(scene.start) > 1
@@ -70,13 +72,16 @@ class Slide:
         with QPainter(image) as painter:
             shrink = min(self._picture.scale, 1.0)  # Qt ignores a pixel ratio below 1
             painter.scale(shrink, shrink)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, shrink < 1)
+            painter.setRenderHint(
+                QPainter.RenderHint.SmoothPixmapTransform, shrink * self._zoom < 1
+            )
             self.paint(painter)
         image.setDevicePixelRatio(1.0)
         return image
 
     def paint(self, painter: QPainter) -> None:
         painter.fillRect(0, 0, *self._picture.size, QColor(self.theme.card))
+        painter.scale(self._zoom, self._zoom)
         self._paint_titles(painter)
         self._paint_legend(painter)
         for part, rect in self._rects.items():
@@ -90,7 +95,8 @@ class Slide:
 
     def _lay_out(self) -> None:
         px, stage = self.theme.px, self._stage
-        page = QRect(0, 0, *self._picture.size).marginsRemoved(QMargins(*[px(6)] * 4))
+        width, height = (int(side / self._zoom) for side in self._picture.size)
+        page = QRect(0, 0, width, height).marginsRemoved(QMargins(*[px(6)] * 4))
         self._heading = _cut_top(page, px(32) if self.scene.title else 0)
         self._legend = self._flow_legend(page)
         grid = stage.layout()
@@ -176,6 +182,7 @@ class Slide:
         elif isinstance(part, QTableView):
             draw_table(painter, part, rect, self.theme)
         else:
+            painter.setClipRect(rect.adjusted(-2, -2, 2, 2))
             part.draw(painter)  # type: ignore[attr-defined]
 
     def _write(

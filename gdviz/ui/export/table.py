@@ -1,15 +1,18 @@
 """Draws a table's model as lines of text, with no scroll bars or selection."""
 
+import re
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QTableView
 
-from gdviz.common.text import counted
+from gdviz.common.text import counted, number
 from gdviz.ui.theme import Theme
 
 _SIZES = range(16, 10, -1)
 _PITCH = 1.5  # of rows, in their font's size
 _MOST_COLUMNS = 12
+_TYPED_NUMBER = re.compile(r"-?\d+\.\d+(e[-+]\d+)?")
 
 
 def draw_table(painter: QPainter, table: QTableView, rect: QRectF, theme: Theme) -> None:
@@ -28,26 +31,29 @@ def draw_table(painter: QPainter, table: QTableView, rect: QRectF, theme: Theme)
     headings = [model.headerData(j, Qt.Orientation.Horizontal) for j in columns]
     first = int(any(headings))
     most = int(rect.height() // (_PITCH * theme.px(_SIZES[-1])))
-    shown = count if first + count + (width > len(columns)) <= most else max(most - first - 1, 0)
-    rows = [[model.index(i, j).data() for j in columns] for i in range(shown)]
+    rows = [[_short(model.index(i, j).data()) for j in columns] for i in range(min(count, most))]
     lines = [headings, *rows] if first else rows
-    more = ((count - shown, "more row"), (width - len(columns), "more column"))
-    rest = " and ".join(counted(*part) for part in more if part[0])
     for size in _SIZES:
         metrics, pitch = QFontMetricsF(theme.font(size)), _PITCH * theme.px(size)
-        widths = [
-            max((metrics.horizontalAdvance(line[j]) for line in lines), default=0) + pitch
-            for j in columns
-        ]
-        if sum(widths) <= rect.width() and pitch * (len(lines) + bool(rest)) <= rect.height():
+        widest = (
+            max((metrics.horizontalAdvance(line[j]) for line in lines), default=0) for j in columns
+        )
+        widths = [min(text + pitch, 0.6 * rect.width()) for text in widest]
+        if sum(widths) <= rect.width() and pitch * (first + count) <= rect.height():
             break
+    while sum(widths) > rect.width():  # a number that was cut short would mislead
+        widths.pop()
+    if first + count > most or len(widths) < width:
+        lines = lines[: max(most - 1, first)]
+    more = ((first + count - len(lines), "more row"), (width - len(widths), "more column"))
+    rest = " and ".join(counted(*part) for part in more if part[0])
     stretch = min(rect.width() / sum(widths), 1.6)
     painter.setFont(theme.font(size))
     for i, line in enumerate(lines):
         own = model.index(i - first, 0).data(Qt.ItemDataRole.ForegroundRole)
         painter.setPen(QColor(theme.muted if i < first else own or theme.ink))
         cell = QRectF(rect.left(), rect.top() + i * pitch, 0, pitch)
-        for text, natural in zip(line, widths, strict=True):
+        for text, natural in zip(line, widths, strict=False):
             cell = QRectF(cell.right(), cell.top(), natural * stretch, pitch)
             short = metrics.elidedText(text, Qt.TextElideMode.ElideRight, cell.width() - 4)
             painter.drawText(
@@ -59,3 +65,8 @@ def draw_table(painter: QPainter, table: QTableView, rect: QRectF, theme: Theme)
     painter.setPen(QColor(theme.muted))
     foot = rect.adjusted(0, pitch * len(lines), 0, 0)
     painter.drawText(foot, Qt.AlignmentFlag.AlignVCenter, rest and f"… and {rest}")
+
+
+def _short(cell: str) -> str:
+    """The table of data holds every digit, for editing."""
+    return number(float(cell), 7) if len(cell) > 12 and _TYPED_NUMBER.fullmatch(cell) else cell

@@ -65,7 +65,7 @@ def test_svg_has_axes_and_users_text_as_text_and_images_only_for_the_fields(svg,
         ("data", "predicted", "Scores by class: GD"),
         ("data", "weights", "weight"),
         ("surface", "map", "Momentum"),
-        ("surface", "sweep", "step size α"),
+        ("surface", "sweep", "final loss"),
         ("explain", "step", "This step: GD"),
         ("explain", "examples", "term of g"),
         ("explain", "coefficients", "minimiser"),
@@ -75,6 +75,7 @@ def test_svg_has_axes_and_users_text_as_text_and_images_only_for_the_fields(svg,
 def test_every_view_exports(svg, scene, pane, view, expected):
     shown = texts(svg(with_view(scene, **{pane: view}), view=pane, step=3))
     assert any(expected.lower() in text.lower() for text in shown) and "Convergence" not in shown
+    assert not any("Click" in text for text in shown)
 
 
 def test_a_long_table_counts_what_it_leaves_out(svg):
