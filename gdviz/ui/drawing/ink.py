@@ -43,6 +43,8 @@ class Ink:
         self, pixels: Array, color: Color, width: float, *, dashed: bool = False
     ) -> None:
         pieces = segments(thinned(pixels, 0.5 if self.exact else 2.0))
+        if self.exact:  # Qt writes a malformed PDF path for a line of no length
+            pieces = pieces[(pieces[:, :2] != pieces[:, 2:]).any(axis=1)]
         if not len(pieces):
             return
         pen = self.theme.pen(color, width or 0.9 * self.exact, dashed=dashed)

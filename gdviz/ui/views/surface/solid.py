@@ -12,6 +12,7 @@ from gdviz.live.landscape import shown_window
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.mapping import is_drawable
 from gdviz.ui.frame import Frame
+from gdviz.ui.theme import Theme
 from gdviz.ui.views.surface.scenery import place
 from gdviz.ui.views.surface.solid_camera import USUAL_ANGLES
 from gdviz.ui.views.surface.solid_painter import SolidPainter
@@ -57,13 +58,16 @@ class SolidView(QWidget):
         self.frame = frame
         self.update()
 
-    def picture(self, size: QSize, frame: Frame, ratio: float = 1.0) -> QImage:
+    def picture(
+        self, size: QSize, frame: Frame, ratio: float = 1.0, theme: Theme | None = None
+    ) -> QImage:
         """`frame` as it would look at `size`, with `ratio` pixels to each of those."""
+        theme = theme or self.context.theme
         image = QImage(size * ratio, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(ratio)
-        image.fill(self.context.theme.card)
+        image.fill(theme.card)
         with QPainter(image) as painter:
-            self._exporter.paint(painter, size, frame, self.context.theme, frame.view.camera)
+            self._exporter.paint(painter, size, frame, theme, frame.view.camera)
         return image
 
     def orbit(self, turn: float, tilt: float) -> None:
