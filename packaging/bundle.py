@@ -9,7 +9,6 @@ import platform
 import shutil
 import subprocess
 import sys
-import tarfile
 import time
 from pathlib import Path
 
@@ -34,8 +33,7 @@ def linux(work: Path, out: Path, trial: Path) -> None:
     (folder / "gdviz-window").symlink_to("gdviz")
     run("strip", "--strip-debug", *folder.glob("_internal/libpython*"))
     archive = out / f"{NAME}.tar.gz"
-    with tarfile.open(archive, "w:gz", compresslevel=6) as tar:
-        tar.add(folder, "gdviz", filter=lambda file: file.replace(uid=0, gid=0, uname="", gname=""))
+    run("tar", "--owner=0", "--group=0", "-czf", archive, "-C", work, "gdviz")
 
     run("tar", "-xf", archive, "-C", trial)
     check(trial / "gdviz", "gdviz", "gdviz-window")

@@ -23,12 +23,12 @@ def check_credited(modules: Iterable[str]) -> None:
 
 def package_metadata() -> list[tuple[str, str]]:
     """The files that gdviz.common.licences reads, each with its folder in the bundle."""
-    return [
-        (str(file.locate()), str(file.parent))
-        for package in packages().values()
-        for file in package.files
-        if file.name in ("METADATA", "RECORD") or file in licence_files(package)
-    ]
+    found = []
+    for package in packages().values():
+        records = [file.locate() for file in package.files if file.name in ("METADATA", "RECORD")]
+        for file in (*records, *licence_files(package)):
+            found.append((str(file), str(file.parent.relative_to(package.locate_file("")))))
+    return found
 
 
 def write_notices(folder: Path, linux_libraries: Iterable[Path]) -> None:
@@ -40,7 +40,7 @@ def write_notices(folder: Path, linux_libraries: Iterable[Path]) -> None:
 
     python = sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib")
     write("Python", "PSF-2.0", Path(python, "LICENSE.txt").read_text("utf-8"))
-    terms = licence_files(distribution("pyinstaller"))[0].read_text()
+    terms = licence_files(distribution("pyinstaller"))[0].read_text("utf-8")
     write("PyInstaller_bootloader", "GPL-2.0-or-later WITH Bootloader-exception", terms)
     write("Rust_crates", "Built into python-calamine", _crates())
     for library in linux_libraries:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib.metadata import Distribution, PackageNotFoundError, PackagePath, distribution
+from importlib.metadata import Distribution, PackageNotFoundError, distribution
 from pathlib import Path
 
 from gdviz.common.paths import resource
@@ -28,7 +28,7 @@ def components() -> list[Component]:
     found = notices.copy()
     for key, package in packages().items():
         files = licence_files(package)
-        text = "\n\n".join(Path(file.locate()).read_text("utf-8", "replace") for file in files)
+        text = "\n\n".join(file.read_text("utf-8", "replace") for file in files)
         own = notices.get(key) or Component("", "", _licence_name(package), text)
         found[key] = Component(package.name, package.version, own.licence, own.text)
     return [found[key] for key in sorted(found, key=lambda key: (key != "gdviz", key))]
@@ -45,12 +45,11 @@ def packages() -> dict[str, Distribution]:
     return found
 
 
-def licence_files(package: Distribution) -> list[PackagePath]:
-    files = [
-        file
-        for file in package.files or ()
-        if re.match(r"[^/]+\.dist-info/(licen[cs]e|copying|notice)", file.as_posix(), re.I)
-    ]
+def licence_files(package: Distribution) -> list[Path]:
+    """Its own licence first. `package.files` is slow: it lists thousands of others."""
+    pattern = r"(?im)^[^/\n]+\.dist-info/(?:licen[cs]e|copying|notice)[^,]*"
+    names = re.findall(pattern, package.read_text("RECORD") or "")
+    files = [Path(str(package.locate_file(name))) for name in names]
     return sorted(files, key=lambda file: (len(file.parts), "licen" not in file.name.lower(), file))
 
 
