@@ -24,7 +24,7 @@ class BoxAxes:
     def draw(self, ink: Ink, terrain: Terrain, sight: Sight, names: tuple[str, ...]) -> None:
         corners = np.column_stack([RING * terrain.half, np.zeros(5)])
         _edge(ink, sight, corners, faded(ink.theme.muted, 0.7), 1.2)
-        if sight.camera.tilt < 75:
+        if sight.camera.tilt < 75 and not terrain.blank:
             self._draw_height(ink, terrain, sight, corners, names[2])
         for axis in (0, 1):
             self._draw_side(ink, terrain, sight, axis, names[axis])
@@ -63,7 +63,10 @@ class BoxAxes:
             ticks = _log_ticks(terrain, int(np.clip(norm(top - low) / theme.px(30), 2, 5)))
         else:
             length = min(norm(top - low), theme.px(170))
-            ticks = _ticks(self._height_axis, theme, terrain.low, terrain.high, length)
+            least = terrain.low - 0.1 * (
+                terrain.high - terrain.low
+            )  # so a minimum of 0.01 has its 0
+            ticks = _ticks(self._height_axis, theme, least, terrain.high, length)
         walls = [corners[k : k + 2] for k in range(4)]
         walls = [wall for wall in walls if (camera.eye - wall[0]) @ wall.mean(axis=0) < 0]
         for value, text in ticks:
@@ -127,7 +130,7 @@ def _write(
     box.moveCenter(QPointF(*np.clip(centre, sides / 2, (room.width(), room.height()) - sides / 2)))
     if not always and any(map(box.intersects, ink.taken)):
         return 0.0
-    ink.taken.append(box)
+    ink.taken.append(box.adjusted(-4, 0, 4, 0))
     ink.painter.setFont(font)
     ink.painter.setPen(QColor(color))
     ink.painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)

@@ -9,11 +9,10 @@ from numpy.typing import ArrayLike
 from gdviz.common.arrays import Array, Mask
 from gdviz.ui.views.surface.solid_terrain import TOP
 
-USUAL_ANGLES = (-22.0, 38.0)  # see View.camera
+USUAL_ANGLES = (-19.0, 36.0)  # see View.camera
 
-_DISTANCE = 7.0  # from the eye to the middle of the box
-_REACH = 1.7  # of the box from its middle
-_SLACK = 0.018  # how far behind the surface, in depth, a point still counts as on it
+_DISTANCE = 8.0  # from the eye to the middle of the box, along the floor
+_SLACK = 0.014  # how far behind the surface, in depth, a point still counts as on it
 
 
 class Camera:
@@ -26,7 +25,8 @@ class Camera:
         turn, tilt = np.radians(angles)
         right = np.array([np.cos(turn), np.sin(turn), 0.0])
         back = np.array([np.sin(turn) * np.cos(tilt), -np.cos(turn) * np.cos(tilt), np.sin(tilt)])
-        self.eye = _DISTANCE * back + (0, 0, TOP / 2)
+        distance = _DISTANCE / max(np.cos(tilt), 0.04)  # so from above it looks like the map
+        self.eye = distance * back + (0, 0, TOP / 2)
         self.view = np.eye(4)
         self.view[:3, :3] = right, np.cross(back, right), back
         self.view[:3, 3] = -self.view[:3, :3] @ self.eye
@@ -38,7 +38,8 @@ class Camera:
         scale = 2 * (room / np.ptp(slopes, axis=0)).min() / self.size
         middle = (margins[:2] - margins[2:]) * (1, -1) / self.size
         shift = middle - scale * (slopes.min(axis=0) + slopes.max(axis=0)) / 2
-        near, far = _DISTANCE - _REACH, _DISTANCE + _REACH
+        reach = np.hypot(np.hypot(*half), TOP)
+        near, far = distance - reach, distance + reach
         self.projection = np.array(
             [
                 [scale[0], 0, -shift[0], 0],
@@ -71,8 +72,8 @@ class Sight:
         places = (projected[:, :2] * shape / self.camera.size).astype(np.intp)
         columns, rows = np.clip(places, 1, shape - 2).T
         # Depth changes fast where the surface is seen edge on, so the neighbours count too.
-        around = self.depths[rows + [[0], [0], [1], [-1]], columns + [[1], [-1], [0], [0]]]
-        return projected[:, 2] > around.max(axis=0) / 255 + _SLACK
+        around = [self.depths[rows + i, columns + j] for i in (-1, 1) for j in (-1, 1)]
+        return projected[:, 2] > np.max(around, axis=0) / 255 + _SLACK
 
     def split(self, points: Array) -> tuple[Array, Array]:
         """A polyline's pixels twice over: where it is in sight, and where it is not."""

@@ -71,7 +71,9 @@ class Scenery:
         """Draws it, or points to it. Gives its pixel."""
         point, pixel = self._locate(ink, coordinates, color)
         if point is not None:
+            self._fade_if_hidden(ink, point)
             ink.pixel_marks(pixel[None], mark)
+            ink.painter.setOpacity(1.0)
         return pixel
 
     def ball(self, ink: Ink, coordinates: Array, color: str, size: float) -> None:
@@ -88,7 +90,7 @@ class Scenery:
         for stop, toward, share in ((0, "white", 0.75), (0.4, color, 0), (0.7, color, 0)):
             shine.setColorAt(stop, QColor(mixed(color, toward, share)))
         shine.setColorAt(1, QColor(mixed(color, "black", 0.35)))
-        painter.setOpacity(0.7 if self.sight.hides(point[None])[0] else 1.0)
+        self._fade_if_hidden(ink, point)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(faded("black", 0.22))
         painter.drawEllipse(centre + QPointF(0.3, 0.7) * radius, 1.1 * radius, 0.6 * radius)
@@ -96,6 +98,9 @@ class Scenery:
         painter.setBrush(shine)
         painter.drawEllipse(centre, radius, radius)
         painter.setOpacity(1.0)
+
+    def _fade_if_hidden(self, ink: Ink, point: Array) -> None:
+        ink.painter.setOpacity(_BEHIND if self.sight.hides(point[None])[0] else 1.0)
 
     def _locate(self, ink: Ink, coordinates: Array, color: str) -> tuple[Array | None, Array]:
         """The point in the box and its pixel. One beyond the box gets an arrow at the edge."""

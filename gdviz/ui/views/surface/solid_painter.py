@@ -145,6 +145,8 @@ def _draw_captions(ink: Ink, frame: Frame) -> None:
 
 def _draw_scenery(ink: Ink, frame: Frame, scenery: Scenery) -> None:
     results, theme, terrain = frame.results, ink.theme, scenery.terrain
+    if terrain.blank:
+        ink.caption(f"{frame.view.letter} is undefined or infinite everywhere in view")
     rim = scenery.sight.split(terrain.laid(RING * terrain.half).points)[0]
     ink.pixel_line(rim, mixed(theme.heights[2], theme.ink, 0.5), 1.3)
     if (allowed := _allowed(frame, terrain)) is not None:

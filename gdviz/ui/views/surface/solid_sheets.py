@@ -31,9 +31,9 @@ def sheets(terrain: Terrain, allowed: Array | None, theme: Theme, *, rough: bool
             shown = shown + 0.55 * (_rgb(theme.card) - shown)
         return Sheet(points, shown, levels[::stride, ::stride], finish)
 
-    line, width = faded(theme.ink, 0.4), 1.15 * theme.scale
+    line, width = faded(theme.ink, 0.27 if theme.dark else 0.38), 1.15 * theme.scale
     if theme.dark:
-        lit = Finish(line, width, (0.75, 0.8, 0.95), light=1.6, glow=0.07, gloss=0.12)
+        lit = Finish(line, width, (0.75, 0.8, 0.95), light=1.35, glow=0.1, gloss=0.12)
     else:
         lit = Finish(line, width, (0.46, 0.55, 0.70), light=1.01, gloss=0.05)
     coarse = _stride(len(tones))

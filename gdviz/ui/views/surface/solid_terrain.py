@@ -7,7 +7,8 @@ import numpy as np
 from gdviz.common.arrays import Array, Indices, Mask, norms
 from gdviz.live.relief import Relief
 
-# The box's longer side runs from −1 to 1, and its floor is at height 0.
+# The floor is at height 0, with the origin at its middle. Whatever its shape, it has one area.
+_QUARTER_AREA = 0.8
 LOWEST, TOP = 0.28, 0.96
 _SPACING = 0.012  # of the points of a laid path
 _MOST_POINTS = 5000  # that are added to one
@@ -27,13 +28,15 @@ class Terrain:
         self.relief, self.log = relief, log
         self.window = np.array([relief.xs[[0, -1]], relief.ys[[0, -1]]])
         spans = self.window[:, 1] - self.window[:, 0]
-        self.half = np.maximum(spans / spans.max(), 0.1) if equal_aspect else np.array([1.0, 0.8])
+        shape = np.maximum(spans / spans.max(), 0.1) if equal_aspect else np.array([4.0, 3.0])
+        self.half = shape * np.sqrt(_QUARTER_AREA / shape.prod())
         values = np.where(np.isfinite(relief.values), relief.values, np.nan)
         # A spike is cut off, or it would flatten all the rest.
         highest = float(np.fmax.reduce(values, axis=None, initial=relief.low))
         self.low, self.high = relief.low, min(highest, relief.high + (relief.high - relief.low))
         self.flat = not relief.tone(np.array(self.high)) > 0
         self.heights = self.height(values)
+        self.blank = bool(np.isnan(values).all())
 
     def height(self, values: Array) -> Array:
         """How high these values of the objective are in the box."""
@@ -73,7 +76,7 @@ class Terrain:
         places = np.clip(np.nan_to_num(spots / self.half + 1) / 2, 0, 1) * last
         cells = np.minimum(places.astype(np.intp), last - 1)
         (column, row), (right, up) = cells.T, (places - cells).T
-        around = self.heights[row + [[0], [0], [1], [1]], column + [[0], [1], [0], [1]]]
+        around = np.array([self.heights[row + i, column + j] for i in (0, 1) for j in (0, 1)])
         weights = np.array([(1 - up) * (1 - right), (1 - up) * right, up * (1 - right), up * right])
         weights = (weights + 1e-12) * ~np.isnan(around)  # so that a path may touch a blank's edge
         with np.errstate(all="ignore"):
