@@ -41,7 +41,8 @@ class BoxAxes:
         away = (last - first)[::-1] * (1, -1) / length
         away *= np.sign(away @ (camera.pixels(middle) - camera.pixels(np.zeros(3)))) or 1
         reach = 0.0
-        for value, text in _ticks(self._floor_axis, theme, *terrain.window[axis], length):
+        low, high = terrain.window[axis]
+        for value, text in _ticks(self._floor_axis, theme, low, high, length):
             pixel = camera.pixels(middle + along * terrain.across(np.full(2, value))[axis])
             ink.pixel_line(np.array([pixel, pixel + theme.px(4) * away]), theme.muted, 1.2)
             reach = max(reach, _write(ink, pixel + theme.px(6) * away, away, text, theme.muted, 12))
@@ -84,10 +85,8 @@ def _ticks(axis: Axis, theme: Theme, low: float, high: float, length: float) -> 
     ticks: Ticks = []
     while len(ticks) < 2 and (found := axis.tickValues(low, high, length)):
         spacing, values = found[0]
-        ticks, length = (
-            list(zip(values, axis.tickStrings(values, 1, spacing), strict=True)),
-            (1.5 * length),
-        )
+        ticks = list(zip(values, axis.tickStrings(values, 1, spacing), strict=True))
+        length *= 1.5
     return ticks
 
 
@@ -109,7 +108,7 @@ def _log_ticks(terrain: Terrain, count: int) -> Ticks:
 def _edge(ink: Ink, sight: Sight, corners: Array, color: QColor, width: float) -> None:
     """A polyline, where the surface leaves it in sight."""
     points = np.linspace(corners[:-1], corners[1:], 160, axis=1).reshape(-1, 3)
-    pixels = sight.split(points)[0]
+    pixels = sight.split(points, slack=0.003)[0]
     shown = ~np.isnan(pixels[:, 0])
     needed = np.arange(len(points)) % 160 == 0  # the ends of each straight stretch
     needed[1:-1] |= (shown[1:-1] != shown[:-2]) | (shown[1:-1] != shown[2:])

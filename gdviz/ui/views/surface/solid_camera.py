@@ -66,18 +66,18 @@ class Sight:
     camera: Camera
     depths: np.ndarray  # at each pixel of the picture, from 0 to 255
 
-    def hides(self, points: Array) -> Mask:
+    def hides(self, points: Array, slack: float = _SLACK) -> Mask:
         projected = np.nan_to_num(self.camera.projected(points))
         shape = np.array(self.depths.shape[::-1])
         places = (projected[:, :2] * shape / self.camera.size).astype(np.intp)
         columns, rows = np.clip(places, 1, shape - 2).T
         # Depth changes fast where the surface is seen edge on, so the neighbours count too.
         around = [self.depths[rows + i, columns + j] for i in (-1, 1) for j in (-1, 1)]
-        return projected[:, 2] > np.max(around, axis=0) / 255 + _SLACK
+        return projected[:, 2] > np.max(around, axis=0) / 255 + slack
 
-    def split(self, points: Array) -> tuple[Array, Array]:
+    def split(self, points: Array, slack: float = _SLACK) -> tuple[Array, Array]:
         """A polyline's pixels twice over: where it is in sight, and where it is not."""
-        pixels, hidden = self.camera.pixels(points), self.hides(points)
+        pixels, hidden = self.camera.pixels(points), self.hides(points, slack)
         joined = hidden.copy()
         joined[1:] |= hidden[:-1]
         joined[:-1] |= hidden[1:]

@@ -81,7 +81,7 @@ class Sheet(MeshData):
         faces = np.dstack([a, b, c, a, c, d]).reshape(-1, 3)
         if blank.any():
             faces = faces[~blank.ravel()[faces].any(axis=1)]
-        up, right = np.gradient(points[..., 2], points[:, 0, 1], points[0, :, 0])
+        up, right = np.array(np.gradient(points[..., 2], points[:, 0, 1], points[0, :, 0]))
         normals = np.dstack([-_mended(right), -_mended(up), np.ones(blank.shape)])
         normals /= np.sqrt(np.einsum("ijk,ijk->ij", normals, normals))[..., None]
         self._normals, self.finish = normals.reshape(-1, 3).astype(np.float32), finish

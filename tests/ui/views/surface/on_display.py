@@ -1,6 +1,7 @@
 """Checks that need a process of their own on an X display. The argument names one."""
 
 import sys
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
@@ -101,7 +102,8 @@ def pictures_match_the_screen(user):
     view, shown = user.view("solid_view"), seen(user)
     ratio = view.devicePixelRatioF()
     assert changed(shown, pixels(view.picture(view.size(), user.frame, ratio))) < 0.01
-    assert view.picture(QSize(300, 200), user.frame, 3).size() == QSize(900, 600)
+    dark = view.picture(QSize(300, 200), user.frame, 3, DARK)
+    assert (dark.size(), dark.pixelColor(0, 0)) == (QSize(900, 600), QColor(DARK.card))
 
 
 def edits_change_the_picture(user):
@@ -109,15 +111,21 @@ def edits_change_the_picture(user):
         lambda scene: with_view(scene, log_height=True),
         lambda scene: with_formula(scene, "x^2 + sin(3y)"),
         lambda scene: with_formula(scene, "1e150(x^2 + y^2)"),
-        lambda scene: with_view(with_formula(scene, "x + y"), surface_x=(-3, 3), surface_y=(-3, 3)),
+        lambda scene: with_formula(scene, "x + y"),
     ]
     for change in changes:
         before = seen(user)
         assert user.document.edit("Change", change)
         assert changed(before, seen(user)) > 0.03
-    whole = changed(seen(user), 255)
-    user.document.edit("Change", lambda scene: with_formula(scene, "x + y + 0log(x)"))
-    assert 0.35 * whole < changed(seen(user), 255) < 0.7 * whole
+
+
+def it_is_blank_where_the_formula_is_undefined(user):
+    covered = []
+    for formula in ("x + y", "x + y + 0log(x)"):
+        user.document.edit("Change", partial(with_formula, formula=formula))
+        user.document.set_view(surface_x=(-3, 3), surface_y=(-3, 3), camera=(0, 90))
+        covered.append(changed(seen(user), 255))
+    assert 0.45 < covered[1] / covered[0] < 0.6
 
 
 def it_follows_the_theme(user):
@@ -134,6 +142,7 @@ def with_opengl(user):
     it_orbits_zooms_and_refits(user)
     pictures_match_the_screen(user)
     edits_change_the_picture(user)
+    it_is_blank_where_the_formula_is_undefined(user)
     it_follows_the_theme(user)
 
 

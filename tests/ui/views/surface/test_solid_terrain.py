@@ -33,7 +33,7 @@ def test_linear_height_is_in_proportion_at_any_scale(reach):
 
 def test_log_height_gives_the_valley_more_room():
     linear, log = (terrain_of("x^4 + y^2", log=log).height(np.array(1.0)) for log in (False, True))
-    assert LOWEST < linear < (LOWEST + TOP) / 2 < log < TOP
+    assert 0 < 5 * (linear - LOWEST) < log - LOWEST < TOP - LOWEST
 
 
 def test_a_path_is_cut_at_the_sides_however_far_it_goes():
