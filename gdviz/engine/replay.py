@@ -10,6 +10,7 @@ from gdviz.common.arrays import Array, Indices
 from gdviz.common.interrupt import checkpoint, uninterrupted
 from gdviz.engine.course import Course, State
 from gdviz.engine.trace import Trace
+from gdviz.objectives.fit import FitObjective
 from gdviz.solvers.oracle import Oracle
 
 
@@ -22,7 +23,8 @@ class StepRecord:
     batch: Indices | None  # the examples it saw; None is all of them
     # By the names that a solver's `Equation`s use: `w`, `w_next`, `g`, `alpha`, `r`, the
     # parameters, each state `x` and `x_next`, and the solver's notes. `at` is where `g` was taken,
-    # and `unprojected` the point before the engine projected it onto the constraint.
+    # and `unprojected` the point before the engine projected it onto the constraint. A gradient on
+    # one example adds `example_x` and `example_y`.
     quantities: dict[str, Any]
 
 
@@ -33,6 +35,8 @@ class _Recorder(Oracle):
         g = super().gradient(w)
         self.notes.setdefault("g", g.copy())
         self.notes.setdefault("at", w.copy())
+        if self.batch_size == 1 and isinstance(self.objective, FitObjective):
+            self.notes["example_x"], self.notes["example_y"] = self.example()
         return g
 
     def prox(self, w: Array, step: float) -> Array:

@@ -8,6 +8,7 @@ from gdviz.common.arrays import EPSILON, Array, norm, norms
 from gdviz.common.lazy import lazy
 from gdviz.engine.course import Course
 from gdviz.objectives.fit import FitObjective
+from gdviz.objectives.objective import Objective
 from gdviz.solvers.second_order import pseudo_solve
 
 
@@ -69,15 +70,36 @@ class Stopping:
         if not isinstance(objective, FitObjective) or objective.loss.max_curvature is None:
             return 0.0
         scores = np.abs(points) @ self._column_sizes + self._target_size
-        slopes = np.minimum(scores, abs(objective.loss.slope(-scores.max(initial=1.0))))
+        slopes = np.minimum(scores, np.abs(objective.loss.slope(-np.maximum(scores, 1.0))))
         weight = objective.scale * objective.examples
         return 4 * EPSILON * weight * np.outer(slopes, self._column_sizes)
 
     def _is_near_rest(self, w: Array, g: Array) -> bool:
         """On a plateau the gradient is tiny too, but Newton's step is still long."""
         objective = self._objective
+        if (objective.l1 or objective.constraint is not None) and self._can_still_fall(w, g):
+            return False
         convex_fit = objective.convex and isinstance(objective, FitObjective)
-        if convex_fit or not objective.smooth or objective.l1 or objective.constraint is not None:
+        if convex_fit or not objective.smooth or objective.l1 or is_held_back(objective, w, g):
             return True
         distance = norm(pseudo_solve(objective.hessian(w), g))
         return not distance > max(1e-3, math.sqrt(self._tolerance)) * (1 + norm(w))
+
+    def _can_still_fall(self, w: Array, g: Array) -> bool:
+        """In mixed units the gradient mapping's one step is lost in rounding for some weights."""
+        objective, bound = self._objective, self._objective.curvature_bound()
+        if bound is None:
+            return False
+        curvatures = len(w) * np.abs(np.diag(bound))
+        steps = 1 / np.where(curvatures > 0, curvatures, np.inf)
+        trial = objective.prox(w - steps * g, steps)  # type: ignore[arg-type]
+        start, here, there = objective.values(np.array([self._course.start, w, trial]))
+        return bool(here - there > max(self._tolerance, 1e-12) * (abs(start) + abs(here)))
+
+
+def is_held_back(objective: Objective, w: Array, g: Array) -> bool:
+    """The constraint blocks the way down from w, where the gradient is g."""
+    if objective.constraint is None:
+        return False
+    nudged = w - 1e-6 * (norm(w) or 1.0) * g / (norm(g) or 1.0)
+    return not np.array_equal(objective.project(nudged), nudged)

@@ -39,7 +39,8 @@ class Equation:
 
     The arithmetic is an assignment in Python syntax. It may name `w`, `g`, `alpha`, `r`, the
     parameters, the state, whatever the solver notes, and `x_next` for the new value of `w` or of a
-    state `x`. The line applies only `when` a named quantity is there and not zero, or `unless` so.
+    state `x`. The line applies only `when` a named quantity is there and not zero, and
+    not if that is so of any that `unless` names.
     """
 
     latex: str

@@ -21,7 +21,12 @@ _PLAIN: dict[str, Any] = {
     "inertia": no_inertia,
     "parameters": {"shrink": SHRINK},
     "rule": [
-        Equation(r"w \leftarrow w - \alpha\, g", "w_next = w - alpha * g", unless="shrink"),
+        Equation(r"w \leftarrow w - \alpha\, g", "w_next = w - alpha * g", unless="shrink lms"),
+        Equation(
+            r"w \leftarrow w + \alpha\, (y - w \cdot x)\, x",
+            "w_next = w + alpha * (example_y - w @ example_x) * example_x",
+            when="lms",
+        ),
         Equation(
             r"w \leftarrow w - \alpha\, g - \mathrm{shrink} \cdot \tilde w",
             "w_next = w - alpha * g - shrink * penalized",

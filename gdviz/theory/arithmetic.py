@@ -11,6 +11,7 @@ import numpy as np
 from gdviz.common.text import superscript
 from gdviz.engine.course import Course
 from gdviz.engine.replay import StepRecord
+from gdviz.objectives.fit import LeastSquares
 from gdviz.objectives.objective import Objective
 from gdviz.solvers.contract import Equation
 from gdviz.theory.expression import parsed, shown
@@ -36,7 +37,7 @@ def rule_latex(course: Course) -> list[str]:
     possible = (
         line
         for line in _equations(course)
-        if known.get(line.when, True) and not known.get(line.unless, False)
+        if known.get(line.when, True) and not _is_ruled_out(line, known)
     )
     return list(dict.fromkeys(line.latex for line in possible))
 
@@ -52,7 +53,7 @@ def worked_step(record: StepRecord) -> list[WorkedLine]:
     return [
         _worked(line, course, values)
         for line in _equations(course)
-        if (not line.when or _holds(values.get(line.when))) and not _holds(values.get(line.unless))
+        if (not line.when or _holds(values.get(line.when))) and not _is_ruled_out(line, values)
     ]
 
 
@@ -66,9 +67,20 @@ def _holds(quantity: Any) -> bool:
     return bool(quantity.any() if isinstance(quantity, np.ndarray) else quantity)
 
 
+def _is_ruled_out(line: Equation, values: dict[str, Any]) -> bool:
+    return any(_holds(values.get(name)) for name in line.unless.split())
+
+
 def _constants(course: Course) -> dict[str, Any]:
-    run = {"alpha0": course.step_size, "steps": course.steps}
+    run = {"alpha0": course.step_size, "steps": course.steps, "lms": _is_lms(course)}
     return run | {"free_intercept": course.objective.free_intercept} | course.run.parameters
+
+
+def _is_lms(course: Course) -> bool:
+    """Its gradient is just (w·x − y)x for one example, and nothing else pulls on w."""
+    fit = course.objective
+    pulled = fit.l2 or fit.l1 or course.run.parameters.get("shrink")
+    return isinstance(fit, LeastSquares) and course.pace.batch == 1 and not pulled
 
 
 def _equations(course: Course) -> Sequence[Equation]:

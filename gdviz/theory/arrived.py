@@ -1,10 +1,14 @@
 """Verdicts on runs that have come to rest, and on problems with nowhere to rest."""
 
+import math
+
 import numpy as np
 
 from gdviz.common.arrays import norm
 from gdviz.common.text import counted, number, vector
 from gdviz.theory.case import Case, Kind, Verdict, apart, said
+from gdviz.theory.readings import Readings
+from gdviz.theory.tuning import tuning
 
 
 def saddle(case: Case) -> Verdict | None:
@@ -28,17 +32,21 @@ def saddle(case: Case) -> Verdict | None:
 
 def converged(case: Case) -> Verdict | None:
     if case.at_rest:
-        stopped = case.trace.status == "converged"
-        when = f"{'in' if stopped else 'within'} {counted(case.steps, 'step')}"
-        reached = f"It reached {{}} {when}" if case.steps else "It starts at {}"
-        return _at_minimum(case, reached) if case.objective.convex else _in_a_dip(case, reached)
-    settled = case.frozen or not case.course.tolerance or not case.closes_in
-    if case.steps and settled and case.at_rounding_floor and _is_at_a_low_point(case):
-        text = f"The loss, {number(case.loss, 4)}, is as near {case.goal} as rounding can tell."
+        return _at_minimum(case) if case.objective.convex else _in_a_dip(case)
+    if case.steps and case.at_rounding_floor and _is_at_a_low_point(case):
+        text = f"The loss, {number(_tidy(case), 4)}, is as near {case.goal} as rounding can tell."
         if case.course.tolerance and case.objective.smooth:
             text += f" The gradient norm is down to {number(case.gradient_norm, 2)}."
         return said("converged", "Converged, to rounding.", text)
     return None
+
+
+def _when(case: Case) -> str:
+    return f"{'in' if case.trace.status == 'converged' else 'within'} {counted(case.steps, 'step')}"
+
+
+def _reached(case: Case, where: str) -> str:
+    return f"It reached {where} {_when(case)}" if case.steps else f"It starts at {where}"
 
 
 def _is_at_a_low_point(case: Case) -> bool:
@@ -47,17 +55,19 @@ def _is_at_a_low_point(case: Case) -> bool:
     return case.curvatures is not None and case.is_within(norm(case.newton_step), 1e-6)
 
 
-def _at_minimum(case: Case, reached: str) -> Verdict:
+def _at_minimum(case: Case) -> Verdict:
     if case.target.has_minimizer is False:  # a formula, whose slope has faded out
         return _flat(case)
+    if short := _stopped_short(case):
+        return short
     if case.target is not case.course.analysis:
-        text = reached.format(f"the minimiser for L2 = {number(case.objective.l2)}")
+        text = _reached(case, f"the minimiser for L2 = {number(case.objective.l2)}")
         text += (
             f". That is where shrink = {number(case.shrink)} aims with α = {number(case.alpha)}."
         )
         return said("converged", "Converged.", text)
     where = "a minimiser" if case.target.unique is False else "the minimiser"
-    text = f"{reached.format(where)}, with loss {number(_tidy(case), 4)}."
+    text = f"{_reached(case, where)}, with loss {number(_tidy(case), 4)}."
     if case.target.unique is False:
         text += " Others are just as good, so the start and the method decide which is found."
     elif case.on_boundary:
@@ -67,6 +77,28 @@ def _at_minimum(case: Case, reached: str) -> Verdict:
     elif rate := _shrinkage(case):
         text += f" Toward the end each step multiplied the gradient norm by {rate}."
     return said("converged", "Converged.", text)
+
+
+def _stopped_short(case: Case) -> Verdict | None:
+    """A gradient can be within the tolerance far from the minimiser, if the way there is flat."""
+    best, gap = case.target.minimizer, case.gaps[-1, -1]
+    if best is None or case.floor is None or gap <= case.rounding:
+        return None
+    size = abs(case.first_loss) + abs(case.floor)
+    astray = case.target.unique and not case.is_within(norm(case.last - best), 1e-3)
+    if not astray and gap <= 1e-5 * abs(case.floor) + 1e-9 * min(size, 1.0):
+        return None
+    text = f"The gradient is within the tolerance, with the loss {Readings(case).level()}."
+    if gap <= math.sqrt(case.tolerance) * size:
+        return said("converged", "Converged, to the tolerance.", text)
+    if case.scaling and case.scaling.too_narrow:
+        why = f"The data is unscaled: {case.scaling.culprit}."
+        remedy = case.remedies.standardize(case.scaling)
+        return said("stalled", "Stopped short.", f"{text} {why}", remedy)
+    kappa = tuning(case.target).kappa if case.objective.quadratic else None
+    why = "The way on is too flat for the gradient to show"
+    why += f" (κ = {number(kappa, 2)})." if kappa else "."
+    return said("stalled", "Stopped short.", f"{text} {why}")
 
 
 def _tidy(case: Case) -> float:
@@ -84,17 +116,17 @@ def _shrinkage(case: Case) -> str | None:
     return f"about {apart(factor, 1.0)[0]}" if 0 < factor < 1 else None
 
 
-def _in_a_dip(case: Case, reached: str) -> Verdict:
+def _in_a_dip(case: Case) -> Verdict:
     best, loss = case.target.minimum, _tidy(case)
     if case.is_best(case.loss):
-        text = f"{reached.format('the best value found')}: {number(loss, 4)}."
+        text = f"{_reached(case, 'a low point')}, with loss {number(loss, 4)}."
         if case.target.unique is False:
             return said("converged", "Converged.", f"{text} Other minima are just as low.")
         return said("converged", "Converged.", f"{text} A search found nothing lower.")
     near_one = any(case.is_within(norm(case.last - w), 1e-4) for w in case.target.local_minima)
     if not near_one and (case.curvatures is None or not _curves_up(case)):
         return _flat(case)
-    text = f"{reached.format('the bottom of its own dip')}, at"
+    text = f"{_reached(case, 'the bottom of its own dip')}, with loss"
     if best is None or case.target.minimizer is None:
         lower = " The function goes lower elsewhere." if near_one else ""
         return said("converged", "In a local minimum.", f"{text} {number(loss, 4)}.{lower}")
@@ -129,6 +161,7 @@ def no_minimizer(case: Case) -> Verdict | None:
         return None
     add_l2, length = case.remedies.add_l2(), norm(case.last)
     growing = length > norm(case.trace.w[case.steps // 2]) and not case.frozen
+    growing = growing and length > norm(case.trace.w[case.sampled[-1, 0]])
     size = f" ‖w‖ is {number(length)} and growing." if growing else ""
     if not np.ptp(case.fit.train.y):
         text = "Every point is of one class, so more confidence always lowers the loss."

@@ -12,7 +12,7 @@ from gdviz.scene.scene import Scene
 from gdviz.theory.progress import Progress
 from gdviz.theory.remedies import Remedies, Remedy
 from gdviz.theory.scaling import Scaling
-from gdviz.theory.stability import Stability, inertia, stability
+from gdviz.theory.stability import NEUTRAL, Stability, inertia, stability
 from gdviz.theory.tuning import tuning
 
 Kind = Literal[
@@ -78,8 +78,26 @@ class Case(Progress):
         return L and self.alpha * L
 
     @property
+    def memory(self) -> float:
+        """The share of its last move that a run with momentum carries into the next."""
+        motion = inertia(self.course)
+        return motion.carried if motion else self.run.parameters.get("beta1", 0.0)
+
+    @property
+    def must_settle(self) -> bool:
+        """Theory says that its ripples die away, however slowly."""
+        motion, product, objective = inertia(self.course), self.step_times_L, self.objective
+        if motion is None or product is None or self.run.parameters.get("beta") == 1:
+            return False
+        if self.linear:
+            return True
+        if not objective.convex or (objective.l1 and not self.solver.proximal):
+            return False
+        return product <= 1 + NEUTRAL if motion.look_ahead else not motion.carried and product < 2
+
+    @property
     def goal(self) -> str:
-        """What the gap is measured to."""
+        """Where the run is heading."""
         if self.target is not self.course.analysis:
             return f"the minimum for L2 = {number(self.objective.l2)} (where shrink aims)"
         if self.objective.convex:

@@ -138,8 +138,17 @@ def _evaluate(node: ast.expr, values: Values) -> Any:
     raise LookupError(node)
 
 
-def _is_vector(text: Text) -> bool:
-    return ", " in text[0]
+def _rank(node: ast.AST, values: Values) -> int:
+    """0 for what is written as a number, 1 for a vector and 2 for a matrix."""
+    match node:
+        case ast.Name(id=name):
+            value = values.get(name)
+            return value.ndim if isinstance(value, np.ndarray) and value.size > 1 else 0
+        case ast.Call(func=ast.Name(id="norm")):
+            return 0
+        case ast.BinOp(op=ast.MatMult()):
+            return max(_rank(node.left, values) + _rank(node.right, values) - 2, 0)
+    return max((_rank(part, values) for part in ast.iter_child_nodes(node)), default=0)
 
 
 def _bracketed(text: Text, least: int) -> str:
@@ -156,7 +165,8 @@ def _write(node: ast.expr, values: Values, digits: int) -> Text:
             return text, _ATOM if bare else _SUM if text[0] == "−" else _ATOM - ("e" in text)
         case ast.BinOp() if type(node.op) in _OPERATORS:
             left, right = _write(node.left, values, digits), _write(node.right, values, digits)
-            return _joined(type(node.op), left, right)
+            vectors = bool(_rank(node.right, values) and _rank(node.left, values))
+            return _joined(type(node.op), left, right, vectors)
         case ast.UnaryOp(op=ast.USub()):
             return f"−{_bracketed(_write(node.operand, values, digits), _PRODUCT)}", _SUM
         case ast.Call(func=ast.Name(id=name), args=[_, *_]):
@@ -164,13 +174,13 @@ def _write(node: ast.expr, values: Values, digits: int) -> Text:
     return ast.unparse(node), _ATOM if isinstance(node, ast.Constant) else _SUM
 
 
-def _joined(kind: type[ast.operator], left: Text, right: Text) -> Text:
+def _joined(kind: type[ast.operator], left: Text, right: Text, vectors: bool) -> Text:
     _, sign, level = _OPERATORS[kind]
     if kind is ast.Pow:
         whole = right[0].isdigit()
         power = superscript(int(right[0])) if whole else f"^{_bracketed(right, _ATOM)}"
         return _bracketed(left, _ATOM) + power, level
-    if kind is ast.Mult and _is_vector(left) and _is_vector(right):
+    if kind is ast.Mult and vectors:
         sign = "⊙"  # entry by entry, where a dot would mean the inner product
     return f"{_bracketed(left, level)} {sign} {_bracketed(right, level + 1)}", level
 

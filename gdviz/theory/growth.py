@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gdviz.common.arrays import norms
 from gdviz.engine.trace import Trace
 from gdviz.objectives.fit import FitObjective
 from gdviz.theory.stability import NEUTRAL, stability
@@ -12,7 +13,20 @@ def blows_up(trace: Trace) -> bool:
         return trace.status == "diverged"
     if linear := stability(trace):
         return linear.growth > 1 + NEUTRAL
+    if trace.course.solver.second_order and _swings_widen(trace):
+        return True
     return trace.steps >= 4 and _loss_explodes(trace)
+
+
+def _swings_widen(trace: Trace) -> bool:
+    """Each of its last steps turned back, went further than the one before, and ended higher."""
+    if trace.steps < 2:
+        return False
+    moves, losses = np.diff(trace.w[-4:], axis=0), trace.losses(slice(-4, None))
+    turns_back = np.einsum("ij,ij->i", moves[1:], moves[:-1]) < 0
+    widens = norms(moves[1:]) > 1.01 * norms(moves[:-1])
+    climbs = (np.diff(losses) > 0).all() and losses[-1] > trace.losses([0])[0]
+    return bool(climbs and turns_back.all() and widens.all())
 
 
 def _loss_explodes(trace: Trace) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from gdviz.common.arrays import EPSILON, Array, Indices, norm, norms
 from gdviz.common.lazy import lazy
-from gdviz.engine.stopping import Stopping
+from gdviz.engine.stopping import Stopping, is_held_back
 from gdviz.engine.trace import Trace
 from gdviz.solvers.second_order import pseudo_solve
 
@@ -66,12 +66,7 @@ class Progress:
 
     @lazy
     def on_boundary(self) -> bool:
-        """The constraint is holding the run back."""
-        if self.objective.constraint is None:
-            return False
-        g = self.objective.gradient(self.last)
-        nudged = self.last - 1e-6 * (norm(self.last) or 1.0) * g / (norm(g) or 1.0)
-        return not np.array_equal(self.objective.project(nudged), nudged)
+        return is_held_back(self.objective, self.last, self.objective.gradient(self.last))
 
     @lazy
     def floor(self) -> float | None:
@@ -110,7 +105,9 @@ class Progress:
     @lazy
     def rounding(self) -> float:
         """A gap below this is lost in the rounding of the loss."""
-        slip = 16 * EPSILON * np.abs(self.last)
+        # A run that was thrown far away has huge rounding errors, but is not near for that.
+        near = self.target.minimizer if self.target.unique else None
+        slip = 16 * EPSILON * np.abs(self.last if near is None else near)
         bound = self.objective.curvature_bound()
         bowl = 0.0 if bound is None else float(slip @ np.abs(bound) @ slip)
         return 16 * EPSILON * abs(self.loss) + bowl + 2 * math.sqrt(bowl * abs(self.loss))
@@ -119,12 +116,16 @@ class Progress:
     def at_rounding_floor(self) -> bool:
         return self.floor is not None and self.gaps[-1, -2:].max() <= self.rounding < math.inf
 
+    @property
+    def tolerance(self) -> float:
+        return self.course.tolerance or _USUAL_TOLERANCE
+
     @lazy
     def at_rest(self) -> bool:
         """The run has converged, whether or not the scene's tolerance let it stop."""
         if self.trace.status != "finished":
             return self.trace.status == "converged"
-        stopping = Stopping(self.course, self.course.tolerance or _USUAL_TOLERANCE)
+        stopping = Stopping(self.course, self.tolerance)
         if stopping.first_converged(self.last[None], None) is None:
             return False
         # A run that only passes through the minimiser, as momentum may, was elsewhere just before.
@@ -140,14 +141,29 @@ class Progress:
 
     @property
     def frozen(self) -> bool:
-        """Its latest steps have not changed w at all."""
-        return self.steps > 0 and not self._moves.any()
+        """Its latest steps have not changed w at all, and not just by the luck of the draw."""
+        enough = min(self.course.pace.steps_per_epoch, _LAST_MOVES)
+        return len(self._moves) >= enough and not self._moves.any()
+
+    @property
+    def stride(self) -> float:
+        """How far its latest steps have taken it, a step."""
+        return norm(self._recent[-1] - self._recent[0]) / max(len(self._moves), 1)
+
+    @lazy
+    def _late(self) -> Array:
+        """The gaps of the second half, in order of time."""
+        return self.gaps.ravel()[np.argsort(self.sampled, axis=None)][self.gaps.shape[1] - 1 :]
+
+    @property
+    def falls_steadily(self) -> bool:
+        return bool((np.diff(self._late) <= 0).all() and self._late[-1] < self._late[0])
 
     @lazy
     def bounces(self) -> bool:
         """It keeps doubling back, or its loss goes up as well as down."""
         doubles_back = norm(self._recent[-1] - self._recent[0]) < 0.3 * self._moves.sum()
-        late = self.gaps[1:].ravel()[np.argsort(self.sampled[1:], axis=None)]
+        late = self._late[1:]
         changes, least = np.diff(late), max(1e-3 * late.max(), self.rounding)
         return self.steps >= 4 and bool(doubles_back or min(changes.max(), -changes.min()) > least)
 
@@ -156,8 +172,17 @@ class Progress:
         """The gap is clearly shrinking, even if it bounces."""
         early, middle, late = self.levels
         if self.course.stochastic:  # ask for more, which noise alone seldom gives
-            return late < middle / 2 < early / 4
-        return late < 0.75 * early and late < 0.95 * middle
+            return late < middle / 2 < early / 4 or late < min(middle, early / 8)
+        new_low = self.gaps[-1, -2:].min() < self.gaps[:2].min() / 2 and late < middle < early
+        return new_low or (late < 0.75 * early and late < 0.95 * middle)
+
+    @property
+    def drifts_down(self) -> bool:
+        """Its bounces ride on a steady fall."""
+        early, middle, late = self.levels
+        lows = self.gaps.min(axis=1)
+        falls = late < 0.97 * middle < 0.97**2 * early and lows[2] < lows[1] < lows[0]
+        return bool(falls) and not self.circles_floor
 
     @lazy
     def circles_floor(self) -> bool:
@@ -180,6 +205,12 @@ class Progress:
     def first_loss(self) -> float:
         return self.objective.value(self.trace.w[0])
 
+    @lazy
+    def ends_above_start(self) -> bool:
+        """A start outside the constraint may be lower than any point allowed, so it is moved."""
+        allowed = self.objective.value(self.objective.project(self.trace.w[0]))
+        return self.loss > max(allowed, self.first_loss) + 1e-9 * abs(allowed)
+
     @property
     def worse_than_start(self) -> bool:
         return bool(self.losses[-1].mean() > self.first_loss + abs(self.first_loss))
@@ -196,7 +227,8 @@ class Progress:
     @property
     def is_noisy(self) -> bool:
         """The loss at a single step says little."""
-        return self.steps >= 8 and (self.course.stochastic or self.bounces)
+        wobbles = self.course.stochastic or self.bounces
+        return self.steps >= 8 and wobbles and not self.falls_steadily
 
     @property
     def stalls(self) -> bool:

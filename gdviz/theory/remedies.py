@@ -53,10 +53,13 @@ class Remedies:
             return (
                 None if self.step_ratio < 1.3 else self._setting("Automatic step", step_size=None)
             )
+        label = "Use 1/L" if self.usual_is_inverse_L else "Automatic step"
+        return self._setting(label, step_size=None) if self._run.step_size else None
+
+    @property
+    def usual_is_inverse_L(self) -> bool:
         L = tuning(self._course.analysis).L
-        if L and inertia(self._course) is not None and math.isclose(self.automatic_step * L, 1):
-            return self._setting("Use 1/L", step_size=None) if self._run.step_size else None
-        return self._setting("Automatic step", step_size=None) if self._run.step_size else None
+        return bool(L and inertia(self._course) and math.isclose(self.automatic_step * L, 1))
 
     def shorter_step(self) -> Remedy | None:
         objective, solver = self._course.objective, self._course.solver

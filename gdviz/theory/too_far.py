@@ -6,6 +6,7 @@ from gdviz.common.text import number
 from gdviz.objectives.formula import FormulaObjective
 from gdviz.theory.case import Case, Verdict, apart, said
 from gdviz.theory.growth import blows_up
+from gdviz.theory.readings import Readings
 from gdviz.theory.remedies import Remedy
 from gdviz.theory.stability import NEUTRAL, edge, inertia
 
@@ -40,18 +41,18 @@ def oscillating(case: Case) -> Verdict | None:
         text = f"α = {number(case.alpha)} is exactly {_limit_name(case)}, so the steepest "
         text += "direction is overshot by the same amount at every step, for ever."
         return said("oscillating", "Oscillating.", text, case.remedies.shorter_step())
-    if _must_settle(case) or not case.bounces or (case.closes_in and not case.worse_than_start):
+    if case.must_settle or not case.bounces or (case.closes_in and not case.worse_than_start):
         return None
     # Long steps are part of these rules' plan, so only a lack of any progress counts.
     planned = case.run.rule.full_batch and not case.worse_than_start
     if planned and case.levels[-1] < 0.99 * case.levels[0]:
         return None
-    if _only_ripples(case):
+    if _only_ripples(case) or _still_swings(case):
+        return None
+    if case.drifts_down and not case.ends_above_start:
         return None
     why, remedies = _why_too_far(case)
-    low, high = case.losses[1:].min(), case.losses[1:].max()
-    span = "about {} to {}".format(*apart(low, high)) if high - low > 1e-6 * abs(high) else ""
-    what = f"It keeps bouncing, at a loss of {span or number(high)}."
+    what = f"It keeps bouncing, {Readings(case).span()}."
     return said("oscillating", "Oscillating.", f"{what} {why}", *remedies, case.remedies.decay())
 
 
@@ -70,16 +71,29 @@ def _only_ripples(case: Case) -> bool:
     return case.levels[-1] < case.levels[0] or bool(case.scaling and case.scaling.too_narrow)
 
 
-def _must_settle(case: Case) -> bool:
-    """Theory says that its ripples die away, however slowly."""
-    motion, product, objective = inertia(case.course), case.step_times_L, case.objective
-    if motion is None or product is None or case.run.parameters.get("beta") == 1:
-        return False
-    if case.linear:
-        return True
-    if not objective.convex or (objective.l1 and not case.solver.proximal):
-        return False
-    return product <= 1 + NEUTRAL if motion.look_ahead else not motion.carried and product < 2
+def _still_swings(case: Case) -> bool:
+    """Its step is an ordinary one, and it ends before its momentum has had time to fade."""
+    young = case.steps * (1 - case.memory) < 3 and 0 < case.memory < 1
+    return young and case.remedies.step_ratio <= 2 and not case.ends_above_start
+
+
+def set_back(case: Case) -> Verdict | None:
+    """It ends higher than it began, without blowing up or bouncing in one place."""
+    if not case.ends_above_start:
+        return None
+    what, remedies = Readings(case).since_start(), case.remedies
+    if case.must_settle:
+        why = "α is within the stable range, so the swings die away in the end."
+        return said("converging", "Overshot.", f"{what} {why}", remedies.more_steps())
+    why, cures = _why_too_far(case)
+    text = f"{what} {why}"
+    if case.stalls:
+        return said("stalled", "Stalled above its start.", text, *cures)
+    if case.closes_in:
+        return said("converging", "Recovering.", text, *cures)
+    if case.course.stochastic:
+        return said("noise_floor", "Not settling.", text, *cures)
+    return said("oscillating", "Overshot.", text, *cures)
 
 
 def noise_floor(case: Case) -> Verdict | None:
@@ -89,24 +103,27 @@ def noise_floor(case: Case) -> Verdict | None:
     if not case.circles_floor:
         # In a narrow valley the noise across it can hide a slow drift along it.
         drifts = scaling and ratio < 10 and scaling.too_narrow
-        if drifts or not case.scatters:
+        level = case.steps >= 20 and case.bounces and case.levels[-1] >= case.levels[0]
+        if drifts or not (case.scatters or level):
             return None
     if case.solver.variance_reduced and ratio < 1.5:
         return None
-    if case.floor is None:
-        what = f"The loss hovers around {number(case.losses[1:].mean())}."
-    else:
-        what = f"The loss hovers about {number(case.gaps[1:].mean(), 2)} above {case.goal}."
+    what = Readings(case).hover()
     too_long = ratio > 10 and (case.worse_than_start or (scaling and scaling.too_steep))
     if case.solver.variance_reduced or too_long or case.run.rule_name != "constant":
         why, remedies = _why_too_far(case)
         return said("noise_floor", "Not settling.", f"{what} {why}", *remedies)
-    batch = "example" if case.course.pace.batch == 1 else "batch"
-    why = f"Each {batch} pulls its own way, and the step size does not shrink."
+    why = f"{_pulls(case)}, and the step size does not shrink."
+    if case.shrink:
+        why = f"{_pulls(case)}, and shrink aims at L2 = {number(case.objective.l2)}."
     smaller = case.remedies.shorter_step() if ratio > 10 else None
     return said(
         "noise_floor", "At its noise floor.", f"{what} {why}", case.remedies.decay(), smaller
     )
+
+
+def _pulls(case: Case) -> str:
+    return f"Each {'example' if case.course.pace.batch == 1 else 'batch'} pulls its own way"
 
 
 def _calms_down(case: Case) -> bool:
@@ -124,6 +141,10 @@ def _undefined(case: Case, why: str) -> Verdict:
     has_somewhere_to_go = len(case.target.local_minima) > 0
     remedy = case.remedies.shorter_step() if has_somewhere_to_go else None
     return said("diverging", "Left the domain.", text, remedy)
+
+
+def _curves_down(case: Case) -> bool:
+    return case.curvatures is not None and case.curvatures[0] < 0 and not blows_up(case.trace)
 
 
 def _keeps_falling(case: Case) -> bool:
@@ -147,6 +168,10 @@ def _why_too_far(case: Case) -> tuple[str, list[Remedy | None]]:
     """The most telling cause that is certainly there, and what would remove it."""
     remedies, alpha, scaling = case.remedies, number(case.alpha), case.scaling
     shorter, ratio = remedies.shorter_step(), remedies.step_ratio
+    if case.solver.second_order and case.frozen:
+        return "It overshot to where the loss has no curvature to steer by.", [shorter]
+    if case.solver.second_order and ratio <= 1 and _curves_down(case):
+        return "Newton's step seeks any flat point, uphill too.", []
     limit = ""
     if case.linear and case.alpha > case.linear.limit:
         alpha, safe = apart(case.alpha, case.linear.limit)
@@ -163,18 +188,22 @@ def _why_too_far(case: Case) -> tuple[str, list[Remedy | None]]:
         return "With β = 1 nothing damps the momentum.", []
     if (product := case.step_times_L) and motion is not None and product > edge(motion):
         safe = number(edge(motion) * case.alpha / product)
-        name = "2/L = " if edge(motion) == 2 else ""
-        return f"α = {alpha} is above {name}{safe}, so steps can overshoot.", [shorter]
+        name = f"2/L = {safe}" if edge(motion) == 2 else f"the limit with this momentum, {safe}"
+        return f"α = {alpha} is above {name}, so steps can overshoot.", [shorter]
     if not case.objective.smooth and not blows_up(case.trace):
-        far = [shorter] if ratio > 10 else []
-        return "At a kink the slope does not shrink, so steps keep overshooting.", far
+        if ratio > 10:
+            return f"α = {alpha} is far too long for this slope.", [shorter]
+        return "At a kink the slope does not shrink, so steps keep overshooting.", []
     if case.objective.l1 and not case.solver.proximal and ratio < 2 and not blows_up(case.trace):
         return "The L1 subgradient keeps pushing weights across zero.", [remedies.proximal()]
     if case.solver.second_order and case.run.rule_name == "constant" and ratio <= 1:
         return "Its quadratic model is trusted too far from where it holds.", [shorter]
+    if case.solver.normalizes and ratio > 10:
+        return f"α = {alpha} is too long: this method's steps ignore the slope's size.", [shorter]
+    if case.course.stochastic and ratio <= 1.3:
+        return f"{_pulls(case)}.", []
     if case.solver.normalizes:
-        why = "Dividing by the gradient's size keeps steps long even near a minimum."
-        return why, [shorter] if ratio > 10 else []
+        return "Dividing by the gradient's size keeps steps long even near a minimum.", []
     if ratio > 1.3 or (shorter and motion == (0, 0) and not case.run.rule.full_batch):
         return f"α = {alpha} is too long for the curvature that it meets.", [shorter]
     if motion and motion.carried:

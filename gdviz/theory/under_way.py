@@ -1,12 +1,16 @@
 """Verdicts on runs that are still on their way, quickly or hardly at all."""
 
+import numpy as np
+
 from gdviz.common.arrays import norm
-from gdviz.common.text import counted, number
-from gdviz.theory.case import Case, Verdict, apart, said
+from gdviz.common.text import number
+from gdviz.theory.case import Case, Verdict, said
+from gdviz.theory.readings import Readings
 from gdviz.theory.remedies import Remedy
 from gdviz.theory.tuning import tuning
 
 _SLOW = 0.01  # a gap that shrinks by less than this share a step deserves a reason
+_TELLING = 20  # fewer steps than this do not show a trend
 
 
 def shrunk_away(case: Case) -> Verdict | None:
@@ -23,82 +27,77 @@ def under_way(case: Case) -> Verdict:
     more = case.remedies.more_steps()
     if not case.steps:
         return said("stalled", "No steps taken.", "The budget does not cover one step.", more)
-    if case.at_rounding_floor and not case.frozen and case.objective.convex:
-        text = f"The loss is as near {case.goal} as rounding can tell, but the gradient norm, "
-        text += f"{number(case.gradient_norm, 2)}, is still above the tolerance."
-        return said("converging", "Almost there.", text, more)
+    readings = Readings(case)
     if case.stalls:
         why, remedies = _why_slow(case)
-        return said("stalled", "Stalled.", f"{_standstill(case)} {why}", *remedies)
+        what = "Its steps no longer change w" if case.frozen else "The loss barely moves"
+        return said("stalled", "Stalled.", f"{what}, {readings.level()}. {why}", *remedies)
     steps, before, after = case.half
+    if not after < before:
+        return _not_closing_in(case, readings)
+    helps = more if _would_get_further(case) else None
     if case.floor is not None and after > before * max(0.25, (1 - _SLOW) ** steps):
         far = after > 1e-3 * (case.first_loss - case.floor)
         if far or not case.is_noisy or _is_held_by_decay(case):
             why, remedies = _why_slow(case)
-            headline = "Converging slowly." if after < before else "Not closing in yet."
-            helps = more if after < before and _would_get_further(case) else None
-            return said("converging", headline, f"{_pace(case)} {why}", *remedies, helps)
-    if not after < before:
-        return said("converging", "Still going.", _pace(case))
-    return said(
-        "converging", "Descending." if case.floor is None else "Converging.", _pace(case), more
-    )
+            text = f"{readings.pace()} {why}"
+            return said("converging", "Converging slowly.", text, *remedies, helps)
+    headline = "Descending." if case.floor is None else "Converging."
+    return said("converging", headline, readings.pace(), helps)
+
+
+def _not_closing_in(case: Case, readings: Readings) -> Verdict:
+    """It is below its start, but its second half gained nothing."""
+    what = readings.since_start()
+    if case.memory and (case.must_settle or case.steps < _TELLING):
+        why = "Momentum has carried it past the low point for now."
+        return said("converging", "Swinging.", f"{what} {why}", case.remedies.more_steps())
+    if case.steps < _TELLING:
+        return said("converging", "Too early to tell.", f"{what} The last steps gained nothing.")
+    why, remedies = _why_slow(case)
+    text = f"The second half gained nothing, and it ends {readings.level()}. {why}"
+    return said("stalled", "Not closing in.", text, *remedies)
 
 
 def _would_get_further(case: Case) -> bool:
-    """With more steps. An automatic step that shrinks with the budget covers the same distance."""
-    budgeted = case.run.step_size is None and case.solver.normalizes and not case.solver.anneals
-    return not (budgeted or case.run.rule_name == "inverse" or _is_held_by_decay(case))
-
-
-def _standstill(case: Case) -> str:
-    if case.frozen:
-        return "Its steps no longer change w."
+    """Five times the steps would clearly lower the gap."""
+    run, solver = case.run, case.solver
+    # An automatic step that shrinks with the budget covers the same distance.
+    budgeted = run.step_size is None and solver.normalizes and not solver.anneals
+    if budgeted or run.rule_name == "inverse" or _is_held_by_decay(case):
+        return False
     if case.floor is None:
-        return f"The loss barely moves from {number(case.loss)}."
-    return f"The loss barely moves, {number(case.levels[-1], 2)} above {case.goal}."
-
-
-def _pace(case: Case) -> str:
-    """What the run's second half achieved."""
-    steps, before, after = case.half
-    last = f"the last {counted(steps, 'step')}" if steps > 1 else "the last step"
-    average = "average " if case.is_noisy else ""
-    if case.floor is None:
-        was, now = apart(before + case.losses.min(), after + case.losses.min())
-        return f"The {average}loss went from {was} to {now} in {last}."
-    if case.is_noisy or steps == 1 or not 0 < after < before:
-        was, now = apart(before, after, 2)
-        return f"The {average}gap to {case.goal} went from {was} to {now} in {last}."
-    factor = (after / before) ** (1 / steps)
-    rate = f"{number(100 * (1 - factor), 2)}%" if factor > 0.5 else f"{number(1 / factor, 2)}-fold"
-    return (
-        f"The gap to {case.goal} is {number(after, 2)}, after shrinking {rate} a step over {last}."
-    )
+        return True
+    _, before, after = case.half
+    fades = run.rule.decays or solver.anneals
+    if (after / before) ** (3 if fades else 8) > 0.75:
+        return False
+    noisy = case.course.stochastic and not solver.variance_reduced
+    kinked = not case.objective.smooth or (case.objective.l1 and not solver.proximal)
+    if fades or not (noisy or kinked or solver.normalizes):
+        return True
+    # Such a run ends on a floor, which may be just below unless it still has far to go.
+    return case.falls_steadily and after > 0.01 * (case.first_loss - case.floor)
 
 
 def _why_slow(case: Case) -> tuple[str, list[Remedy | None]]:
     """The most telling cause that is certainly there, and what would remove it."""
     remedies, scaling, rule = case.remedies, case.scaling, case.run.rule
     ratio = remedies.step_ratio
-    if case.solver.second_order and case.frozen and case.worse_than_start:
-        why = "It overshot to where the loss has no curvature to steer by."
-        return why, [remedies.shorter_step()]
+    if _is_out_of_reach(case):
+        return "This far from the data the loss is straight, and its slope is small.", []
     narrow = scaling and scaling.too_narrow and not case.solver.second_order
     if scaling and narrow and not (ratio < 0.1 and not scaling.too_steep):
         return f"The data is unscaled: {scaling.culprit}.", [remedies.standardize(scaling)]
     if ratio < 0.1:
-        product = case.step_times_L
-        usual = f"1/L = {number(case.alpha / product)}" if product else ""
-        usual = usual or f"the automatic {number(remedies.automatic_step)}"
+        name = "1/L =" if remedies.usual_is_inverse_L else "the automatic"
+        usual = f"{name} {number(remedies.automatic_step)}"
         return f"α = {number(case.alpha)} is far below {usual}.", [remedies.usual_step()]
     if case.linear and case.alpha > 0.98 * case.linear.limit and case.bounces:
         return "α is so near its limit that the zigzag hardly fades.", [remedies.shorter_step()]
     if _on_plateau(case):
-        return (
-            f"It is on a plateau, where the gradient norm is only {number(case.gradient_norm, 2)}.",
-            [],
-        )
+        slope = number(case.gradient_norm, 2)
+        return f"It is on a plateau, where the gradient norm is only {slope}.", []
     if _is_held_by_decay(case):
         return "Weight decay holds it away from the minimiser.", []
     if case.run.rule_name in ("backtracking", "exact") and (
@@ -134,10 +133,24 @@ def _on_plateau(case: Case) -> bool:
     return bool(change < 0.5 * case.levels[-1])
 
 
+def _is_out_of_reach(case: Case) -> bool:
+    """Steps of 1/L shift a prediction by about the loss's slope, which Huber's loss caps."""
+    fit = case.fit
+    if fit is None or fit.loss.on_margin or fit.quadratic or not fit.smooth:
+        return False
+    if case.solver.normalizes or case.remedies.step_ratio > 2 or case.run.rule_name == "exact":
+        return False
+    errors = np.abs(fit.arguments(case.last))
+    return bool(np.median(errors) > 10 * case.steps * fit.loss.slope(errors).max())
+
+
 def _is_held_by_decay(case: Case) -> bool:
     """The gradient pulls the weights straight outward, which is what weight decay resists."""
-    if not case.run.parameters.get("weight_decay") or case.floor is None:
+    decay = case.run.parameters.get("weight_decay")
+    if not decay or case.floor is None:
         return False
+    if case.stride > 0.3 * case.alpha * decay * norm(case.objective.penalized * case.last):
+        return False  # it still moves faster than the decay pulls
     pulls = case.objective.gradient(case.last) * case.last
     near = case.levels[-1] < 0.01 * (case.first_loss - case.floor)
     return near and bool((pulls[case.objective.penalized > 0] < 0).all())

@@ -7,12 +7,21 @@ from gdviz.scene.scene import Scene
 from gdviz.theory.arrived import converged, no_minimizer, perceptron, saddle
 from gdviz.theory.case import Case, Kind, Verdict
 from gdviz.theory.remedies import Remedy
-from gdviz.theory.too_far import diverging, noise_floor, oscillating
+from gdviz.theory.too_far import diverging, noise_floor, oscillating, set_back
 from gdviz.theory.under_way import shrunk_away, under_way
 
 __all__ = ["Kind", "Remedy", "Verdict", "judge"]
 
-_IN_ORDER = diverging, saddle, converged, shrunk_away, no_minimizer, oscillating, noise_floor
+_IN_ORDER = (
+    diverging,
+    saddle,
+    converged,
+    shrunk_away,
+    no_minimizer,
+    oscillating,
+    noise_floor,
+    set_back,
+)
 
 
 @np.errstate(all="ignore")

@@ -78,7 +78,7 @@ CASES = {
     "noise": (fit(solver="sgd", steps=2000), "noise_floor", "hovers", "Decay the step"),
     "fading noise": (
         fit(solver="sgd", steps=2000, step_size=0.2, step_rule="inverse_sqrt"),
-        *("converging", "average gap", "More steps"),
+        *("converging", "gap to the minimum", "More steps"),
     ),
     "LMS blows up": (fit(solver="sgd", step_size=1.2), "diverging", "grown", "Automatic step"),
     "kink": (typed("|x|", 1, step_size=0.3), "oscillating", "kink", "Decay the step"),
