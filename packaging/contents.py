@@ -29,7 +29,7 @@ _QT_PLUGINS = {
 # The two xkbcommon libraries share private structures, and so must be of one release.
 _LINUX_LIBRARIES = re.compile(
     r"lib(python3[\d.]*|crypto|ffi|mpdec|xkbcommon(-x11)?"
-    r"|xcb-(cursor|icccm|image|keysyms|render-util|shape|util|xkb))\.so"
+    r"|xcb-(cursor|icccm|image|keysyms|render|render-util|shape|util|xkb))\.so"
 )
 
 

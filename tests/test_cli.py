@@ -90,7 +90,9 @@ from gdviz.ui.window import Window
 
 def show(window, show=Window.show):
     show(window)
-    report = lambda: (print(window.status.message.text(), window.document.scene.steps), window.close())
+    def report():
+        print(window.status.message.text(), window.document.scene.steps)
+        window.close()
     QTimer.singleShot(0, lambda: (QTimer.singleShot(200, report), 1 / 0))
 
 Window.show = show

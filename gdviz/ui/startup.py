@@ -62,5 +62,6 @@ def _missing_library() -> str | None:
         if plugin.exists():
             ctypes.CDLL(str(plugin))
     except OSError as error:
-        return f"Qt needs a system library that is missing; see docs/install.md: {error}"
+        cause = error.__cause__ or error  # a bundle wraps the message that names the library
+        return f"Qt needs a system library that is missing; see docs/install.md: {cause}"
     return None

@@ -50,7 +50,7 @@ def minimum_by_slsqp(objective, loss):
         w = v[:d]
         if lines:
             return (
-                costs @ v + objective.l2 / 2 * free @ w** 2,
+                costs @ v + objective.l2 / 2 * free @ w**2,
                 costs + objective.l2 * free * w @ w_of,
             )
         smooth = objective.loss_value(w) + objective.l2 / 2 * free @ w**2

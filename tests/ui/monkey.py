@@ -15,7 +15,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QToolButton
 
 import gdviz
 from gdviz.files.lessons import lesson_paths
@@ -192,12 +192,15 @@ class Monkey:
         return frame.scene == self.document.scene and frame.time == self.document.playhead
 
     def widget_count(self):
-        """On the first scene, with every discarded widget freed."""
+        """On the first scene, with every view built and every discarded widget freed."""
         self.document.load(Deck((welcome_scene(),)))
+        for card in self.window.stage.cards:
+            for name in card.builders.keys() - {"3d"}:
+                card.view(name)
         self.user.settle()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
-        return len(QApplication.allWidgets()), len(self.window.findChildren(QWidget))
+        return len(QApplication.allWidgets())
 
 
 def main(actions, seed=0):

@@ -29,7 +29,7 @@ class Card(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.context, self.document, self.pane = context, context.document, pane
-        self._builders = builders
+        self.builders = builders
         self.views: dict[str, Any] = {}
         self.frame: Frame | None = None
         self.stack = QStackedWidget()
@@ -58,7 +58,7 @@ class Card(QFrame):
 
     def view(self, name: str) -> Any:
         if name not in self.views:
-            self.views[name] = self._builders[name](self.context)
+            self.views[name] = self.builders[name](self.context)
             self.stack.addWidget(self.views[name])
         return self.views[name]
 

@@ -79,7 +79,8 @@ class Steady(ElidedLabel):
 
 
 def button(text: str, clicked: Callable[[], object], role: str = "", name: str = "") -> QToolButton:
-    result = QToolButton(text=text.replace("&", "&&"))
+    result = QToolButton()
+    result.setText(text.replace("&", "&&"))
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     result.setProperty("role", role)
     result.setAccessibleName(name or text)

@@ -88,7 +88,7 @@ class Ink:
         fragments = _SPRITES.ndarray()
         fragments[:, :2] = np.rint(pixels * ratio) / ratio
         fragments[:, 2:] = 0, 0, pixmap.width(), pixmap.height(), 1 / ratio, 1 / ratio, 0, 1
-        self.painter.drawPixmapFragments(*(*_SPRITES.drawargs(), pixmap))
+        self.painter.drawPixmapFragments(*_SPRITES.drawargs(), pixmap)  # type: ignore[call-arg]
 
     def arrow(
         self, start: Array, end: Array, color: Color, label: str = "", *, dashed: bool = False

@@ -76,13 +76,14 @@ class Mp4:
         self._film = av.open(self._buffer, "w", format="mp4")
         rate, options = Fraction(1000, milliseconds), {"crf": "18", "preset": "veryfast"}
         self._stream = self._film.add_stream("libx264", rate, options)
-        self._stream.width, self._stream.height = (side // 2 * 2 for side in size)
-        self._stream.pix_fmt = "yuv420p"  # halves the colour's resolution, so sides must be even
+        codec = self._stream.codec_context
+        codec.width, codec.height = self._width, self._height = size[0] // 2 * 2, size[1] // 2 * 2
+        codec.pix_fmt = "yuv420p"  # halves the colour's resolution, so sides must be even
 
     def add(self, pixels: Pixels, milliseconds: int) -> None:
         import av
 
-        even = pixels[: self._stream.height, : self._stream.width].astype("<u4")
+        even = pixels[: self._height, : self._width].astype("<u4")
         for _ in range(milliseconds // self._milliseconds):
             frame = av.VideoFrame.from_ndarray(even[..., None].view(np.uint8), format="bgra")
             self._film.mux(self._stream.encode(frame))
