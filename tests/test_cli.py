@@ -151,3 +151,13 @@ def test_limits_are_refused_before_any_work():
         gdviz.from_arrays(x, [1, -1], steps=1_000_000)
     with pytest.raises(gdviz.InputError, match="columns at `degree` 5"):
         gdviz.from_arrays(x, [1, -1], degree=5)
+
+
+@pytest.mark.parametrize(("mark", "slope"), [("point", 1.125), ("comma", 1125), (".", 1.125)])
+def test_the_flag_that_an_error_names_settles_it(capsys, tmp_path, mark, slope):
+    table = tmp_path / "t.tsv"
+    table.write_text("x\ty\n1\t1.125\n2\t2.250\n3\t3.375\n")
+    assert main(["run", str(table)]) == 2
+    assert "--decimal point or --decimal comma" in capsys.readouterr().err
+    result = run_json(capsys, table, "--decimal", mark)
+    assert result["analysis"]["coefficients"] == pytest.approx([0, slope], abs=1e-9)
