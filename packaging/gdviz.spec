@@ -91,7 +91,7 @@ if sys.platform == "darwin":
         version=VERSION,
         info_plist={
             "CFBundleVersion": VERSION,
-            "LSMinimumSystemVersion": "14.0",
+            "LSMinimumSystemVersion": "14.4",  # Qt's own
             "LSApplicationCategoryType": "public.app-category.education",
             "NSPrincipalClass": "NSApplication",
             "CFBundleDocumentTypes": [

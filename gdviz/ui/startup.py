@@ -18,6 +18,8 @@ def application(*, headless: bool = False) -> QApplication:
         return running
     linux = sys.platform == "linux"
     arguments = ["gdviz", "-platform", "offscreen"] if headless and linux else ["gdviz"]
+    if sys.platform == "darwin":
+        arguments += sys.orig_argv[1:]  # those that Qt is not told of come back as files to open
     if (
         linux
         and not headless
