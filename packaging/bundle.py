@@ -30,6 +30,8 @@ def linux(work: Path, out: Path, trial: Path) -> None:
     folder = work / "gdviz"
     shutil.copytree(HERE / "linux", folder, dirs_exist_ok=True)
     shutil.copy(icons.SOURCE, folder / "share")
+    (folder / "docs").mkdir()
+    shutil.copy(HERE.parent / "docs" / "install.md", folder / "docs")  # an error points to it
     (folder / "gdviz-window").symlink_to("gdviz")
     run("strip", "--strip-debug", *folder.glob("_internal/libpython*"))
     archive = out / f"{NAME}.tar.gz"
@@ -58,18 +60,8 @@ def macos(work: Path, out: Path, trial: Path) -> None:
     volume, image = work / "volume", out / f"{NAME}.dmg"
     run("ditto", work / "gdviz.app", volume / "gdviz.app")  # it keeps links and signatures
     (volume / "Applications").symlink_to("/Applications")
-    run(
-        "hdiutil",
-        "create",
-        "-ov",
-        "-volname",
-        "gdviz",
-        "-srcfolder",
-        volume,
-        "-format",
-        "UDZO",
-        image,
-    )
+    options = "-ov", "-volname", "gdviz", "-format", "UDZO"
+    run("hdiutil", "create", *options, "-srcfolder", volume, image)
 
     app, mounted = trial / "gdviz.app", work / "mounted"
     run("hdiutil", "attach", "-readonly", "-nobrowse", "-mountpoint", mounted, image)

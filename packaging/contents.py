@@ -40,6 +40,8 @@ def is_wanted(destination: str) -> bool:
         return path.stem.removeprefix("lib") in _QT_PLUGINS
     if module := re.search(r"(?:^|/)(?:lib)?Qt6?([A-Z]\w+)", path.as_posix()):
         return module[1] in _QT_MODULES or path.parts[0] == "pyqtgraph"
+    if path.parts[:3] == ("pyqtgraph", "colors", "maps"):
+        return False  # unused, and under licences of their own
     # PyOpenGL would not draw into a context of Qt's software renderer, opengl32sw.
     return "translations" not in path.parts and path.name != "opengl32sw.dll"
 

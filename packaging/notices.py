@@ -11,6 +11,12 @@ from pathlib import Path
 
 from gdviz.common.licences import licence_files, packages
 
+_IN_PYTHON = """Python includes code by others, among it Expat and libmpdec. Their notices are at
+
+    https://docs.python.org/3/license.html
+
+"""
+
 
 def check_credited(modules: Iterable[str]) -> None:
     """Stops the build if a package has slipped in that the About box would not name."""
@@ -39,7 +45,7 @@ def write_notices(folder: Path, linux_libraries: Iterable[Path]) -> None:
         (folder / f"{name}.txt").write_text(f"{licence}\n\n{text}", "utf-8")
 
     python = sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib")
-    write("Python", "PSF-2.0", Path(python, "LICENSE.txt").read_text("utf-8"))
+    write("Python", "PSF-2.0", _IN_PYTHON + Path(python, "LICENSE.txt").read_text("utf-8"))
     terms = licence_files(distribution("pyinstaller"))[0].read_text("utf-8")
     write("PyInstaller_bootloader", "GPL-2.0-or-later WITH Bootloader-exception", terms)
     write("Rust_crates", "Built into python-calamine", _crates())

@@ -120,9 +120,7 @@ def _colours(pixmap: QPixmap) -> int:
 
 def main() -> int:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        os.environ.setdefault(
-            "GDVIZ_HOME", home
-        )  # the user's own drafts and settings stay as they are
+        os.environ.setdefault("GDVIZ_HOME", home)  # spares the user's own drafts and settings
         examiner = Examiner()
         return cli.main([next(iter(lesson_paths())), "--play"]) or int(not examiner.passed)
 

@@ -125,14 +125,16 @@ def _windows(user: User, self_test: Command, windowed_self_test: Command) -> Non
     """Two at once, the second with no console. Each leaves an edit unsaved."""
     options = {"cwd": user.folder, "env": user.environment}
     began = time.perf_counter()
-    with subprocess.Popen(self_test, stdout=subprocess.PIPE, text=True, **options) as first:
-        print(f"{first.stdout.readline().strip()} after {time.perf_counter() - began:.2f} s")
+    # Unbuffered, or readline() would swallow lines that communicate() never sees.
+    with subprocess.Popen(self_test, stdout=subprocess.PIPE, bufsize=0, **options) as first:
+        shown = first.stdout.readline().decode().strip()
+        print(f"{shown} after {time.perf_counter() - began:.2f} s")
         if sys.platform == "win32":
             options["creationflags"] = subprocess.DETACHED_PROCESS
         else:
             options["preexec_fn"] = lambda: os.closerange(0, 3)
         second = subprocess.run(windowed_self_test, timeout=_SECONDS, **options)
-        print(first.communicate(timeout=_SECONDS)[0], end="")
+        print(first.communicate(timeout=_SECONDS)[0].decode(errors="replace"), end="")
     log = user.home / "gdviz.log"
     expect(not log.exists(), f"nothing is logged{log.read_text('utf-8') if log.exists() else ''}")
     expect(first.returncode == 0, "the window passes its self-test")

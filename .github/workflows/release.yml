@@ -47,6 +47,9 @@ jobs:
         run: |
           sudo apt-get update
           xargs sudo apt-get install -y --no-install-recommends <packaging/linux-packages.txt
+      - name: Install Inno Setup, unless the runner has it
+        if: runner.os == 'Windows' && matrix.script == 'bundle'
+        run: command -v iscc || choco install innosetup --no-progress -y
       - name: Build and smoke-test
         run: >-
           ${{ runner.os == 'Linux' && 'xvfb-run -a -s "-screen 0 1920x1080x24"' || '' }}

@@ -45,6 +45,10 @@ def test_qts_gpl_parts_stay_out(file):
     assert not contents["is_wanted"](file)
 
 
+def test_colour_maps_that_the_about_box_does_not_credit_stay_out():
+    assert not contents["is_wanted"]("pyqtgraph/colors/maps/CET-L4.csv")
+
+
 def test_only_what_a_desktop_may_lack_is_taken_from_the_system():
     taken = ["libxcb-cursor.so.0", "libpython3.11.so.1.0", "libxkbcommon-x11.so.0"]
     left = ["libreadline.so.8", "libstdc++.so.6", "libxcb.so.1", "libfontconfig.so.1"]
