@@ -8,7 +8,7 @@ from gdviz.engine.plane import Plane
 from gdviz.engine.surface import Grid, evaluated
 from gdviz.objectives.objective import Objective
 
-_CONTOURS = 14
+CONTOURS = 14
 
 
 class Relief:
@@ -48,6 +48,6 @@ class Relief:
         generator = contourpy.contour_generator(
             self.xs, self.ys, self.tones, line_type=contourpy.LineType.ChunkCombinedNan
         )
-        levels = (np.arange(_CONTOURS) + 0.5) / _CONTOURS
+        levels = (np.arange(CONTOURS) + 0.5) / CONTOURS
         lines = (level[0][0] for level in generator.multi_lines(levels))
         return [np.asarray(line) for line in lines if line is not None]

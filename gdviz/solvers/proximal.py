@@ -28,7 +28,7 @@ def proximal_step(f: Oracle, w: Array, g: Array) -> Array:
 
 
 @solver(
-    "ISTA (proximal gradient)",
+    "ISTA (proximal)",
     short_label="ISTA",
     citation="Daubechies, Defrise and De Mol 2004",
     rule=[Equation(r"p = w - \alpha\, g", "p = w - alpha * g"), PROX],

@@ -162,7 +162,7 @@ def no_minimizer(case: Case) -> Verdict | None:
     add_l2, length = case.remedies.add_l2(), norm(case.last)
     growing = length > norm(case.trace.w[case.steps // 2]) and not case.frozen
     growing = growing and length > norm(case.trace.w[case.sampled[-1, 0]])
-    size = f" ‖w‖ is {number(length)} and growing." if growing else ""
+    size = f" ‖w‖ ends at {number(length)}, still growing." if growing else ""
     if not np.ptp(case.fit.train.y):
         text = "Every point is of one class, so more confidence always lowers the loss."
         return said("no_minimizer", "One class: no minimiser.", text + size, add_l2)

@@ -47,7 +47,7 @@ class Readings:
     def since_start(self) -> str:
         was, now = apart(self._start, self._end, self._digits)
         way = "up" if self._end > self._start else "down"
-        return f"The {self._name} is {now}, {way} from {was} at the start."
+        return f"The {self._name} ends at {now}, {way} from {was} at the start."
 
     def pace(self) -> str:
         """What the second half achieved or, if its ends do not show that, the whole run."""
@@ -57,11 +57,11 @@ class Readings:
             return self.since_start() + aim
         if not (self._on_course and case.falls_steadily and self._end > 0):
             was, now = apart(halfway, self._end, self._digits)
-            return f"The {self._name} is {now}, down from {was} halfway through.{aim}"
+            return f"The {self._name} ends at {now}, down from {was} halfway through.{aim}"
         steps = case.steps - int(case.sampled[0, -1])
         factor = (self._end / halfway) ** (1 / steps)
         rate = f"{number(100 - 100 * factor, 2)}%"
         if factor < 0.4:
             rate = f"{number(1 / factor, 2)}-fold"
         over = f"a step over the last {counted(steps, 'step')}" if steps > 1 else "in the last step"
-        return f"The {self._name} is {number(self._end, 2)}, after shrinking {rate} {over}."
+        return f"The {self._name} ends at {number(self._end, 2)}, shrinking {rate} {over}."

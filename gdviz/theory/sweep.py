@@ -137,7 +137,8 @@ def _step_sizes(scene: Scene, extremes: list[Run], analysis: Analysis, size: int
             if 0 < scales.smoothness < np.inf:
                 usual.append(1 / scales.smoothness)
     sharp_edge = analysis.objective.quadratic and courses[0].solver.inertia is not None
-    low, high = min(min(usual) / 30, max(usual) / 300), max(usual) * (30 if sharp_edge else 100)
+    low, high = max(usual) / (30 if sharp_edge else 300), max(usual) * (8 if sharp_edge else 100)
+    low = min(low, min(usual) / 3)
     return np.geomspace(max(low, 1e-299), min(high, 1e299), size)
 
 

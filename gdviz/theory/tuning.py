@@ -94,15 +94,19 @@ def step_marks(course: Course) -> list[Mark]:
 
 
 def parameter_marks(course: Course, name: str) -> list[Mark]:
-    """The values of one of the solver's parameters that mean something to this run."""
+    """The values of one of the solver's parameters that mean something at this run's step."""
     facts, shape = tuning(course.analysis), course.solver.inertia
     if name != "beta" or name not in course.run.parameters or shape is None:
         return []
-    if course.stochastic or course.run.rule_name != "constant" or facts.accelerated_rate is None:
+    if course.stochastic or course.run.rule_name != "constant" or not (facts.L and facts.mu):
         return []
+    flat, steep = (math.sqrt(course.step_size * c) for c in (facts.mu, facts.L))
     if shape(**course.run.parameters | {name: 1.0}).look_ahead:
-        return [("best" if course.objective.quadratic else "theory", facts.accelerated_rate)]
-    return [("best", facts.best_momentum[1])] if facts.best_momentum else []
+        label = "best" if course.objective.quadratic else "theory"
+        return [(label, max(1 - flat, 0) / (1 + flat))] if steep <= 1 + 1e-9 else []
+    # The least β at which both the flattest and the steepest direction ring, and so fade as √β.
+    best = max(abs(1 - flat), abs(1 - steep))
+    return [("best", best**2)] if facts.best_momentum and best < 1 else []
 
 
 def describe_curvature(analysis: Analysis) -> list[tuple[str, str]]:

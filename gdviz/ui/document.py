@@ -115,7 +115,7 @@ class Document(QObject):
     def refit(self, *, data: bool = True) -> None:
         self.framing += 1
         self.data_framing += data
-        ranges = ("surface_x", "surface_y", *(("data_x", "data_y") if data else ()))
+        ranges = ("camera", "surface_x", "surface_y", *(("data_x", "data_y") if data else ()))
         self._state = _with_scene(self._state, with_view(self.scene, **dict.fromkeys(ranges)))
         self.changed.emit()
 

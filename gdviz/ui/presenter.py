@@ -18,7 +18,7 @@ from gdviz.ui.context import Context
 from gdviz.ui.theme import DARK, LIGHT, Theme
 
 _TEXT_SIZES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75)
-_SMALLEST_WINDOW = (900, 560)  # at scale 1; text is never larger than leaves this much room
+SMALLEST_WINDOW = (1000, 560)  # at scale 1; text is never larger than leaves this much room
 _SPOT = 90
 
 
@@ -135,7 +135,7 @@ class Presenter(QObject):
     def restyle(self) -> None:
         """In presenter mode, type grows with the screen, so that it looks the same from a seat."""
         room = (self._screen() if self.active else self._window.screen()).size()
-        fits = min(room.width() / _SMALLEST_WINDOW[0], room.height() / _SMALLEST_WINDOW[1])
+        fits = min(room.width() / SMALLEST_WINDOW[0], room.height() / SMALLEST_WINDOW[1])
         scale = _TEXT_SIZES[self._size] * (max(0.85 * fits, 1.05) if self.active else 1.0)
         theme = (DARK if self.dark else LIGHT).scaled(round(min(scale, max(fits, 1.0)), 2))
         if theme != self._styled:

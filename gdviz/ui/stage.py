@@ -67,6 +67,7 @@ class Stage(QFrame):
                 card.setVisible(card.pane in cells)
         for card in self.cards:
             card.sync(scene)
+            card.fit_title()
 
     def present(self, frame: Frame) -> None:
         for card in self.cards:

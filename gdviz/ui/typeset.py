@@ -1,5 +1,6 @@
 """Typesets formulas on a worker thread, once each."""
 
+import re
 import threading
 from collections.abc import Iterator
 from functools import lru_cache
@@ -14,6 +15,7 @@ from gdviz.ui.latex_guard import is_tame
 
 _SIZE = 24.0
 _MOST_KEPT = 256
+_SIGN = re.compile(r"((?:[=(,<>\[]|\\(?:leq?|geq?|approx|to|leftarrow))(?:\s|\\,)*)([-+])")
 
 _one_at_a_time = threading.Lock()  # ziamath reads its font through one shared cursor
 
@@ -27,6 +29,7 @@ def to_svg(latex: str) -> str:
 
     ziamath.config.svg2 = False  # QtSvg reads only SVG Tiny
     latex = latex.replace(r"\kappa", r"\mathrm{\kappa}")  # the italic one looks like an x
+    latex = _SIGN.sub(r"\1{\2}", latex)  # ziamath would space it like a subtraction
     try:
         with _one_at_a_time:
             return ziamath.Latex(latex, size=_SIZE, inline=True, color="black").svg()

@@ -32,7 +32,7 @@ from gdviz.ui.panels.sidebar import Sidebar
 from gdviz.ui.panels.status_line import StatusLine
 from gdviz.ui.panels.top_bar import TopBar
 from gdviz.ui.panels.transport import Transport
-from gdviz.ui.presenter import Presenter
+from gdviz.ui.presenter import SMALLEST_WINDOW, Presenter
 from gdviz.ui.stage import Stage
 from gdviz.ui.theme import LIGHT
 
@@ -73,7 +73,7 @@ class Window(QMainWindow):
         centre = QWidget()
         fill(QVBoxLayout(centre), self.top_bar, spacing=0).addLayout(middle, 1)
         self.setCentralWidget(centre)
-        self.setMinimumSize(900, 560)
+        self.setMinimumSize(*SMALLEST_WINDOW)
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
         if geometry := folders.settings().value("geometry"):
             self.restoreGeometry(geometry)

@@ -31,11 +31,10 @@ def random_scene(rng, solver, losses, composite=False, **settings):
 
 def tuned(scene, mark, factor=1.0):
     """With α at a mark of its slider, and β at its own."""
-    course = trace_of(scene.replace(steps=0)).course
-    settings = {"beta": betas[0][1]} if (betas := parameter_marks(course, "beta")) else {}
-    marks = dict(step_marks(course))
-    step_size = factor * marks.get(mark, marks["1/L"])
-    return scene.replace(runs=(scene.runs[0].replace(step_size=step_size, **settings),))
+    marks = dict(step_marks(trace_of(scene.replace(steps=0)).course))
+    run = scene.runs[0].replace(step_size=factor * marks.get(mark, marks["1/L"]))
+    betas = parameter_marks(trace_of(scene.replace(steps=0, runs=(run,))).course, "beta")
+    return scene.replace(runs=(run.replace(beta=betas[0][1]) if betas else run,))
 
 
 SCENES = {

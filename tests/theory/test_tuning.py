@@ -20,7 +20,8 @@ def test_a_quadratic_by_hand():
     assert (facts.L, facts.mu, facts.kappa, facts.best_step) == pytest.approx((4, 1, 4, 0.4))
     assert facts.best_momentum == pytest.approx((4 / 9, 1 / 9))
     assert dict(step_marks(bowl().course)) == pytest.approx({"1/L": 0.25, "best": 0.4, "2/L": 0.5})
-    assert parameter_marks(bowl("momentum").course, "beta") == [("best", pytest.approx(1 / 9))]
+    fastest = bowl("momentum", step_size=4 / 9).course
+    assert parameter_marks(fastest, "beta") == [("best", pytest.approx(1 / 9))]
     assert parameter_marks(bowl("nesterov").course, "beta") == [("best", pytest.approx(1 / 3))]
     assert describe_curvature(facts.analysis)[0] == ("smoothness L", "4")
 
@@ -30,6 +31,21 @@ def test_the_last_mark_is_the_edge_of_stability(solver):
     _, limit = step_marks(bowl(solver).course)[-1]
     assert bowl(solver, step_size=0.97 * limit).losses()[-1] < 1e-3
     assert bowl(solver, step_size=1.03 * limit).losses()[-1] > 1e3
+
+
+@pytest.mark.parametrize(
+    ("solver", "alpha"),
+    [("momentum", 0.02), ("momentum", 0.3), ("momentum", 0.8), ("nesterov", 0.05)],
+)
+def test_the_marked_momentum_has_the_fastest_rate_at_the_runs_own_step(solver, alpha):
+    def rate(beta):
+        shrinks = 1 - alpha * np.array([1.0, 4.0])
+        if solver == "momentum":
+            return max(abs(np.roots([1, -(s + beta), beta])).max() for s in shrinks)
+        return max(abs(np.roots([1, -s * (1 + beta), s * beta])).max() for s in shrinks)
+
+    ((_, marked),) = parameter_marks(bowl(solver, step_size=alpha).course, "beta")
+    assert marked == pytest.approx(min(np.arange(0, 1, 0.005), key=rate), abs=0.006)
 
 
 def test_local_curvature_of_logistic_regression():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -17,7 +18,7 @@ from PySide6.QtWidgets import (
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import Pane
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import STRETCH, IconButton, button, fill
+from gdviz.ui.controls.basic import STRETCH, ElidedLabel, IconButton, button, fill
 from gdviz.ui.controls.choices import Choice, Option
 from gdviz.ui.frame import Frame
 
@@ -49,6 +50,18 @@ class Card(QFrame):
         self.title = title
         fill(QHBoxLayout(self.switches), *switches, spacing=4)
         fill(self.header, title, STRETCH, self.switches, self._maximize, spacing=4)
+
+    def has_room_for(self, title_width: int) -> bool:
+        others = self.switches.sizeHint().width() + self._maximize.sizeHint().width()
+        return title_width + others + 22 <= self.width()
+
+    def fit_title(self) -> None:
+        """No title is better than half of one."""
+        if isinstance(self.title, ElidedLabel):
+            self.title.setVisible(self.has_room_for(self.title.sizeHint().width()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit_title()
 
     def title_choice(self, name: str, field: str) -> Choice:
         """A title that is also the list of this card's views."""

@@ -42,22 +42,33 @@ class DataCard(Card):
         if not isinstance(fit, Fit):
             return
         chart = Chart(fit, scene.view.features)
-        titles = {
-            "points": "Data and boundary" if chart.is_pair else "Data and fit",
-            "table": "Table",
-            "predicted": "Scores by class" if fit.classifies else "Predicted and actual",
-            "weights": "Weights over time",
-        }
-        self._title.offer(options(titles), shown)
         self.show_view(shown)
         placing = shown == "points" and chart.shows_all_features
         self.classes.setVisible(placing and chart.is_pair)
         self.classes.show_value(self.editor.label)
-        self.tools.setVisible(placing)
         self.tools.show_value(self.editor.tool)
         self._features.setVisible(shown == "points" and not chart.shows_all_features)
         if not self._features.isHidden():
             self._features.offer(fit.data.features, tuple(chart.columns))
+
+    def fit_title(self) -> None:
+        scene = self.document.scene
+        if not isinstance(fit := scene.problem, Fit):
+            return
+        chart = Chart(fit, scene.view.features)
+        parts = self.classes, self.tools
+        needed = self._title.width_for("Data") + sum(part.sizeHint().width() for part in parts)
+        crowded = chart.is_pair and needed + self.context.theme.px(44) > self.width()
+        placing = scene.view.data == "points" and chart.shows_all_features
+        self.tools.setVisible(placing and not crowded)  # the Edit menu has them too
+        points = "Data and boundary" if chart.is_pair else "Data and fit"
+        titles = {
+            "points": points if self.has_room_for(self._title.width_for(points)) else "Data",
+            "table": "Table",
+            "predicted": "Scores by class" if fit.classifies else "Predicted and actual",
+            "weights": "Weights over time",
+        }
+        self._title.offer(options(titles), scene.view.data)
 
     def choose_class(self, label: float) -> None:
         self.editor.label = label

@@ -167,6 +167,13 @@ def fill(
     return layout
 
 
+def turn(*layouts: QBoxLayout, across: bool, spacing: int = 4) -> None:
+    ways = QBoxLayout.Direction
+    for layout in layouts:
+        layout.setDirection(ways.LeftToRight if across else ways.TopToBottom)
+        layout.setSpacing(4 * spacing if across else spacing)
+
+
 def row(*widgets: QWidget | None, spacing: int = 6) -> QWidget:
     holder = QWidget()
     fill(QHBoxLayout(holder), *widgets, spacing=spacing)

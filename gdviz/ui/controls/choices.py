@@ -56,13 +56,16 @@ class Choice(QComboBox):
             self._sized_for = self.currentText()
             self.updateGeometry()
 
-    def sizeHint(self) -> QSize:
+    def width_for(self, text: str) -> int:
         metrics = self.fontMetrics()
         extra = round(metrics.height() * (1.8 if self.property("role") == "title" else 2.2))
         if self._options and self._options[0].icon:
             extra += self.iconSize().width() + 4
-        width = metrics.horizontalAdvance(self.currentText()) if self._compact else 0
-        return QSize(width + extra, super().sizeHint().height())
+        return metrics.horizontalAdvance(text) + extra
+
+    def sizeHint(self) -> QSize:
+        width = self.width_for(self.currentText() if self._compact else "")
+        return QSize(width, super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

@@ -11,7 +11,7 @@ from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import Control
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import STRETCH, Check, Disclosure, fill, label, row
+from gdviz.ui.controls.basic import STRETCH, Check, Disclosure, fill, label, row, turn
 from gdviz.ui.controls.choices import Choice, Option, Segments, options
 from gdviz.ui.controls.dial import Dial, Setter, Span
 
@@ -105,15 +105,13 @@ class ModelSection(QWidget):
         }
         for name, part in self._parts.items():
             wanted = in_force.get(name) or name in self._in_use or self._more.is_open
+            wanted = wanted or name in scene.view.controls  # its notes may say to try it
             part.setVisible(name in in_force and bool(wanted if kept is None else name in kept))
         for part in (self._heading, self._plain, self._more):
             part.setVisible(fit is not None and kept is None)
 
     def lay_out(self, *, across: bool) -> None:
-        ways = QVBoxLayout.Direction
-        for layout in (self._layout, self._loss_layout, self._constraint_layout):
-            layout.setDirection(ways.LeftToRight if across else ways.TopToBottom)
-            layout.setSpacing(24 if across else 4)
+        turn(self._layout, self._loss_layout, self._constraint_layout, across=across)
 
     def _forget_use(self) -> None:
         self._in_use.clear()

@@ -15,7 +15,17 @@ from gdviz.scene import edits
 from gdviz.scene.problems import Fit, Function
 from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import STRETCH, Disclosure, button, column, fill, label, plain_tip, row
+from gdviz.ui.controls.basic import (
+    STRETCH,
+    Disclosure,
+    button,
+    column,
+    fill,
+    label,
+    plain_tip,
+    row,
+    turn,
+)
 from gdviz.ui.controls.choices import HEADING, Choice, Option
 from gdviz.ui.controls.dial import Dial, Setter, Span
 from gdviz.ui.frame import Frame
@@ -78,7 +88,10 @@ class ProblemSection(QWidget):
         ]
         self._header = row(self._heading, STRETCH, self._clear, self._gallery)
         parts = (self.source, self.formula, self.error, self._summary, *self._shape, self._more)
-        fill(QVBoxLayout(self), self._header, *parts, spacing=4)
+        self._layout = fill(QVBoxLayout(self), self._header, *parts, spacing=4)
+
+    def lay_out(self, *, across: bool) -> None:
+        turn(self._layout, across=across)
 
     def sync(self, scene: Scene) -> None:
         problem = scene.problem
@@ -214,7 +227,7 @@ def with_source(scene: Scene, source: Source) -> Scene:
 
 
 def _name_of(data: Dataset) -> str:
-    return data.source[:40] or "Your points"
+    return data.source[:40] or "Placed points"
 
 
 def _recipe(setting: str) -> Setter:

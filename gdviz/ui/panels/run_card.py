@@ -17,7 +17,7 @@ from gdviz.scene.scene import Scene
 from gdviz.solvers.contract import SOLVERS
 from gdviz.solvers.step_rules import STEP_RULES
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import STRETCH, ElidedLabel, IconButton, button, fill, row
+from gdviz.ui.controls.basic import STRETCH, ElidedLabel, IconButton, button, fill, row, turn
 from gdviz.ui.controls.choices import HEADING, Choice, Option, options
 from gdviz.ui.controls.dial import Dial, Setter, Span
 from gdviz.ui.frame import Frame
@@ -84,7 +84,10 @@ class RunCard(QWidget):
         header = row(self._dot, self._caption, self.solver, self._remove, spacing=2)
         dials = (self.step, *self._dials.values(), self._batch)
         parts = (*dials, self._rule, self._sampling, self._name)
-        fill(QVBoxLayout(self), header, *parts, self._footer, spacing=3, margins=(7, 6, 7, 5))
+        self._layout = fill(QVBoxLayout(self), header, *parts, self._footer, margins=(7, 6, 7, 5))
+
+    def lay_out(self, *, across: bool) -> None:
+        turn(self._layout, across=across, spacing=3)
 
     def sync(self, scene: Scene) -> None:
         run, definition = scene.runs[self._index], self.definition

@@ -5,8 +5,10 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWi
 
 from gdviz.common.limits import MAX_RUNS
 from gdviz.scene.edits import with_added_run
+from gdviz.scene.problems import Function
+from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import STRETCH, button, discard, fill, label, row
+from gdviz.ui.controls.basic import STRETCH, button, discard, fill, label, row, turn
 from gdviz.ui.frame import Frame
 from gdviz.ui.panels.model_section import ModelSection
 from gdviz.ui.panels.problem_section import ProblemSection
@@ -46,25 +48,20 @@ class Sidebar(QScrollArea):
         self._document.edit("Add run", with_added_run)
 
     def sync(self) -> None:
-        """In presenter mode only the controls that the scene keeps are left, if any.
-
-        A few settings of the model need no sidebar, and go into a strip.
-        """
+        """In presenter mode only the controls that the scene keeps are left, if any."""
         scene = self._document.scene
         kept = scene.view.controls if self._context.presenting else None
         self.setFixedWidth(self._context.theme.px(_WIDTH - 30 * self._context.presenting))
-        in_strip = bool(kept) and not {"data", "runs"} & set(kept or ())
+        in_strip = bool(kept) and self._fits_a_strip(scene)
         if in_strip != (self.model.parent() is self.strip):
-            self.model.lay_out(across=in_strip)
-            (self._strip_row if in_strip else self._column).insertWidget(
-                1, self.model, 3 * in_strip
-            )
+            self._lay_out(across=in_strip)
         if self.parent():
             self.setVisible(kept != () and not in_strip)
             self.strip.setVisible(in_strip)
         self.problem.setVisible(kept is None or "data" in kept)
         self.problem.sync(scene)
         self.model.sync(scene, kept)
+        self.model.setVisible(kept is None or bool(set(kept) - {"data", "runs"}))
         self._runs.setVisible(kept is None or "runs" in kept)
         self._runs_heading.setVisible(kept is None)
         self._add.setEnabled(len(scene.runs) < MAX_RUNS)
@@ -73,6 +70,7 @@ class Sidebar(QScrollArea):
         for index, run in enumerate(scene.runs):
             if index == len(self.cards) or self.cards[index].definition is not run.definition:
                 self._renew_card(index)
+            self.cards[index].lay_out(across=in_strip and len(scene.runs) == 1)
             self.cards[index].sync(scene)
             self.cards[index].show()
 
@@ -82,6 +80,24 @@ class Sidebar(QScrollArea):
             self.problem.present(frame)
             for card in self.cards:
                 card.present(frame)
+
+    def _fits_a_strip(self, scene: Scene) -> bool:
+        """A few dials need no sidebar, and nor do a few runs where width is scarce."""
+        kept, problem, screen = scene.view.controls, scene.problem, self.screen().size()
+        if "data" in kept:
+            return len(kept) == 1 and isinstance(problem, Function) and bool(problem.quadratic)
+        narrow = screen.width() < 1.5 * screen.height()
+        return "runs" not in kept or (narrow and len(scene.runs) + len(kept) <= 4)
+
+    def _lay_out(self, *, across: bool) -> None:
+        self.problem.lay_out(across=across)
+        self.model.lay_out(across=across)
+        turn(self._runs_layout, across=across, spacing=2 if across else 4)
+        home = self._strip_row if across else self._column
+        for place, (part, share) in enumerate(
+            ((self.problem, 4), (self.model, 4), (self._runs, 16))
+        ):
+            home.insertWidget(place + across, part, share * across)
 
     def _renew_card(self, index: int) -> None:
         card = RunCard(self._context, index, self._document.scene.runs[index])

@@ -237,7 +237,8 @@ def _fitted(frame: Frame, scales: _Scales, lines: Sequence[_Line]) -> Window:
             ends.append(float(scales.x(steps, trace.course.pace.examples_after(steps))))
             firsts.append(float(scales.x(1, trace.course.pace.examples_after(1))))
     left = min(firsts) if scales.log_x else 0.0
-    x = left, max(*ends, left + 1) if scales.log_x or not max(ends) else max(ends)
+    right = max(*ends, left + 1) if scales.log_x or not max(ends) else max(ends)
+    x = left, right + 0.02 * (right - left)  # room for the last dot
     curves = [line.trail.points[:, 1] for line in lines if line.run is not None]
     values = np.concatenate([np.empty(0), *curves])
     values = values[np.isfinite(values) & ((values > -300) | (not scales.log_y))]

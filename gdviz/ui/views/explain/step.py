@@ -19,6 +19,8 @@ Row = tuple[float, str]  # an indent, and text
 _RULE_TO_TEXT = 1.3
 _GAP = 1.4  # between rules on one line, in their font's size
 _SMALLEST = 10
+_LEGIBLE = 12  # below this, the sums that lead up to the step give way
+_APART = ";   "
 _BEFORE_OPERATOR = re.compile(r" (?=[=+−·/⊙] )")
 
 
@@ -32,7 +34,7 @@ class StepView(QWidget):
         self._moment: Moment | None = None
         self._reveals = True
         self._letter = "F"
-        self._fitted: tuple[object, int] = (None, 0)  # a font size, and what it was fitted for
+        self._fitted: tuple[object, int, int] = (None, 0, 0)  # what for, the detail, the size
         self._rules: tuple[object, QPixmap] = (None, QPixmap())
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         context.typesetter.ready.connect(self.update)
@@ -43,19 +45,24 @@ class StepView(QWidget):
             self._moment, self._reveals, self._letter = shown
             self.update()
 
-    def text_lines(self) -> list[str]:
+    def text_lines(self, detail: int = 2) -> list[str]:
+        """With less `detail` the lines before the last give only their results, or nothing."""
         if not (moment := self._moment) or not moment.record:
             return []
         if moment.is_last and not moment.r:
             return [f"The run ends where it starts, at w = {vector(moment.w, 7)}"]
-        return [_worked(line, self._reveals) for line in moment.lines if line.name]
+        named = [line for line in moment.lines if line.name]
+        lines = [_worked(line, self._reveals) for line in named]
+        results = _APART.join(f"{line.name} = {line.result}" for line in named[:-1])
+        return lines if detail == 2 or not results else [*[results] * detail, lines[-1]]
 
     def summary(self) -> str:
         if not (moment := self._moment) or not moment.record:
             return ""
         mistakes = "" if moment.mistakes is None else f", {counted(moment.mistakes, 'mistake')}"
-        step = f"{moment.r:,}, the last" if moment.is_last else f"{moment.r:,}"
-        return f"At step {step}: {self._letter} = {number(moment.loss, 6)}{mistakes}"
+        w = f"w = {vector(moment.w, 7)}, " if len(moment.w) == 1 else ""
+        when = "At the end" if moment.is_last else f"At step {moment.r:,}"
+        return f"{when}: {w}{self._letter} = {number(moment.loss, 6)}{mistakes}"
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -68,14 +75,11 @@ class StepView(QWidget):
         theme, typesetter = self._context.theme, self._context.typesetter
         typeset = (typesetter.formula(line.latex, theme.ink) for line in moment.lines if line.latex)
         rules = [rule for rule in typeset if rule]
-        size, rows = self._fit(rules, self.text_lines(), (moment.course.solver.name, len(moment.w)))
+        size, rules, rows = self._fit(rules, (moment.course.solver.name, len(moment.w)))
         places, top = self._flow(rules, size * _RULE_TO_TEXT)
         self._draw_rules(painter, rules, places, size * _RULE_TO_TEXT, top)
         painter.setFont(theme.font(size / theme.scale))
         painter.setPen(QColor(theme.ink))
-        room = int((self.height() + 2 - top) // _pitch(size))
-        if len(rows) > room > 1:  # the last rows hold the step itself
-            rows = [(0.0, "… (every line shows in a larger view)"), *rows[1 - room :]]
         for indent, text in rows:
             painter.drawText(QPointF(indent, top + size), text)
             top += _pitch(size)
@@ -84,29 +88,29 @@ class StepView(QWidget):
         if top + painter.fontMetrics().height() <= self.height():
             painter.drawText(QPointF(0, top + painter.fontMetrics().ascent() + 2), self.summary())
 
-    def _fit(
-        self, rules: Sequence[Formula], lines: Sequence[str], subject: object
-    ) -> tuple[int, list[Row]]:
-        """The largest font that fits. For one rule it only shrinks, so that it does not jitter."""
+    def _fit(self, rules: list[Formula], subject: object) -> tuple[int, list[Formula], list[Row]]:
+        """The most detail, then the largest font. Both only ever fall, or it would jitter."""
         theme = self._context.theme
         key = subject, len(rules), self.size(), theme
-        size = self._fitted[1] if self._fitted[0] == key else max(theme.px(17), self.height() // 14)
+        largest = max(theme.px(17), self.height() // 14)
+        detail, size = self._fitted[1:] if self._fitted[0] == key else (2, largest)
         widest = max((rule.size(_RULE_TO_TEXT).width() for rule in rules), default=0.0)
         while True:
-            metrics = QFontMetricsF(theme.font(size / theme.scale))
-            rows = [
-                row
-                for line in lines
-                for row in _wrapped(line, metrics, self.width(), len(lines) == 1)
-            ]
-            height = self._flow(rules, size * _RULE_TO_TEXT)[1] + _pitch(size) * len(rows)
+            metrics, lines = QFontMetricsF(theme.font(size / theme.scale)), self.text_lines(detail)
+            roomy = len(lines) == 1 and size > theme.px(13)
+            rows = [row for line in lines for row in _wrapped(line, metrics, self.width(), roomy)]
+            shown = rules if detail else rules[-1:]
+            height = self._flow(shown, size * _RULE_TO_TEXT)[1] + _pitch(size) * len(rows)
+            height += _pitch(theme.px(13)) * (size > theme.px(13))  # for the summary
             tidy = len(lines) > 1 or len(rows) <= 2 or size <= theme.px(14)
             if size <= _SMALLEST or (
                 tidy and widest * size <= self.width() and height <= self.height()
             ):
-                self._fitted = key, size
-                return size, rows
+                self._fitted = key, detail, size
+                return size, shown, rows
             size -= 1
+            if size < max(theme.px(_LEGIBLE), _SMALLEST + 1) and detail and len(lines) > 1:
+                detail, size = detail - 1, largest
 
     def _flow(self, rules: Sequence[Formula], size: float) -> tuple[list[QPointF], float]:
         """Where each rule's baseline starts when they wrap like words, and the height they take."""
@@ -159,16 +163,38 @@ def _wrapped(line: str, metrics: QFontMetricsF, width: float, result_apart: bool
     """Breaks before an operator, and lines up what follows under the first equals sign."""
     if not result_apart and metrics.horizontalAdvance(line) <= width:
         return [(0.0, line)]
-    first, *pieces = _BEFORE_OPERATOR.split(line)
+    if _APART in line:
+        return _filled(line.split(_APART), _APART, 0.0, metrics, width)
+    first, *terms = _terms(line)
     indent = min(metrics.horizontalAdvance(f"{first} "), width / 5)
-    rows = [(0.0, first)]
-    for place, piece in enumerate(pieces):
+    result = [(indent, terms.pop())] if result_apart and len(terms) > 1 else []
+    pieces = [first]
+    for term in terms:
+        fits = indent + metrics.horizontalAdvance(term) <= width
+        pieces += [term] if fits else _BEFORE_OPERATOR.split(term)
+    return _filled(pieces, " ", indent, metrics, width) + result
+
+
+def _terms(line: str) -> list[str]:
+    """Cut before each equals, plus or minus sign that is outside all brackets."""
+    first, *pieces = _BEFORE_OPERATOR.split(line)
+    terms = [first]
+    for piece in pieces:
+        if piece[0] in "=+−" and terms[-1].count("(") == terms[-1].count(")"):
+            terms.append(piece)
+        else:
+            terms[-1] += f" {piece}"
+    return terms
+
+
+def _filled(
+    pieces: Sequence[str], between: str, indent: float, metrics: QFontMetricsF, width: float
+) -> list[Row]:
+    rows = [(0.0, pieces[0])]
+    for piece in pieces[1:]:
         left, text = rows[-1]
-        is_result = place and piece.startswith("=")
-        if (result_apart and is_result) or left + metrics.horizontalAdvance(
-            f"{text} {piece}"
-        ) > width:
+        if left + metrics.horizontalAdvance(text + between + piece) > width:
             rows.append((indent, piece))
         else:
-            rows[-1] = left, f"{text} {piece}"
+            rows[-1] = left, text + between + piece
     return rows

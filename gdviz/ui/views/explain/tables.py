@@ -140,6 +140,8 @@ class CurvatureView(_Table):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "curvature_view", "Curvature")
         self.horizontalHeader().hide()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.horizontalHeader().setStretchLastSection(True)
 
     def present(self, frame: Frame) -> None:
         curvature = frame.results.curvature
@@ -171,7 +173,7 @@ class CoefficientsView(_Table):
             if train.standardize:
                 with np.errstate(all="ignore"):
                     columns = {
-                        "now\nstandardised": w,
+                        "now\nscaled": w,
                         "now\ndata's units": train.features.coefficients(w),
                     }
                 title += "\ndata's units"

@@ -132,7 +132,7 @@ def _draw_constraint(ink: Ink, frame: Frame) -> None:
     results = frame.results
     if results.objective.constraint is None:
         return
-    allowed = _allowed_outline(frame, np.array(ink.mapping.window))
+    allowed = allowed_outline(frame, np.array(ink.mapping.window))
     veil = QPainterPath()
     veil.setFillRule(Qt.FillRule.OddEvenFill)
     veil.addRect(ink.mapping.rect)
@@ -145,7 +145,7 @@ def _draw_constraint(ink: Ink, frame: Frame) -> None:
     ink.line(allowed, ink.theme.ink, 2.0)
 
 
-def _allowed_outline(frame: Frame, window: Array) -> Array:
+def allowed_outline(frame: Frame, window: Array) -> Array:
     """Where the plane cuts the constraint. Rays from an allowed point find the edge of any set."""
     objective, plane = frame.results.objective, frame.results.plane
     constraint = objective.constraint

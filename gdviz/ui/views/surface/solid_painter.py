@@ -17,7 +17,7 @@ from gdviz.ui.drawing.mapping import Mapping
 from gdviz.ui.drawing.marks import Mark
 from gdviz.ui.frame import Frame
 from gdviz.ui.theme import Theme, faded
-from gdviz.ui.views.surface.scenery import _allowed_outline, place
+from gdviz.ui.views.surface.scenery import allowed_outline, place
 from gdviz.ui.views.surface.solid_axes import RING, BoxAxes
 from gdviz.ui.views.surface.solid_camera import USUAL_ANGLES, Camera
 from gdviz.ui.views.surface.solid_gl import renderer
@@ -128,7 +128,7 @@ class SolidPainter:
 
 def _allowed(frame: Frame, terrain: Terrain) -> Array | None:
     constrained = frame.results.objective.constraint is not None
-    return _allowed_outline(frame, terrain.window) if constrained else None
+    return allowed_outline(frame, terrain.window) if constrained else None
 
 
 def _trail(frame: Frame, scenery: Scenery, trace: Trace, color: str) -> Trail:

@@ -5,13 +5,12 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from gdviz.common.arrays import Array
+from gdviz.live.relief import CONTOURS
 from gdviz.ui.drawing.ink import Ink, color_table
 from gdviz.ui.drawing.mapping import Mapping
 from gdviz.ui.theme import Theme, faded
 from gdviz.ui.views.surface.solid_gl import Finish, Sheet
 from gdviz.ui.views.surface.solid_terrain import Terrain
-
-_CONTOURS = 14  # as on the map
 
 
 def sheets(terrain: Terrain, allowed: Array | None, theme: Theme, *, rough: bool) -> list[Sheet]:
@@ -22,7 +21,7 @@ def sheets(terrain: Terrain, allowed: Array | None, theme: Theme, *, rough: bool
     if allowed is not None:
         veil = (0.3 + 0.3 * theme.dark) * _ruled_out(terrain, allowed, theme)[..., None]
         colors += veil * (_rgb(theme.card if theme.dark else theme.muted) - colors)
-    levels = np.minimum(tones * _CONTOURS, _CONTOURS + 0.4)
+    levels = np.minimum(tones * CONTOURS, CONTOURS + 0.4)
 
     def sheet(stride: int, finish: Finish, *, on_floor: bool) -> Sheet:
         points, shown = terrain.nodes(stride), colors[::stride, ::stride]
