@@ -1,6 +1,7 @@
 """A dataset as JSON, a block of rows at a time: one long call would freeze the window."""
 
 import re
+import secrets
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,7 +15,11 @@ from gdviz.common.interrupt import checkpoint
 from gdviz.common.limits import MAX_CELLS, require_at_most
 from gdviz.data.dataset import Dataset
 
-_BLOCK_BYTES = 200_000
+_BLOCK_BYTES = 100_000
+_ARRAY_OPENS = re.compile(rb'"[xy]"\s*:\s*(?=\[)')
+_ARRAY_CLOSES = re.compile(rb'\]\s*(\}|,\s*"\w*"\s*:)')
+
+Aside = dict[bytes, memoryview]  # long arrays, by the placeholders that stand for them
 
 
 class _Fields(msgspec.Struct, forbid_unknown_fields=True):
@@ -26,12 +31,33 @@ class _Fields(msgspec.Struct, forbid_unknown_fields=True):
     source: str = ""
 
 
-def decode_dataset(raw: Raw) -> Dataset:
+def set_arrays_aside(content: bytes) -> tuple[bytes, Aside]:
+    """The file without its long arrays. Even to skip over one, a parser would hold the GIL."""
+    aside: Aside = {}
+    kept, kept_to, place = [], 0, 0
+    while opening := _ARRAY_OPENS.search(content, place):
+        first = opening.end()
+        quote = content.find(b'"', first)
+        place = len(content) if quote < 0 else quote
+        brace = content.find(b"}", first, place)
+        last = content.rfind(b"]", first, place if brace < 0 else brace)
+        if last - first > _BLOCK_BYTES and _ARRAY_CLOSES.match(content, last):
+            placeholder = f'"{secrets.token_hex(8)}"'.encode()
+            aside[placeholder] = memoryview(content)[first : last + 1]
+            kept += [content[kept_to:first], placeholder]
+            kept_to = last + 1
+    return b"".join([*kept, content[kept_to:]]), aside
+
+
+def decode_dataset(raw: Raw, aside: Aside) -> Dataset:
     try:
         fields = msgspec.json.decode(raw, type=_Fields)
     except msgspec.ValidationError as error:
         raise InputError(str(error).replace(" - at `$.", " in `")) from None
-    arrays: dict[str, Any] = {"x": _decode_array(fields.x, "x"), "y": _decode_array(fields.y, "y")}
+    arrays: dict[str, Any] = {
+        name: _decode_array(aside.get(bytes(text)) or memoryview(text), name)
+        for name, text in (("x", fields.x), ("y", fields.y))
+    }
     return Dataset(**{**msgspec.structs.asdict(fields), **arrays})
 
 
@@ -57,11 +83,11 @@ def _encode_rows(values: Array) -> Iterator[bytes]:
         yield b"," * bool(rows.start) + msgspec.json.encode(values[rows].tolist())[1:-1]
 
 
-def _decode_array(raw: Raw, name: str) -> Array:
-    text = bytes(raw)
-    if not text.startswith(b"["):
+def _decode_array(text: memoryview, name: str) -> Array:
+    opening = b"".join(bytes(text[:200]).split())
+    if not opening.startswith(b"["):
         raise InputError(f"`{name}` must be a list")
-    between_rows = re.compile(rb"\]\s*," if text[1:200].lstrip().startswith(b"[") else rb",")
+    between_rows = re.compile(rb"\]\s*," if opening.startswith(b"[[") else rb",")
     parts: list[Array] = []
     first, rows = 1, 0
     while first < len(text):
@@ -74,13 +100,17 @@ def _decode_array(raw: Raw, name: str) -> Array:
     return np.concatenate(parts)
 
 
-def _decode_rows(text: bytes, name: str, before: int, earlier: Array | None) -> Array:
+def _decode_rows(text: memoryview, name: str, before: int, earlier: Array | None) -> Array:
     try:
-        rows = msgspec.json.decode(b"[" + text + b"]", type=list[list[float] | float], strict=False)
+        rows = msgspec.json.decode(
+            b"".join((b"[", text, b"]")), type=list[list[float] | float], strict=False
+        )
     except msgspec.DecodeError as error:
         row = re.search(r"at `\$\[(\d+)\]", str(error))
         place = f" in row {before + int(row[1]) + 1:,}" if row else ""
         raise InputError(f"`{name}` holds something other than a number{place}") from None
+    if before and not rows:
+        raise InputError(f"`{name}` ends in a comma")
     widths = [len(row) if isinstance(row, list) else None for row in rows]
     if earlier is not None:
         widths.append(earlier.shape[1] if earlier.ndim == 2 else None)

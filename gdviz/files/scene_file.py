@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from gdviz.common.errors import InputError, naming
 from gdviz.common.limits import MAX_SCENE_FILE_BYTES, MAX_SCENES, require_at_most
 from gdviz.data.dataset import Dataset
 from gdviz.files.atomic import replacing
-from gdviz.files.dataset_json import decode_dataset, encode_dataset
+from gdviz.files.dataset_json import Aside, decode_dataset, encode_dataset, set_arrays_aside
 from gdviz.files.text import to_text
 from gdviz.scene.problems import Fit
 from gdviz.scene.run import Run
@@ -31,7 +32,7 @@ def is_scene_file(path: Path) -> bool:
 def read_deck(path: Path) -> Deck:
     with naming(path):
         require_at_most(path.stat().st_size, MAX_SCENE_FILE_BYTES, "bytes")
-        return decode_deck(to_text(path.read_bytes()).encode())
+        return decode_deck(path.read_bytes())
 
 
 def write_deck(path: Path, deck: Deck) -> None:
@@ -45,16 +46,13 @@ def write_deck(path: Path, deck: Deck) -> None:
 
 def decode_deck(content: bytes) -> Deck:
     try:
-        fields = msgspec.json.decode(content, type=dict[str, Raw])
-        _require_known_format(fields.pop("format", None))
-        deck = {
-            k: _scenes(v) if k == "scenes" else msgspec.json.decode(v) for k, v in fields.items()
-        }
-        return msgspec.convert(deck, Deck, dec_hook=_decode_part, strict=False)
-    except msgspec.ValidationError as error:
-        raise InputError(_with_plain_place(str(error))) from None
+        try:
+            return _decode(*set_arrays_aside(content))
+        except (InputError, msgspec.DecodeError):
+            _require_json(content)  # only the whole text has a slip's true line and column
+            raise
     except msgspec.DecodeError as error:
-        raise InputError(_with_line(str(error), content)) from None
+        raise InputError(_with_plain_place(str(error))) from None
     except RecursionError:
         raise InputError("this is not a scene file: its brackets are nested too deeply") from None
 
@@ -62,6 +60,21 @@ def decode_deck(content: bytes) -> Deck:
 def encode_deck(deck: Deck) -> bytes:
     fields = {"format": FORMAT} | msgspec.to_builtins(deck, enc_hook=_encode_part)
     return b"".join([*_laid_out(fields, deck), b"\n"])
+
+
+def _decode(content: bytes, aside: Aside) -> Deck:
+    fields = msgspec.json.decode(to_text(content), type=dict[str, Raw])
+    _require_known_format(fields.pop("format", None))
+    deck = {k: _scenes(v) if k == "scenes" else msgspec.json.decode(v) for k, v in fields.items()}
+    return msgspec.convert(deck, Deck, dec_hook=partial(_decode_part, aside), strict=False)
+
+
+def _require_json(content: bytes) -> None:
+    content = to_text(content).encode()
+    try:
+        msgspec.json.decode(content, type=Raw)
+    except msgspec.DecodeError as error:
+        raise InputError(_with_line(str(error), content)) from None
 
 
 def _require_known_format(raw: Raw | None) -> None:
@@ -93,9 +106,9 @@ def _leaving_data_raw(raw: Raw) -> Any:
     }
 
 
-def _decode_part(kind: type, value: Any) -> Any:
+def _decode_part(aside: Aside, kind: type, value: Any) -> Any:
     if kind is Dataset:
-        return decode_dataset(value)
+        return decode_dataset(value, aside)
     return Run(**msgspec.convert(value, dict[str, Any]))
 
 

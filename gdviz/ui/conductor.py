@@ -31,6 +31,7 @@ class Conductor(QObject):
         self._workbench, self._moments = Workbench(), Moments()
         self._results: Results | None = None
         self._moment: Moment | None = None
+        self._moment_wanted: object = None
         self._aspect = 4 / 3
         self._hovered: int | None = None
         # Slow work has its own threads, so that it never queues ahead of a drag.
@@ -86,9 +87,9 @@ class Conductor(QObject):
     def _receive(self, results: Results) -> None:
         self._results = self.player.results = results
         if results.moment and results.request.time == self.document.playhead:
-            self._moment = results.moment
+            self._moment, self._moment_wanted = results.moment, None
         else:
-            self._ask_for_moment()
+            self._ask_for_moment(again=False)
         self._emit_frame()
         for long, lane in self._chore_lanes.items():
             if self._running[long] != self._next_chore(long):
@@ -119,16 +120,19 @@ class Conductor(QObject):
         self.failed.emit(str(error))
 
     def _sought(self) -> None:
-        self._ask_for_moment()
+        self._ask_for_moment(again=True)
         if not self._overdue.isActive():
             self._overdue.start()
 
-    def _ask_for_moment(self) -> None:
+    def _ask_for_moment(self, *, again: bool) -> None:
         if results := self._results:
             trace, scene = results.selected, results.scene
             r = trace.step_at(self.document.playhead, scene.clock)
-            work = partial(self._moments.at, trace, r, scene.view)
-            self._moment_lane.submit(work, self._receive_moment, finishes_first_result=True)
+            wanted = trace.course, r, trace.status, scene.view
+            if again or wanted != self._moment_wanted:  # on large data it is a pass over it all
+                self._moment_wanted = wanted
+                work = partial(self._moments.at, trace, r, scene.view)
+                self._moment_lane.submit(work, self._receive_moment, finishes_first_result=True)
 
     def _receive_moment(self, moment: Moment) -> None:
         if self._results and moment.course is self._results.selected.course:

@@ -123,3 +123,27 @@ def test_a_damaged_file_is_refused_or_else_runs_and_saves(rounds=600):
         assert decode_deck(encode_deck(deck)) == deck
         json.dumps(gdviz.run(deck.scenes[0]).as_json(), allow_nan=False)
     assert rounds / 20 < opened < rounds
+
+
+def long_file(layout=None):
+    x = np.random.default_rng(0).normal(size=(12_000, 2))
+    problem = {"type": "fit", "loss": "squared", "data": {"x": x.tolist(), "y": x[:, 0].tolist()}}
+    scene = {"notes": '"x": [1, 2]', "problem": problem, "steps": 7}
+    return x, json.dumps({"format": 1, "scenes": [scene, scene]}, indent=layout)
+
+
+@pytest.mark.parametrize("layout", [None, 1])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_long_arrays_are_read_however_they_are_saved(layout, encoding):
+    x, text = long_file(layout)
+    for scene in decode_deck(text.encode(encoding)).scenes:
+        assert scene.notes == '"x": [1, 2]' and scene.steps == 7
+        assert (scene.problem.data.x == x).all() and (scene.problem.data.y == x[:, 0]).all()
+
+
+@pytest.mark.parametrize(("old", "new"), [('"steps": 7', '"steps": ?'), ("\n      ],", "?],")])
+def test_a_slip_in_a_long_file_is_placed_by_its_line(old, new):
+    text = long_file(1)[1].replace(old, new, 1)
+    line = text.count("\n", 0, text.index("?")) + 1
+    with pytest.raises(gdviz.InputError, match=f"line {line},"):
+        decode_deck(text.encode())
