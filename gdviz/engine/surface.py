@@ -33,6 +33,12 @@ class Grid:
     values: Array
     final: bool
 
+    def thinned(self) -> "Grid":
+        """With few enough samples to trace its contours under a drag."""
+        if len(self.ys) < FINE:
+            return self
+        return Grid(self.xs[::3], self.ys[::3], self.values[::3, ::3], final=False)
+
 
 def rough_grid(objective: Objective, plane: Plane, window: Window) -> Grid:
     """The best that a millisecond or two can buy."""

@@ -14,7 +14,7 @@ from gdviz.objectives.objective import Objective
 from gdviz.scene.view import Measure
 
 MOST_SAMPLES = 1600
-_QUICK_TERMS = 500_000
+_QUICK_TERMS = 300_000
 _LEAST_SKETCH = 24
 
 

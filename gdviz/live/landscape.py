@@ -52,7 +52,11 @@ def landscape(
     if not grid.final and view.surface != "sweep":
         memo.later("fine grid", key, lambda: finer_grids(objective, plane, window))
     penalties = objective.l2, objective.l1, objective.free_intercept
-    relief = memo.now("relief", (grid, penalties), lambda: Relief(objective, plane, grid))
+    key = grid, penalties
+    relief = None
+    if (quick := grid.thinned()) is not grid and view.surface != "sweep":
+        relief = memo.later("relief", key, lambda: iter([Relief(objective, plane, grid)]))
+    relief = relief or memo.now("quick relief", key, lambda: Relief(objective, plane, quick))
     return plane, anchor_name, framed.window, relief
 
 

@@ -30,6 +30,7 @@ T = TypeVar("T")
 _FIRST_LOOK = 0.008  # seconds of stepping, after which a long run is shown unfinished
 _WORTH_WAITING = 0.05  # unless all of it would take no longer than this
 _SMALL_CELLS = 100_000  # of a problem whose analysis may be quick enough to wait for
+_TINY_CELLS = 10_000  # of one whose verdict and arithmetic are not worth putting off
 
 
 class Workbench:
@@ -80,10 +81,12 @@ class Workbench:
         index, trace = scene.selected, traces[scene.selected]
         course, analysis = trace.course, trace.course.analysis
         objective = analysis.objective
-        small = objective.examples * objective.dimension <= _SMALL_CELLS
+        cells = objective.examples * objective.dimension
 
-        def soon(wanted: object, slot: Any, key: Any, compute: Callable[[], T]) -> T | None:
-            return memo.soon(slot, key, compute, small=small) if wanted else None
+        def soon(
+            wanted: object, slot: Any, key: Any, compute: Callable[[], T], most: int = _SMALL_CELLS
+        ) -> T | None:
+            return memo.soon(slot, key, compute, small=cells <= most) if wanted else None
 
         def later(wanted: object, slot: str, key: Any, work: Callable[[], Iterator[T]]) -> T | None:
             return memo.later(slot, key, work) if wanted else None
@@ -113,13 +116,17 @@ class Workbench:
             fitted=fitted,
             relief=relief,
             verdict=soon(
-                facts and trace.status, "verdict", judged, lambda: judge(scene, index, trace)
+                facts and trace.status,
+                "verdict",
+                judged,
+                lambda: judge(scene, index, trace),
+                _TINY_CELLS,
             ),
             guidance=tuple(
                 soon(facts, ("guidance", i), t.course, lambda t=t: Guidance(t.course))  # type: ignore[misc]
                 for i, t in enumerate(traces)
             ),
-            moment=self._moment(request, trace) if small else None,
+            moment=self._moment(request, trace) if cells <= _TINY_CELLS else None,
             bounds=soon(
                 facts and "bounds" in view.overlays, "bounds", course, lambda: _bounds(course)
             ),

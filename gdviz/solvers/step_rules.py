@@ -10,6 +10,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from gdviz.common.arrays import Array
 
 if TYPE_CHECKING:
@@ -109,7 +111,8 @@ def exact(f: Oracle, w: Array, direction: Array) -> float:
         share = at_low / (at_low - at_high) if math.isfinite(at_high) else 0.5
         step = low + share * (high - low)
         at_step = slope(step)
-        if abs(at_step) <= -1e-12 * first or (w - low * direction == w - high * direction).all():
+        touching = (high - low) * np.abs(direction) <= 2 * np.spacing(np.abs(w))
+        if abs(at_step) <= -1e-12 * first or touching.all():
             return step
         if at_step < 0:
             low, at_low, at_high, moved = step, at_step, at_high / (1 + (moved == "low")), "low"
