@@ -18,7 +18,9 @@ _UNCHANGED = 255  # the palette's transparent entry
 
 
 def why_no_mp4() -> str | None:
-    return None if find_spec("av") else 'MP4 needs the video extra: pip install "gdviz[video]"'
+    return (
+        None if find_spec("av") else "MP4 needs the video extra, which bundles lack: pip install av"
+    )
 
 
 def pixels_of(image: QImage) -> Pixels:
