@@ -4,7 +4,7 @@ import gc
 import logging
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -13,6 +13,7 @@ from types import TracebackType
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QThread, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
+from threadpoolctl import ThreadpoolController
 
 from gdviz.common.paths import resource
 from gdviz.scene.first import welcome_scene
@@ -25,6 +26,7 @@ _HINT = "Press Space to play. Click the data to place a point; right-click for t
 _SWITCH_INTERVAL = 0.0005  # seconds that the window may have to wait for the GIL
 
 _open_windows: set[Window] = set()
+_process_settings = ExitStack()
 
 
 def launch(path: Path | None, deck: Deck | None, index: int, *, play: bool, present: bool) -> None:
@@ -74,19 +76,29 @@ def open_window(deck: Deck) -> Window:
     window.setWindowIcon(QIcon(str(resource("icons", "gdviz.svg"))))
     # A collection on a worker thread would free Qt objects there, and crash.
     collector = GarbageCollector(interval=0.5)
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(_SWITCH_INTERVAL)
+    if not _open_windows:
+        _favour_windows()
     _open_windows.add(window)
 
     def forget() -> None:
         collector.timer.stop()
         _open_windows.discard(window)
         if not _open_windows:
-            sys.setswitchinterval(interval)
-            gc.enable()
+            _process_settings.close()
 
     window.closed.connect(forget)
     return window
+
+
+def _favour_windows() -> None:
+    """Until the last window closes."""
+    _process_settings.callback(gc.enable)
+    _process_settings.callback(sys.setswitchinterval, sys.getswitchinterval())
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    # BLAS threads spin between products, and on every core they would shut the window out.
+    blas = ThreadpoolController().select(user_api="blas")
+    threads = min((pool["num_threads"] for pool in blas.info()), default=1)
+    _process_settings.enter_context(blas.limit(limits=max(threads - 1, 1)))
 
 
 def _retire_hint(window: Window) -> None:

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from time import perf_counter
+from time import perf_counter, sleep
 from types import GeneratorType
 from typing import Any
 
@@ -19,6 +19,7 @@ from gdviz.common.interrupt import Cancelled, watched_by
 
 _LONGEST_WAIT = 0.03  # seconds, after which a worker takes its turn even if the window is busy
 _TURN = 0.005
+_NAP, _NAP_INTERVAL = 0.0001, 0.015
 _PROGRESS_INTERVAL = 0.05
 
 _window_is_idle = threading.Event()
@@ -63,7 +64,7 @@ class Lane(QThread):
         self._generation = 0  # of the latest job
         self._oldest_wanted = 0
         self._finished = 0
-        self._turn_ends = self._progress_due = 0.0
+        self._turn_ends = self._progress_due = self._nap_due = 0.0
         self._called_back.connect(self._call_back)
 
     @property
@@ -129,6 +130,7 @@ class Lane(QThread):
 
     def _work_on(self, job: _Job) -> None:
         protected = job.finishes_first_result
+        self._nap_due = perf_counter() + _NAP_INTERVAL
 
         def watch(fraction: float | None) -> None:
             if job.generation < (self._oldest_wanted if protected else self._generation):
@@ -137,6 +139,11 @@ class Lane(QThread):
             if job.progress and fraction is not None and now > self._progress_due:
                 self._progress_due = now + _PROGRESS_INTERVAL
                 self._called_back.emit(job.generation, job.progress, (fraction,))
+            if now > self._nap_due:
+                # NumPy drops the GIL and takes it straight back, which restarts the wait of any
+                # thread that wants it. Without a real gap the window could wait for ever.
+                self._nap_due = now + _NAP_INTERVAL
+                sleep(_NAP)
             if now > self._turn_ends and not _window_is_idle.wait(_LONGEST_WAIT):
                 self._turn_ends = perf_counter() + _TURN
 

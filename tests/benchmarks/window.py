@@ -1,5 +1,6 @@
 """The real window: edits, drags, playback, pauses, launch and memory."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -106,10 +107,24 @@ def drag(orange):
     }
     for name, change in changes.items():
         with opened(race(200, 200)) as user:
-            user.document.seek(200)
-            user.document.set_dragging(True)
-            times = [edit_time(user, change(k)) for k in range(1, 41)]
-        yield Row(f"Drag {name}, 4 runs, n = 200", 1 / np.mean(times), "updates/s", 30)
+            rate = updates_a_second(user, change)
+        yield Row(f"Drag {name}, 4 runs, n = 200", rate, "updates/s", 30)
+
+
+def updates_a_second(user, change, seconds=2):
+    """Edits come 60 times a second, as from a pointer. Each new set of whole runs counts once."""
+    user.document.seek(200)
+    user.document.set_dragging(True)
+    moves, shown = itertools.count(1), {}
+    user.settle().window.conductor.framed.connect(
+        lambda frame: frame.results.ended and shown.setdefault(id(frame.scene), frame.scene)
+    )
+    pointer = QTimer(interval=16, timerType=Qt.TimerType.PreciseTimer)
+    pointer.timeout.connect(lambda: user.document.edit("Drag", change(next(moves) % 50)))
+    pointer.start()
+    wait(1000 * seconds)
+    pointer.stop()
+    return len(shown) / seconds
 
 
 def frame_times(user, first, count=120):

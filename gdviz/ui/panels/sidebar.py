@@ -1,6 +1,6 @@
 """The scene's settings: data, model and runs."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from gdviz.common.limits import MAX_RUNS
@@ -15,6 +15,7 @@ from gdviz.ui.panels.problem_section import ProblemSection
 from gdviz.ui.panels.run_card import RunCard
 
 _WIDTH = 276
+_DRAG_SYNC_MS = 40
 
 
 class Sidebar(QScrollArea):
@@ -40,12 +41,22 @@ class Sidebar(QScrollArea):
         self.setWidget(content)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._document.changed.connect(self.sync)
+        self._sync_due = QTimer(self, singleShot=True, interval=_DRAG_SYNC_MS)
+        self._sync_due.timeout.connect(self.sync)
+        self._document.changed.connect(self._scene_changed)
         context.restyled.connect(self.sync)
         self.sync()
 
     def add_run(self) -> None:
         self._document.edit("Add run", with_added_run)
+
+    def _scene_changed(self) -> None:
+        """A pointer moves more often than numbers can be read, and the plots need the time."""
+        solvers = [run.definition for run in self._document.scene.runs]
+        if not self._document.dragging or solvers != [card.definition for card in self.cards]:
+            self.sync()
+        elif not self._sync_due.isActive():
+            self._sync_due.start()
 
     def sync(self) -> None:
         """In presenter mode only the controls that the scene keeps are left, if any."""
