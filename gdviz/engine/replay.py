@@ -9,7 +9,7 @@ import numpy as np
 from gdviz.common.arrays import Array, Indices
 from gdviz.common.interrupt import checkpoint, uninterrupted
 from gdviz.engine.course import Course, State
-from gdviz.engine.trace import Trace
+from gdviz.engine.trace import Bookmark, Trace
 from gdviz.objectives.fit import FitObjective
 from gdviz.solvers.oracle import Oracle
 
@@ -62,6 +62,8 @@ class Replay:
         if self._last and self._last.r == r:
             return self._last
         bookmark = trace.bookmarks.before(r)
+        if not self._course.solver.state_names and not self._course.run.rule.full_batch:
+            bookmark = Bookmark(r, (trace.w[r],), None)  # the iterate is all the state there is
         if not bookmark.r <= self._r <= r:
             self._r, self._state, self._f.memory = copy.deepcopy(bookmark)
         while self._r < r:

@@ -106,6 +106,13 @@ def test_one_step_reads_as_on_the_blackboard():
     assert (line.name, line.numbers, line.result) == ("w⁽¹⁾", "0 − 0.1 · 0.25", "−0.025")
 
 
+def test_sgd_on_summed_squares_reads_as_the_lms_rule():
+    settings = {"loss": "squared", "reduction": "sum", "solver": "sgd", "step_size": 0.1}
+    scene = gdviz.from_arrays([[2]], [3], intercept=False, start=[0.5], steps=1, **settings)
+    (line,) = worked_step(records(scene)[1][0])
+    assert (line.numbers, line.result) == ("0.5 + 0.1 · (3 − 0.5 · 2) · 2", "0.9")
+
+
 def test_more_digits_are_shown_where_they_cancel():
     run = gdviz.Run(step_size=0.5)
     scene = gdviz.Scene(gdviz.Function("(x - 0.001)^2"), start=(1.2345678,), steps=1, runs=(run,))

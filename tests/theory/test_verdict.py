@@ -37,6 +37,10 @@ CASES = {
     "converged": (fit(), "converged", "reached the minimiser"),
     "never allowed to stop": (fit(tolerance=0), "converged", "within 200 steps"),
     "cut short": (fit(steps=6), "converging", "a step", "More steps"),
+    "Newton's widening swings": (
+        typed("sqrt(1+x^2)", 1.05, steps=3, solver="newton"),
+        *("diverging", "trusted too far"),
+    ),
     "just unstable": (fit(step_size=2.001 / L, steps=5), "diverging", "by 1.001", "Use 1/L"),
     "overflow": (fit(step_size=1e6), "diverging", f"2/L = {2 / L:.3g}", "Use 1/L"),
     "at the edge": (fit(step_size=2 / L), "oscillating", "exactly 2/L", "Use 1/L"),

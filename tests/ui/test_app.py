@@ -1,0 +1,31 @@
+"""What an open window does to the process around it."""
+
+import subprocess
+import sys
+
+SCRIPT = """
+import gc, sys
+from threadpoolctl import threadpool_info
+from gdviz.scene.first import welcome_scene
+from gdviz.scene.scene import Deck
+from gdviz.ui.app import open_window
+from gdviz.ui.startup import application
+
+def settings():
+    return gc.isenabled(), sys.getswitchinterval(), [p["num_threads"] for p in threadpool_info()]
+
+application()
+before = settings()
+first, second = (open_window(Deck((welcome_scene(),))) for _ in range(2))
+during = settings()
+assert during[1] < before[1] and during[2] == [max(n - 1, 1) for n in before[2]], during
+first.close()
+assert settings() == during
+second.close()
+assert settings() == before, settings()
+"""
+
+
+def test_the_last_window_to_close_puts_the_settings_back():
+    done = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
