@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 import gdviz
 from gdviz.engine.descent import Descent
-from gdviz.scene.edits import with_view
+from gdviz.scene.edits import with_run, with_view
 from gdviz.scene.first import welcome_scene
 
 CONTROLS = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox)
@@ -139,6 +139,16 @@ def test_a_click_in_the_sweep_loads_that_setting(open_scenes):
     run = user.scene.runs[1]
     assert run.step_size == pytest.approx(10**-0.5, rel=0.05)
     assert run.parameters["beta"] == pytest.approx(0.3, abs=0.03)
+
+
+def test_the_convergence_plot_makes_room_for_a_ghost_that_did_better(user):
+    user.document.edit("One run", lambda scene: scene.replace(runs=scene.runs[:1]))
+    plot = user.settle().window.findChild(QWidget, "convergence_view")
+    bottom = plot.mapping.window[1][0]
+    user.window.ghosts.pin()
+    user.document.edit("Slow down", lambda scene: with_run(scene, 0, step_size=0.01))
+    user.settle()
+    assert plot.mapping.window[1][0] == bottom < -5
 
 
 def test_a_ghost_keeps_the_run_as_it_was(user):

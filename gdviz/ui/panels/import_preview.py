@@ -26,7 +26,6 @@ class TablePreview(QTableView):
         self._cells = _Cells(self)
         self.setModel(self._cells)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
         self.setWordWrap(False)

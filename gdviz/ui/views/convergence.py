@@ -63,6 +63,7 @@ class _Line:
     trail: Trail
     name: str
     run: int | None  # the run whose playhead it follows; None if it is drawn whole
+    in_range: bool = True  # whether the axes make room for it
 
 
 class ConvergenceView(Plot):
@@ -183,7 +184,10 @@ class ConvergenceView(Plot):
                 style = {"dotted": bound.markers, "dashed": True}
                 lines.append(
                     _Line(
-                        trail(selected, curve.steps, y, theme.muted, 1.8, **style), bound.name, None
+                        trail(selected, curve.steps, y, theme.muted, 1.8, **style),
+                        bound.name,
+                        None,
+                        in_range=False,
                     )
                 )
         for ghost in frame.view.ghosts:
@@ -239,7 +243,7 @@ def _fitted(frame: Frame, scales: _Scales, lines: Sequence[_Line]) -> Window:
     left = min(firsts) if scales.log_x else 0.0
     right = max(*ends, left + 1) if scales.log_x or not max(ends) else max(ends)
     x = left, right + 0.02 * (right - left)  # room for the last dot
-    curves = [line.trail.points[:, 1] for line in lines if line.run is not None]
+    curves = [line.trail.points[:, 1] for line in lines if line.in_range]
     values = np.concatenate([np.empty(0), *curves])
     values = values[np.isfinite(values) & ((values > -300) | (not scales.log_y))]
     if scales.measure == "accuracy":
