@@ -26,6 +26,7 @@ class StepRecord:
     # and `unprojected` the point before the engine projected it onto the constraint. A gradient on
     # one example adds `example_x` and `example_y`.
     quantities: dict[str, Any]
+    noted: frozenset[str]  # those that are not the solver's parameters or state
 
 
 class _Recorder(Oracle):
@@ -78,7 +79,8 @@ class Replay:
         after = zip(names, self._state, strict=False)
         quantities |= {f"{name}_next": copy.copy(part) for name, part in after}
         quantities |= {"alpha": self._f.last_step, **self._f.notes}
-        self._last = StepRecord(self._course, r, self._f.batch, quantities)
+        noted = frozenset(self._f.notes) | {"w", "w_next", "alpha"}
+        self._last = StepRecord(self._course, r, self._f.batch, quantities, noted)
         return self._last
 
     def _step(self) -> None:

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from gdviz.ui import folders
 from gdviz.ui.context import Context
+from gdviz.ui.faults import reporting_faults
 from gdviz.ui.theme import DARK, LIGHT, Theme
 
 _TEXT_SIZES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75)
@@ -55,6 +56,7 @@ class Veil(QWidget):
             self.update(self._around(spot).united(self._around(self._spot)).adjusted(-2, -2, 2, 2))
             self._spot = spot
 
+    @reporting_faults()
     def paintEvent(self, event: QPaintEvent) -> None:
         shade = QPainterPath()
         shade.addRect(self.rect())

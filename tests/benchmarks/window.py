@@ -195,7 +195,7 @@ from gdviz.ui.window import Window
 from PySide6.QtCore import QTimer
 
 def painted(window):
-    window.repaint()
+    window.grab()  # paints every view
     now = time.time()
     memory = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     QTimer.singleShot(1500, lambda: (print(json.dumps([now, memory()]), flush=True), os._exit(0)))

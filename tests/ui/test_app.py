@@ -1,7 +1,10 @@
-"""What an open window does to the process around it."""
+"""What a window does to the process around it."""
 
 import subprocess
 import sys
+
+from gdviz.ui.views.convergence import ConvergenceView
+from gdviz.ui.views.surface.map import MapView
 
 SCRIPT = """
 import gc, sys
@@ -29,3 +32,13 @@ assert settings() == before, settings()
 def test_the_last_window_to_close_puts_the_settings_back():
     done = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_fault_in_painting_is_reported_whole_and_the_other_views_go_on(user, monkeypatch):
+    reported, painted = [], []
+    monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: reported.append(str(error)))
+    monkeypatch.setattr(MapView, "draw", lambda *_: 1 / 0)
+    monkeypatch.setattr(ConvergenceView, "draw", lambda *_: painted.append(True))
+    user.window.grab()
+    monkeypatch.undo()
+    assert reported == ["division by zero"] and painted

@@ -8,6 +8,7 @@ from gdviz.data.generators import Recipe
 from gdviz.objectives.losses import LOSSES
 from gdviz.scene.edits import with_view
 from gdviz.solvers.contract import SOLVERS
+from gdviz.ui.drawing.ink import Ink
 
 
 @pytest.mark.parametrize("loss", LOSSES)
@@ -29,7 +30,17 @@ def test_each_pairing_runs_or_is_disabled_with_its_reason(open_scenes, loss):
         trace = user.settle().frame.results.selected
         np.testing.assert_array_equal(trace.w, gdviz.run(user.scene).runs[0].w)
         assert user.view("step_view").text_lines()
-        user.window.repaint()
+        for step in (0, 2):  # at first a solver's state is only its defaults
+            user.document.seek(step)
+            user.settle().window.grab()
+
+
+def test_a_solvers_state_is_not_taken_for_a_point_to_draw(open_scenes, monkeypatch):
+    labels = []
+    monkeypatch.setattr(Ink, "label", lambda ink, point, text, *_: labels.append(text))
+    scene = gdviz.Scene(gdviz.Function("x^2+y^2"), start=[1, 1], runs=[gdviz.Run("amsgrad")])
+    open_scenes(with_view(scene, overlays=("arrows",), playhead=2)).window.grab()
+    assert "step scale" in labels and "before projection" not in labels
 
 
 def test_a_loss_that_a_solver_cannot_take_replaces_it_and_says_why(open_scenes):

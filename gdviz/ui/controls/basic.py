@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from gdviz.ui.context import Context
+from gdviz.ui.faults import reporting_faults
 from gdviz.ui.icons import icon
 
 Box = TypeVar("Box", bound=QBoxLayout)
@@ -47,6 +48,7 @@ class ElidedLabel(QLabel):
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())
 
+    @reporting_faults()
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self.fontMetrics().elidedText(
             self.text(), Qt.TextElideMode.ElideRight, self.width() + 1

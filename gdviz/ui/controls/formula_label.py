@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gdviz.ui.context import Context
+from gdviz.ui.faults import reporting_faults
 
 
 class FormulaLabel(QWidget):
@@ -25,6 +26,7 @@ class FormulaLabel(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(0, self._context.theme.px(1.6 * self._size))
 
+    @reporting_faults()
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self.draw(painter)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEv
 from PySide6.QtWidgets import QSlider
 
 from gdviz.ui.context import Context
+from gdviz.ui.faults import reporting_faults
 from gdviz.ui.theme import faded
 
 POSITIONS = 1000
@@ -58,6 +59,7 @@ class Slider(QSlider):
         inset = self._context.theme.px(8)
         return inset + (self.width() - 2 * inset) * position / max(self.maximum(), 1)
 
+    @reporting_faults()
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, y = self._context.theme, self._context.theme.px(12)
         color = (self._color or theme.accent) if self.isEnabled() else theme.line

@@ -17,6 +17,7 @@ from gdviz.ui.drawing.axis import Axis
 from gdviz.ui.drawing.crowd import NO_CROWD, Crowd
 from gdviz.ui.drawing.ink import Ink
 from gdviz.ui.drawing.mapping import Mapping, is_drawable
+from gdviz.ui.faults import reporting_faults
 from gdviz.ui.frame import Frame
 from gdviz.ui.theme import faded
 
@@ -50,6 +51,7 @@ class _Canvas(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return self._rect
 
+    @reporting_faults()
     def paint(self, painter: QPainter, *_: Any) -> None:
         self._paint(painter)
 

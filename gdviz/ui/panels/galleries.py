@@ -29,6 +29,7 @@ from gdviz.scene.scene import Scene
 from gdviz.ui.background import Lane, right_of_way
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, button, fill, label, row
+from gdviz.ui.faults import reporting_faults
 from gdviz.ui.panels.thumbnails import Thumbnailer, computed
 
 _ROWS = 3
@@ -68,6 +69,7 @@ class _TileDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return self.size
 
+    @reporting_faults()
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         theme, tile, pad = self._context.theme, self.tiles[index.row()], _PADDING
         painter.save()

@@ -20,6 +20,7 @@ from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, ElidedLabel, IconButton, button, fill, row, turn
 from gdviz.ui.controls.choices import HEADING, Choice, Option, options
 from gdviz.ui.controls.dial import Dial, Setter, Span
+from gdviz.ui.faults import reporting_faults
 from gdviz.ui.frame import Frame
 from gdviz.ui.icons import icon
 
@@ -162,6 +163,7 @@ class RunCard(QWidget):
         self.step.label.setText("step α" if run.step_size else "auto α")
         self.step.show_value(step, color, marks)
 
+    @reporting_faults()
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, (color, selected) = self._context.theme, self._look
         with QPainter(self) as painter:

@@ -11,6 +11,7 @@ from gdviz.common.text import counted, number, vector
 from gdviz.live.moment import Moment
 from gdviz.theory.arithmetic import WorkedLine
 from gdviz.ui.context import Context
+from gdviz.ui.faults import reporting_faults
 from gdviz.ui.frame import Frame
 from gdviz.ui.typeset import Formula
 
@@ -64,6 +65,7 @@ class StepView(QWidget):
         when = "At the end" if moment.is_last else f"At step {moment.r:,}"
         return f"{when}: {w}{self._letter} = {number(moment.loss, 6)}{mistakes}"
 
+    @reporting_faults()
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self._context.theme.card)

@@ -12,6 +12,7 @@ from gdviz.common.text import number, vector
 from gdviz.objectives.fit import FitObjective
 from gdviz.theory.contributions import MOST_EXAMPLES
 from gdviz.ui.context import Context
+from gdviz.ui.faults import reporting_faults
 from gdviz.ui.frame import Frame
 
 Index = QModelIndex | QPersistentModelIndex
@@ -89,6 +90,7 @@ class _Table(QTableView):
         super().resizeEvent(event)
         self._fit_rows()
 
+    @reporting_faults()
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self._cells.rowCount():

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 from gdviz.theory.verdict import Verdict
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, button, fill
+from gdviz.ui.faults import reporting_faults
 from gdviz.ui.frame import Frame
 
 _GOOD = ("converged", "converging")
@@ -57,6 +58,7 @@ class VerdictBox(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_remedies()
 
+    @reporting_faults()
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self.draw(painter)

@@ -7,12 +7,26 @@ import numpy as np
 
 from gdviz.common.arrays import Array, norm
 from gdviz.engine.plane import Plane
+from gdviz.engine.replay import StepRecord
 from gdviz.engine.surface import grid_points
 from gdviz.live.moment import Moment
 from gdviz.objectives.fit import FitObjective
 from gdviz.ui.drawing.geometry import ellipse
 from gdviz.ui.drawing.ink import Ink
 from gdviz.ui.drawing.marks import Mark
+
+_POINTS = ("at", "g", "u", "p", "scale", "vertex", "unprojected")
+
+
+def _drawable(record: StepRecord) -> dict[str, Any]:
+    """A solver may use any of these names for something else, such as its state or a number."""
+    known, size = record.quantities, record.course.objective.dimension
+    shapes = dict.fromkeys(_POINTS, (size,)) | {"hessian": (size, size)}
+    return {
+        name: known[name]
+        for name in record.noted
+        if name not in shapes or np.shape(known[name]) == shapes[name]
+    }
 
 
 class Arrows:
@@ -21,7 +35,7 @@ class Arrows:
     def __init__(self, ink: Ink, plane: Plane, moment: Moment, color: str) -> None:
         assert moment.record
         self._ink, self._plane, self._moment, self._color = ink, plane, moment, color
-        self._known: dict[str, Any] = moment.record.quantities
+        self._known = _drawable(moment.record)
         self._batched = moment.record.batch is not None
 
     def draw(self) -> None:

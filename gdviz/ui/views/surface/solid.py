@@ -11,6 +11,7 @@ from gdviz.common.arrays import Array, norms
 from gdviz.live.landscape import shown_window
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.mapping import is_drawable
+from gdviz.ui.faults import reporting_faults
 from gdviz.ui.frame import Frame
 from gdviz.ui.theme import Theme
 from gdviz.ui.views.surface.scenery import place
@@ -118,6 +119,7 @@ class SolidView(QWidget):
 
     # Qt's events
 
+    @reporting_faults()
     def paintEvent(self, event: QEvent) -> None:
         theme, document = self.context.theme, self.document
         with QPainter(self) as painter:
