@@ -104,6 +104,16 @@ def test_the_table_takes_exact_values_and_refuses_nonsense(user):
     np.testing.assert_array_equal(data(user).x, np.delete(before.problem.data.x, 2, 0))
 
 
+def test_the_table_never_edits_rows_that_have_just_gone(user):
+    user.document.set_view(data="table")
+    table = user.settle().view("table_view")
+    table.selectRow(2)
+    user.control("Clear all points").click()
+    assert table.model().rowCount() == 1
+    QTest.keyClick(table, Qt.Key.Key_Delete)
+    assert not len(data(user))
+
+
 def test_dragging_the_start_on_a_slice_changes_only_the_weights_shown(open_scenes):
     x = np.random.default_rng(0).normal(size=(30, 3))
     user = open_scenes(gdviz.from_arrays(x, x @ [1, -1, 2.0], start=[5, 0, 0, 7]))

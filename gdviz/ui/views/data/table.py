@@ -103,8 +103,12 @@ class TableView(QTableView):
         self.setModel(self._model)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(context.theme.px(24))
+        context.document.changed.connect(self._sync)  # a frame comes too late for the next key
 
     def present(self, frame: Frame) -> None:
+        self._sync()
+
+    def _sync(self) -> None:
         fit = self._context.document.scene.problem
         if isinstance(fit, Fit) and fit.data is not self._model.dataset:
             current = self.currentIndex().row(), self.currentIndex().column()
