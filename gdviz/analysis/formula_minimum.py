@@ -10,6 +10,7 @@ from gdviz.common.arrays import Array, norm, norms
 from gdviz.objectives.objective import Objective
 
 _GRIDS = {5.0: 80, 0.5: 8, 20.0: 8, 500.0: 4}  # half a grid's width: the most starts taken from it
+_MOST_TIES = 4  # the corners of a box
 _ANGLES = np.arange(16) * np.pi / 8
 _COMPASS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]).round(15)
 
@@ -96,7 +97,11 @@ def _dips(objective: Objective) -> list[tuple[Array, float]]:
             dips &= values <= neighbours
             sloping |= (values < neighbours) & (neighbours < np.inf)
         points = np.unique(points[(dips & sloping).ravel()], axis=0)
-        lowest = np.argsort(objective.values(points), kind="stable")
+        heights = objective.values(points)
+        lowest = np.argsort(heights, kind="stable")
+        # Every point of a level valley is a dip, and a few of them tell all there is to know.
+        ties_before = np.arange(len(lowest)) - np.searchsorted(heights[lowest], heights[lowest])
+        lowest = lowest[ties_before < _MOST_TIES]
         lowest = lowest[: most if objective.smooth else 6]  # a descent along kinks is slower
         starts += [(point, spacing) for point in points[lowest]]
     return starts
