@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 
 import gdviz
 from gdviz.scene.first import blank_scene
+from gdviz.ui.panels.run_card import RunCard
 from tests.ui.driver import LEFT, RIGHT
 
 
@@ -112,6 +113,19 @@ def test_the_table_never_edits_rows_that_have_just_gone(user):
     assert table.model().rowCount() == 1
     QTest.keyClick(table, Qt.Key.Key_Delete)
     assert not len(data(user))
+
+
+def test_a_half_typed_number_goes_with_its_card_when_the_scene_turns(open_scenes):
+    first, second = (gdviz.from_arrays([1, 2], [1, -1], solver=name) for name in ("gd", "adam"))
+    user = open_scenes(first, second)
+    box = user.control("Step size of run 1")
+    box.setFocus()
+    box.selectAll()
+    QTest.keyClicks(box, "7")
+    user.document.go_to(1)
+    assert user.settle().scene.runs == second.runs
+    cards = user.window.findChildren(RunCard)
+    assert [card for card in cards if card.isVisible()] == user.window.sidebar.cards
 
 
 def test_dragging_the_start_on_a_slice_changes_only_the_weights_shown(open_scenes):

@@ -186,9 +186,3 @@ def column(*widgets: QWidget | None, spacing: int = 6) -> QWidget:
     holder = QWidget()
     fill(QVBoxLayout(holder), *widgets, spacing=spacing)
     return holder
-
-
-def discard(widget: QWidget) -> None:
-    """Left to the garbage collector, a widget could be freed on a worker thread, and crash."""
-    widget.hide()
-    widget.deleteLater()

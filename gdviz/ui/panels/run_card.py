@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QVBoxLayout, QWidget
 
 from gdviz.common.errors import InputError
 from gdviz.scene import edits
@@ -86,6 +86,13 @@ class RunCard(QWidget):
         dials = (self.step, *self._dials.values(), self._batch)
         parts = (*dials, self._rule, self._sampling, self._name)
         self._layout = fill(QVBoxLayout(self), header, *parts, self._footer, margins=(7, 6, 7, 5))
+
+    def discard(self) -> None:
+        """What is half typed was meant for the old run, and hiding a box would enter it."""
+        for editor in (*self.findChildren(QAbstractSpinBox), self._name):
+            editor.blockSignals(True)
+        self.hide()
+        self.deleteLater()  # the garbage collector could free it on a worker thread, and crash
 
     def lay_out(self, *, across: bool) -> None:
         turn(self._layout, across=across, spacing=3)

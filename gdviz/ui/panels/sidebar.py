@@ -8,7 +8,7 @@ from gdviz.scene.edits import with_added_run
 from gdviz.scene.problems import Function
 from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import STRETCH, button, discard, fill, label, row, turn
+from gdviz.ui.controls.basic import STRETCH, button, fill, label, row, turn
 from gdviz.ui.frame import Frame
 from gdviz.ui.panels.model_section import ModelSection
 from gdviz.ui.panels.problem_section import ProblemSection
@@ -77,7 +77,7 @@ class Sidebar(QScrollArea):
         self._runs_heading.setVisible(kept is None)
         self._add.setEnabled(len(scene.runs) < MAX_RUNS)
         while len(self.cards) > len(scene.runs):
-            discard(self.cards.pop())
+            self.cards.pop().discard()
         for index, run in enumerate(scene.runs):
             if index == len(self.cards) or self.cards[index].definition is not run.definition:
                 self._renew_card(index)
@@ -113,10 +113,11 @@ class Sidebar(QScrollArea):
     def _renew_card(self, index: int) -> None:
         card = RunCard(self._context, index, self._document.scene.runs[index])
         self._runs_layout.insertWidget(index + 1, card)
-        for old in self.cards[index : index + 1]:
+        replaced = self.cards[index : index + 1]
+        self.cards[index : index + 1] = [card]  # first, since hiding a held slider syncs again
+        for old in replaced:
             if old.solver.hasFocus():
                 card.show()
                 card.solver.setFocus()
             self._runs_layout.removeWidget(old)
-            discard(old)
-        self.cards[index : index + 1] = [card]
+            old.discard()
