@@ -98,7 +98,8 @@ class Monkey:
                 QTest.mouseClick(plot.viewport(), self.random.choice((LEFT, RIGHT)), pos=spots[0])
                 return plot.objectName(), spots
             fit = self.document.scene.problem
-            if plot.objectName() == "data_view" and len(fit.data) and fit.data.width == 2:
+            on_points = plot.objectName() == "data_view" and isinstance(fit, gdviz.Fit)
+            if on_points and len(fit.data) and fit.data.width == 2:
                 pixel = np.clip(plot.mapping.pixels(self.random.choice(fit.data.x)), 1, 5000)
                 spots[0] = QPoint(*pixel.astype(int).tolist())
             self.user.drag_pixels(plot.viewport(), *spots)
