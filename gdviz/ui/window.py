@@ -36,6 +36,7 @@ from gdviz.ui.presenter import SMALLEST_WINDOW, Presenter
 from gdviz.ui.stage import Stage
 from gdviz.ui.theme import LIGHT
 
+_FRAME = QSize(8, 40)  # room for a title bar, whose size is not known until it is shown
 _URGENT = {QEvent.Type.UpdateRequest, QEvent.Type.LayoutRequest}
 
 
@@ -74,7 +75,7 @@ class Window(QMainWindow):
         fill(QVBoxLayout(centre), self.top_bar, spacing=0).addLayout(middle, 1)
         self.setCentralWidget(centre)
         self.setMinimumSize(*SMALLEST_WINDOW)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1440, 900)))
         if geometry := folders.settings().value("geometry"):
             self.restoreGeometry(geometry)
         self.stage.setFocus()
