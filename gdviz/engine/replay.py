@@ -62,9 +62,8 @@ class Replay:
         """The step out of iterate r, which may be the trace's last."""
         if self._last and self._last.r == r:
             return self._last
-        bookmark = trace.bookmarks.before(r)
-        if not self._course.solver.state_names and not self._course.run.rule.full_batch:
-            bookmark = Bookmark(r, (trace.w[r],), None)  # the iterate is all the state there is
+        stateless = not self._course.solver.state_names and not self._course.run.rule.full_batch
+        bookmark = Bookmark(r, (trace.w[r],), None) if stateless else trace.bookmarks.before(r)
         if not bookmark.r <= self._r <= r:
             self._r, self._state, self._f.memory = copy.deepcopy(bookmark)
         while self._r < r:

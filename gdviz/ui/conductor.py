@@ -89,7 +89,7 @@ class Conductor(QObject):
         if results.moment and results.request.time == self.document.playhead:
             self._moment, self._moment_wanted = results.moment, None
         else:
-            self._ask_for_moment(again=False)
+            self._ask_for_moment()
         self._emit_frame()
         for long, lane in self._chore_lanes.items():
             if self._running[long] != self._next_chore(long):
@@ -120,16 +120,17 @@ class Conductor(QObject):
         self.failed.emit(str(error))
 
     def _sought(self) -> None:
-        self._ask_for_moment(again=True)
+        self._moment_wanted = None
+        self._ask_for_moment()
         if not self._overdue.isActive():
             self._overdue.start()
 
-    def _ask_for_moment(self, *, again: bool) -> None:
+    def _ask_for_moment(self) -> None:
         if results := self._results:
             trace, scene = results.selected, results.scene
             r = trace.step_at(self.document.playhead, scene.clock)
             wanted = trace.course, r, trace.status, scene.view
-            if again or wanted != self._moment_wanted:  # on large data it is a pass over it all
+            if wanted != self._moment_wanted:  # on large data it is a pass over it all
                 self._moment_wanted = wanted
                 work = partial(self._moments.at, trace, r, scene.view)
                 self._moment_lane.submit(work, self._receive_moment, finishes_first_result=True)
