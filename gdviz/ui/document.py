@@ -19,6 +19,7 @@ Change = Callable[[Scene], Scene]
 class Document(QObject):
     changed = Signal()  # anything but the playhead
     sought = Signal()  # the playhead alone
+    turning = Signal()  # this scene is about to give way
     turned = Signal()  # another scene is showing
     refused = Signal(str)
     noted = Signal(str)
@@ -196,6 +197,7 @@ class Document(QObject):
             self._turn_to(state)
 
     def _turn_to(self, state: State) -> None:
+        self.turning.emit()
         self.framing += 1
         self.data_framing += 1
         self.history.close_series()

@@ -22,6 +22,7 @@ from gdviz.ui.commands import command_table, convergence_entries, surface_entrie
 from gdviz.ui.conductor import Conductor
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import fill
+from gdviz.ui.controls.numbers import NumberBox
 from gdviz.ui.dialogs import Dialogs
 from gdviz.ui.document import Document
 from gdviz.ui.filing import Filing
@@ -88,6 +89,7 @@ class Window(QMainWindow):
         self.document.refused.connect(self.status.warn)
         self.document.noted.connect(self.status.note)
         self.document.changed.connect(self._retitle)
+        self.document.turning.connect(self._drop_typing)
         self.context.restyled.connect(self._restyle)
         self.sidebar.problem.table_wanted.connect(
             lambda: self._perform(
@@ -112,6 +114,10 @@ class Window(QMainWindow):
             self.status.note(f"{reason}.")
         else:
             command.run()
+
+    def _drop_typing(self) -> None:
+        if isinstance(box := self.focusWidget(), NumberBox):
+            box.drop_typing()
 
     def _retitle(self) -> None:
         self.setWindowTitle(f"{self.filing.keeper.name.replace('[*]', '[*][*]')}[*] – gdviz")

@@ -115,17 +115,32 @@ def test_the_table_never_edits_rows_that_have_just_gone(user):
     assert not len(data(user))
 
 
-def test_a_half_typed_number_goes_with_its_card_when_the_scene_turns(open_scenes):
-    first, second = (gdviz.from_arrays([1, 2], [1, -1], solver=name) for name in ("gd", "adam"))
+@pytest.mark.parametrize("control", ["Step size of run 1", "Name of run 1"])
+@pytest.mark.parametrize("solver", ["adam", "gd"])
+def test_what_is_half_typed_stays_out_of_the_next_scene(open_scenes, solver, control):
+    first, second = (
+        gdviz.from_arrays([1, 2], [1, -1], solver=name, label=label)
+        for name, label in (("gd", "One"), (solver, "Two"))
+    )
     user = open_scenes(first, second)
-    box = user.control("Step size of run 1")
+    box = user.control(control)
     box.setFocus()
     box.selectAll()
     QTest.keyClicks(box, "7")
     user.document.go_to(1)
+    user.window.stage.setFocus()
     assert user.settle().scene.runs == second.runs
     cards = user.window.findChildren(RunCard)
     assert [card for card in cards if card.isVisible()] == user.window.sidebar.cards
+
+
+def test_a_box_that_an_edit_takes_away_enters_nothing(user):
+    box = user.control("Step size of run 1")
+    box.setFocus()
+    box.selectAll()
+    QTest.keyClicks(box, "7")
+    user.document.edit("Replace", lambda scene: scene.replace(runs=(gdviz.Run("adam"),)))
+    assert user.settle().scene.runs[0].step_size is None
 
 
 def test_dragging_the_start_on_a_slice_changes_only_the_weights_shown(open_scenes):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QValidator, QWheelEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSizePolicy
 
 from gdviz.common.errors import InputError
@@ -58,6 +58,15 @@ class NumberBox(QDoubleSpinBox):
             self.setValue(value)
             self.blockSignals(False)
             self.lineEdit().setCursorPosition(0)
+
+    def drop_typing(self) -> None:
+        self.lineEdit().setText(self.textFromValue(self.value()))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Qt would enter what is half typed, perhaps into the scene that has hidden the box."""
+        if not event.spontaneous():
+            self.drop_typing()
+        super().hideEvent(event)
 
     def _report(self, value: float) -> None:
         self.lineEdit().setModified(False)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from gdviz.common.errors import InputError
 from gdviz.scene import edits
@@ -76,6 +76,7 @@ class RunCard(QWidget):
         self._name = QLineEdit(maxLength=80)
         self._name.setAccessibleName(f"Name {of_run}")
         self._name.editingFinished.connect(self._rename)
+        self._document.turning.connect(self._drop_typed_name)
         self._auto = button("auto α", self._toggle_auto, "toggle", f"Automatic step size {of_run}")
         self._auto.setCheckable(True)
         self._more = button("More ▸", self._toggle_more, "link", f"More settings {of_run}")
@@ -88,9 +89,7 @@ class RunCard(QWidget):
         self._layout = fill(QVBoxLayout(self), header, *parts, self._footer, margins=(7, 6, 7, 5))
 
     def discard(self) -> None:
-        """What is half typed was meant for the old run, and hiding a box would enter it."""
-        for editor in (*self.findChildren(QAbstractSpinBox), self._name):
-            editor.blockSignals(True)
+        self._drop_typed_name()
         self.hide()
         self.deleteLater()  # the garbage collector could free it on a worker thread, and crash
 
@@ -204,6 +203,10 @@ class RunCard(QWidget):
         if self._name.isModified() and self._index < len(self._document.scene.runs):
             self._name.setModified(False)
             self._set("Rename run", label=self._name.text().strip() or None)
+        self._name.clearFocus()
+
+    def _drop_typed_name(self) -> None:
+        self._name.setModified(False)
         self._name.clearFocus()
 
     def _toggle_auto(self) -> None:
