@@ -16,7 +16,7 @@ from gdviz.scene.run import Run
 from gdviz.scene.scene import Deck, Scene
 
 if TYPE_CHECKING:
-    from gdviz.ui.window import Window
+    from gdviz.ui.shell.window import Window
 
 
 def load(path: str | Path) -> list[Scene]:
@@ -35,7 +35,7 @@ def run(scene: Scene) -> Result:
 
 def show(scenes: Scene | Sequence[Scene], *, play: bool = False) -> "Window":
     """Open the window. It waits until that is closed, unless Qt is already running."""
-    from gdviz.ui.app import show_deck
+    from gdviz.ui.launch.app import show_deck
 
     return show_deck(_deck(scenes), play=play)
 

@@ -8,8 +8,8 @@ import numpy as np
 from gdviz.analysis.facts import Analysis
 from gdviz.common.arrays import Array
 from gdviz.common.lazy import lazy
-from gdviz.engine.course import Course
 from gdviz.engine.descent import Descent
+from gdviz.engine.plan import RunPlan
 from gdviz.engine.trace import Trace
 from gdviz.objectives.fit import FitObjective
 from gdviz.scene.problems import Fit
@@ -32,10 +32,10 @@ class RunResult:
 
     def __init__(self, scene: Scene, index: int, trace: Trace) -> None:
         self._scene, self._index, self.trace = scene, index, trace
-        self.solver, self.status = trace.course.run.solver, trace.status
+        self.solver, self.status = trace.plan.run.solver, trace.status
         self.steps, self.w = trace.steps, trace.w
-        chooses = trace.course.solver.auto_step is None
-        self.step_size = None if chooses else trace.course.step_size
+        chooses = trace.plan.solver.auto_step is None
+        self.step_size = None if chooses else trace.plan.step_size
 
     @lazy
     def loss(self) -> Array:
@@ -44,7 +44,7 @@ class RunResult:
     @lazy
     def coefficients(self) -> Array:
         """The last iterate, in the data's own units."""
-        objective, last = self.trace.course.objective, self.w[-1]
+        objective, last = self.trace.plan.objective, self.w[-1]
         if not isinstance(objective, FitObjective):
             return last
         with np.errstate(all="ignore"):
@@ -71,7 +71,7 @@ class Result:
         self.scene, self.analysis = scene, Analysis(problem.objective())
         self.data = DataSummary(len(problem.data), dropped) if isinstance(problem, Fit) else None
         self.runs = [
-            RunResult(scene, index, Descent(Course(scene, run, self.analysis)).finish())
+            RunResult(scene, index, Descent(RunPlan(scene, run, self.analysis)).finish())
             for index, run in enumerate(scene.runs)
         ]
 

@@ -21,9 +21,9 @@ from gdviz import cli
 from gdviz.data.builtin import BUILTIN_DATASETS
 from gdviz.files.lessons import lesson_paths
 from gdviz.scene.edits import with_data, with_formula
-from gdviz.ui.startup import application
+from gdviz.ui.launch.startup import application
+from gdviz.ui.shell.window import Window
 from gdviz.ui.views.surface.opengl import why_no_opengl
-from gdviz.ui.window import Window
 
 Claim = tuple[str, Callable[[], object]]  # each must come true before the next is made
 
@@ -31,23 +31,23 @@ _SECONDS_EACH = 60
 
 
 def claims(window: Window) -> Iterator[Claim]:
-    document, conductor, surface = window.document, window.conductor, window.stage.surface
-    yield "the window shows a lesson", lambda: conductor.frame
-    yield "it plays", lambda: conductor.frame.time >= 2
+    document, scheduler, surface = window.document, window.scheduler, window.card_grid.surface
+    yield "the window shows a lesson", lambda: scheduler.frame
+    yield "it plays", lambda: scheduler.frame.time >= 2
     yield "it has its icon", lambda: _colours(window.windowIcon().pixmap(32)) > 20
 
     for name, dataset in BUILTIN_DATASETS.items():
         document.edit("Load", lambda scene, d=dataset: with_data(scene, d.load(), d.task))
         yield (
             f"it fits {name}",
-            lambda d=dataset: conductor.settled and conductor.frame.scene.problem.data == d.load(),
+            lambda d=dataset: scheduler.settled and scheduler.frame.scene.problem.data == d.load(),
         )
 
     document.edit("Type", lambda scene: with_formula(scene, "(1-x)^2 + 10(y-x^2)^2"), anew=True)
     yield (
         "it typesets a formula",
         lambda: (
-            conductor.settled and window.context.typesetter.formula(surface.formula.latex, "red")
+            scheduler.settled and window.context.typesetter.formula(surface.formula.latex, "red")
         ),
     )
 
@@ -59,7 +59,7 @@ def claims(window: Window) -> Iterator[Claim]:
         yield (
             "it draws in 3D",
             lambda: (
-                conductor.settled
+                scheduler.settled
                 and document.scene.view.surface == "3d"
                 and _colours(surface.shown.grab()) > 500
             ),

@@ -86,7 +86,7 @@ def test_with_no_display_the_window_says_so():
 _AFTER_A_FAULT = """
 from PySide6.QtCore import QTimer
 from gdviz.cli import main
-from gdviz.ui.window import Window
+from gdviz.ui.shell.window import Window
 
 def show(window, show=Window.show):
     show(window)
@@ -114,7 +114,7 @@ def test_show_waits_until_the_window_is_closed():
     code = """
 import gdviz
 from PySide6.QtCore import QTimer
-from gdviz.ui.startup import application
+from gdviz.ui.launch.startup import application
 app = application()
 QTimer.singleShot(300, app.closeAllWindows)
 window = gdviz.show(gdviz.from_arrays([1, 2], [1, -1], title="Mine"), play=True)

@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None, *, has_console: bool = True) -> int:
         print(f"gdviz: {error}", file=sys.stderr)
         if not has_console:
             with suppress(InputError):  # Qt itself may be what is wrong
-                from gdviz.ui.startup import show_error
+                from gdviz.ui.launch.startup import show_error
 
                 show_error(str(error))
         return 2

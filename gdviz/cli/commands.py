@@ -16,7 +16,7 @@ from gdviz.result import Result
 
 def window(options: Namespace) -> None:
     _load_qt()
-    from gdviz.ui.app import launch
+    from gdviz.ui.launch.app import launch
 
     path = existing(options.file) if options.file else None
     deck = read_deck(path) if path and is_scene_file(path) else None

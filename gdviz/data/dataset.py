@@ -57,6 +57,11 @@ class Dataset:
         return bool((np.abs(self.y) == 1).all())
 
     @lazy
+    def labels(self) -> Indices:
+        """For class labels: each example's place in `classes`."""
+        return np.maximum(self.y, 0).astype(np.intp)
+
+    @lazy
     def peak(self) -> float:
         """The largest magnitude among the features."""
         return float(max(self.x.max(initial=0.0), -self.x.min(initial=0.0)))

@@ -7,7 +7,7 @@ import numpy as np
 from gdviz.common.arrays import Array
 from gdviz.common.errors import InputError
 from gdviz.common.interrupt import checkpoint, uninterrupted
-from gdviz.engine.course import Course, State
+from gdviz.engine.plan import RunPlan, SolverState
 from gdviz.engine.stopping import Stopping
 from gdviz.engine.trace import Bookmarks, Status, Trace
 from gdviz.objectives.formula import FormulaObjective
@@ -23,24 +23,24 @@ class Descent:
     depend on how the work was sliced.
     """
 
-    def __init__(self, course: Course) -> None:
-        self.course = course
-        self._f = course.oracle(Oracle)
-        self._advance, self._stopping = course.stepper(self._f), Stopping(course)
-        self._state: State = (course.start.copy(),)
-        self._bookmarks = Bookmarks(course.start)
-        self._w = np.empty((course.steps + 1, len(course.start)))
-        self._w[0] = course.start
-        self._unjudged = [course.start.tobytes()]
+    def __init__(self, plan: RunPlan) -> None:
+        self.plan = plan
+        self._f = plan.oracle(Oracle)
+        self._advance, self._stopping = plan.stepper(self._f), Stopping(plan)
+        self._state: SolverState = (plan.start.copy(),)
+        self._bookmarks = Bookmarks(plan.start)
+        self._w = np.empty((plan.steps + 1, len(plan.start)))
+        self._w[0] = plan.start
+        self._unjudged = [plan.start.tobytes()]
         self._judged = 0
         self._failure: Exception | None = None
-        self.trace = Trace(course, self._w[:1], None, self._bookmarks)
-        if not course.objective.examples:
+        self.trace = Trace(plan, self._w[:1], None, self._bookmarks)
+        if not plan.objective.examples:
             self._publish(1, "finished")
 
     def finish(self) -> Trace:
         while self.trace.status is None:
-            checkpoint(self.trace.steps / max(self.course.steps, 1))
+            checkpoint(self.trace.steps / max(self.plan.steps, 1))
             self.extend()
         return self.trace
 
@@ -56,7 +56,7 @@ class Descent:
         advance, state, points = self._advance, self._state, self._unjudged
         done = self._judged + len(points) - 1
         # A slice is no longer than the run so far, so that little is wasted past an early end.
-        last = min(self.course.steps, 2 * done + 256)
+        last = min(self.plan.steps, 2 * done + 256)
         deadline = perf_counter() + _SLICE_SECONDS
         try:
             for r in range(done, done if self._failure else last):
@@ -69,11 +69,11 @@ class Descent:
         self._state = state
 
     def _judge(self) -> None:
-        course, first = self.course, self._judged
+        plan, first = self.plan, self._judged
         count = first + len(self._unjudged)
         points = self._w[first:count]
         points[:] = np.frombuffer(b"".join(self._unjudged)).reshape(points.shape)
-        finite = course.objective.finite(points)
+        finite = plan.objective.finite(points)
         usable = len(points) if finite.all() else int(finite.argmin())
         if (converged := self._first_converged(points[:usable])) is not None:
             self._publish(converged + 1, "converged")
@@ -81,18 +81,18 @@ class Descent:
             self._publish(max(first + usable, 1), "diverged", self._why_undefined(first + usable))
         elif self._failure:
             raise InputError(
-                f"solver `{course.run.solver}` failed at step {count - 1}: {self._failure!r}"
+                f"solver `{plan.run.solver}` failed at step {count - 1}: {self._failure!r}"
             ) from self._failure
         else:
             self._bookmarks.offer(count - 1, self._state, self._f.memory)
-            self._publish(count, "finished" if count > course.steps else None)
+            self._publish(count, "finished" if count > plan.steps else None)
 
     def _first_converged(self, points: Array) -> int | None:
-        course, first = self.course, self._judged
-        period = course.pace.steps_per_epoch
+        plan, first = self.plan, self._judged
+        period = plan.pace.steps_per_epoch
         skipped = -first % period
         tested = points[skipped::period]
-        if not course.tolerance or not len(tested):
+        if not plan.tolerance or not len(tested):
             return None
         found = self._stopping.first_converged(tested, self._known_gradients(len(points)))
         return None if found is None else first + skipped + period * int(found)
@@ -100,7 +100,7 @@ class Descent:
     def _known_gradients(self, count: int) -> Array | None:
         """The gradients at the first unjudged iterates, if the solver has computed them anyway."""
         f, points = self._f, self._unjudged
-        if self.course.stochastic or not self.course.solver.built_in or count < len(points):
+        if self.plan.stochastic or not self.plan.solver.built_in or count < len(points):
             return None
         f.full_gradient(self._state[0])  # the next step will want it too
         try:
@@ -109,7 +109,7 @@ class Descent:
             return None
 
     def _why_undefined(self, r: int) -> str | None:
-        objective = self.course.objective
+        objective = self.plan.objective
         if not isinstance(objective, FormulaObjective):
             return None
         where = r if np.isfinite(self._w[r]).all() else r - 1
@@ -121,4 +121,4 @@ class Descent:
         self._judged, self._unjudged = count, []
         w = self._w[:count]
         w.setflags(write=False)
-        self.trace = Trace(self.course, w, status, self._bookmarks, undefined)
+        self.trace = Trace(self.plan, w, status, self._bookmarks, undefined)

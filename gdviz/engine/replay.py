@@ -8,7 +8,7 @@ import numpy as np
 
 from gdviz.common.arrays import Array, Indices
 from gdviz.common.interrupt import checkpoint, uninterrupted
-from gdviz.engine.course import Course, State
+from gdviz.engine.plan import RunPlan, SolverState
 from gdviz.engine.trace import Bookmark, Trace
 from gdviz.objectives.fit import FitObjective
 from gdviz.solvers.oracle import Oracle
@@ -18,7 +18,7 @@ from gdviz.solvers.oracle import Oracle
 class StepRecord:
     """The step from iterate r to iterate r + 1."""
 
-    course: Course
+    plan: RunPlan
     r: int
     batch: Indices | None  # the examples it saw; None is all of them
     # By the names that a solver's `Equation`s use: `w`, `w_next`, `g`, `alpha`, `r`, the
@@ -51,35 +51,35 @@ class _Recorder(Oracle):
 class Replay:
     """Remembers where it has got to, so that playing forward costs one step a step."""
 
-    def __init__(self, course: Course) -> None:
-        self._course, self._f = course, course.oracle(_Recorder)
-        self._advance = course.stepper(self._f)
+    def __init__(self, plan: RunPlan) -> None:
+        self._plan, self._f = plan, plan.oracle(_Recorder)
+        self._advance = plan.stepper(self._f)
         self._r = 0
-        self._state: State = (course.start.copy(),)
+        self._state: SolverState = (plan.start.copy(),)
         self._last: StepRecord | None = None
 
     def record(self, trace: Trace, r: int) -> StepRecord:
         """The step out of iterate r, which may be the trace's last."""
         if self._last and self._last.r == r:
             return self._last
-        stateless = not self._course.solver.state_names and not self._course.run.rule.full_batch
+        stateless = not self._plan.solver.state_names and not self._plan.run.rule.full_batch
         bookmark = Bookmark(r, (trace.w[r],), None) if stateless else trace.bookmarks.before(r)
         if not bookmark.r <= self._r <= r:
             self._r, self._state, self._f.memory = copy.deepcopy(bookmark)
         while self._r < r:
             checkpoint()
             self._step()
-        names = ["w", *self._course.solver.state_names]
-        defaults = self._course.solver.step.__defaults__ or ()
+        names = ["w", *self._plan.solver.state_names]
+        defaults = self._plan.solver.step.__defaults__ or ()
         before = (*self._state, *defaults[len(self._state) - 1 :])
-        quantities = {"r": r, **self._course.run.parameters}
+        quantities = {"r": r, **self._plan.run.parameters}
         quantities |= {name: copy.copy(part) for name, part in zip(names, before, strict=False)}
         self._step()
         after = zip(names, self._state, strict=False)
         quantities |= {f"{name}_next": copy.copy(part) for name, part in after}
         quantities |= {"alpha": self._f.last_step, **self._f.notes}
         noted = frozenset(self._f.notes) | {"w", "w_next", "alpha"}
-        self._last = StepRecord(self._course, r, self._f.batch, quantities, noted)
+        self._last = StepRecord(self._plan, r, self._f.batch, quantities, noted)
         return self._last
 
     def _step(self) -> None:

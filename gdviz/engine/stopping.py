@@ -6,28 +6,28 @@ import numpy as np
 
 from gdviz.common.arrays import EPSILON, Array, norm, norms
 from gdviz.common.lazy import lazy
-from gdviz.engine.course import Course
+from gdviz.engine.plan import RunPlan
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
 from gdviz.solvers.second_order import pseudo_solve
 
 
 class Stopping:
-    def __init__(self, course: Course, tolerance: float | None = None) -> None:
-        self._course, self._tolerance = course, tolerance or course.tolerance
-        self._objective = course.target.objective
+    def __init__(self, plan: RunPlan, tolerance: float | None = None) -> None:
+        self._plan, self._tolerance = plan, tolerance or plan.tolerance
+        self._objective = plan.target.objective
 
     def first_converged(self, points: Array, gradients: Array | None) -> int | None:
         """The first of `points` at which to stop. `gradients` are the scene's own, if known."""
         objective = self._objective
-        if self._course.solver.mistake_driven and isinstance(objective, FitObjective):
+        if self._plan.solver.mistake_driven and isinstance(objective, FitObjective):
             return next(iter(np.flatnonzero(objective.accuracies(points) == 1).tolist()), None)
-        if gradients is None or objective is not self._course.objective:
+        if gradients is None or objective is not self._plan.objective:
             gradients = objective.gradients(points)
         slack = np.abs(objective.gradient_mappings(points, gradients)) - self._rounding(points)
         small = np.flatnonzero(norms(np.maximum(slack, 0.0) / self._units) <= self._tolerance)
         on_data = isinstance(objective, FitObjective)
-        if not len(small) or (on_data and self._course.target.has_minimizer is False):
+        if not len(small) or (on_data and self._plan.target.has_minimizer is False):
             return None
         return next(
             (i for i in small.tolist() if self._is_near_rest(points[i], gradients[i])), None
@@ -36,7 +36,7 @@ class Stopping:
     @lazy
     def _units(self) -> Array | float:
         """A gradient's ordinary size, where the problem's units make that less than 1."""
-        objective, start = self._objective, self._course.start
+        objective, start = self._objective, self._plan.start
         if isinstance(objective, FitObjective):
             sizes = self._column_sizes * self._slope_size(objective)
             return np.where(sizes > 0, np.minimum(sizes, 1.0), 1.0)
@@ -55,7 +55,7 @@ class Stopping:
         """The slope of one example's loss when it is fitted badly."""
         if objective.loss.on_margin:
             return 1.0
-        error = self._target_size or self._column_sizes @ np.abs(self._course.start) or 1.0
+        error = self._target_size or self._column_sizes @ np.abs(self._plan.start) or 1.0
         return float(objective.loss.slope(np.array(error)))
 
     @lazy
@@ -93,7 +93,7 @@ class Stopping:
         curvatures = len(w) * np.abs(np.diag(bound))
         steps = 1 / np.where(curvatures > 0, curvatures, np.inf)
         trial = objective.prox(w - steps * g, steps)  # type: ignore[arg-type]
-        start, here, there = objective.values(np.array([self._course.start, w, trial]))
+        start, here, there = objective.values(np.array([self._plan.start, w, trial]))
         return bool(here - there > max(self._tolerance, 1e-12) * (abs(start) + abs(here)))
 
 

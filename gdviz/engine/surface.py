@@ -13,7 +13,7 @@ from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
 from gdviz.scene.view import Range
 
-Window = tuple[Range, Range]
+Extent = tuple[Range, Range]
 Evaluate = Callable[[Array], Array]
 
 FINE = 256
@@ -40,7 +40,7 @@ class Grid:
         return Grid(self.xs[::3], self.ys[::3], self.values[::3, ::3], final=False)
 
 
-def rough_grid(objective: Objective, plane: Plane, window: Window) -> Grid:
+def rough_grid(objective: Objective, plane: Plane, window: Extent) -> Grid:
     """The best that a millisecond or two can buy."""
     if len(plane.axes) == 1 and _CURVE * _cost(objective) <= _ROUGH_TERMS:
         return _direct(objective.loss_values, plane, window, _CURVE, final=True)
@@ -58,7 +58,7 @@ def rough_grid(objective: Objective, plane: Plane, window: Window) -> Grid:
     return _interpolated(_at_nodes(evaluate, plane, window, nodes), window, _ROUGH, final=False)
 
 
-def finer_grids(objective: Objective, plane: Plane, window: Window) -> Iterator[Grid]:
+def finer_grids(objective: Objective, plane: Plane, window: Extent) -> Iterator[Grid]:
     """Ever better grids. Interpolation is trusted only once it has predicted new samples."""
     size = FINE if len(plane.axes) == 2 else _CURVE
     costly = size ** len(plane.axes) * _cost(objective) > 30 * _ROUGH_TERMS
@@ -95,13 +95,13 @@ def _cost(objective: Objective) -> float:
     return max(objective.examples, 1) * (1 + objective.dimension / 32)
 
 
-def _spread(unit: Array, plane_axes: int, window: Window) -> tuple[Array, Array]:
+def _spread(unit: Array, plane_axes: int, window: Extent) -> tuple[Array, Array]:
     """Coordinates across the window, from positions in [−1, 1]."""
     xs, ys = (low + (high - low) * (unit + 1) / 2 for low, high in window)
     return xs, ys if plane_axes == 2 else np.zeros(1)
 
 
-def _direct(evaluate: Evaluate, plane: Plane, window: Window, size: int, *, final: bool) -> Grid:
+def _direct(evaluate: Evaluate, plane: Plane, window: Extent, size: int, *, final: bool) -> Grid:
     xs, ys = _spread(np.linspace(-1, 1, size), len(plane.axes), window)
     return Grid(xs, ys, evaluated(evaluate, plane, xs, ys), final)
 
@@ -110,7 +110,7 @@ def _nodes(count: int) -> Array:
     return -np.cos(np.linspace(0, math.pi, count))
 
 
-def _at_nodes(evaluate: Evaluate, plane: Plane, window: Window, count: int) -> Array:
+def _at_nodes(evaluate: Evaluate, plane: Plane, window: Extent, count: int) -> Array:
     return evaluated(evaluate, plane, *_spread(_nodes(count), len(plane.axes), window))
 
 
@@ -123,14 +123,14 @@ def _interpolation(nodes: int, size: int) -> Array:
     )
 
 
-def _interpolated(values: Array, window: Window, size: int, *, final: bool) -> Grid:
+def _interpolated(values: Array, window: Extent, size: int, *, final: bool) -> Grid:
     matrix, flat = _interpolation(values.shape[1], size), len(values) == 1
     with np.errstate(all="ignore"):
         even = values @ matrix.T if flat else matrix @ values @ matrix.T
     return Grid(*_spread(np.linspace(-1, 1, size), 2 - flat, window), even, final)
 
 
-def _predicts_checks(values: Array, objective: Objective, plane: Plane, window: Window) -> bool:
+def _predicts_checks(values: Array, objective: Objective, plane: Plane, window: Extent) -> bool:
     """Compare with direct values all over, and above all in the valley, where errors show."""
     grid = _interpolated(values, window, FINE, final=False)
     if not np.isfinite(grid.values).all():

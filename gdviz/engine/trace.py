@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from gdviz.common.arrays import Array
-from gdviz.engine.course import Course, State
+from gdviz.engine.plan import RunPlan, SolverState
 from gdviz.scene.pace import Clock
 
 Status = Literal["converged", "diverged", "finished"]
@@ -19,7 +19,7 @@ _OVERHEAD_CELLS = 500  # counted for each bookmark, which also caps how many the
 
 class Bookmark(NamedTuple):
     r: int
-    state: State
+    state: SolverState
     memory: Any  # the step rule's
 
 
@@ -30,7 +30,7 @@ class Bookmarks:
         self._kept = [Bookmark(0, (start,), None)]
         self._spacing = 1
 
-    def offer(self, r: int, state: State, memory: Any) -> None:
+    def offer(self, r: int, state: SolverState, memory: Any) -> None:
         if r - self._kept[-1].r < self._spacing:
             return
         self._kept.append(Bookmark(r, *copy.deepcopy((state, memory))))
@@ -47,7 +47,7 @@ class Bookmarks:
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    course: Course
+    plan: RunPlan
     w: Array  # the start, then every step
     status: Status | None  # None while there is more to come
     bookmarks: Bookmarks
@@ -59,8 +59,8 @@ class Trace:
 
     def step_at(self, time: int, clock: Clock) -> int:
         """The iterate that is showing when the scene's clock reads `time`."""
-        return min(self.course.pace.steps_by(time, clock), self.steps)
+        return min(self.plan.pace.steps_by(time, clock), self.steps)
 
     def losses(self, steps: Any = slice(None)) -> Array:
         with np.errstate(all="ignore"):
-            return self.course.objective.values(self.w[steps])
+            return self.plan.objective.values(self.w[steps])

@@ -18,7 +18,7 @@ from gdviz.scene.scene import Scene
 
 def write_trace(path: Path, scene: Scene) -> None:
     traces = [run.trace for run in Result(scene).runs]
-    objective, scaled = traces[0].course.objective, None
+    objective, scaled = traces[0].plan.objective, None
     names = list(objective.names)
     if isinstance(objective, FitObjective):
         train, first = objective.train, int(not objective.train.intercept)
@@ -37,7 +37,7 @@ def _rows(
         for block in blocks(len(trace.w), at_once):
             checkpoint((place + block.start / len(trace.w)) / len(traces))
             steps, w = np.arange(block.start, block.stop), trace.w[block]
-            columns = [steps, trace.course.pace.examples_after(steps), trace.losses(block), w]
+            columns = [steps, trace.plan.pace.examples_after(steps), trace.losses(block), w]
             with np.errstate(all="ignore"):
                 columns += [scaled.coefficients(w)] if scaled else []
             yield [[name, *row] for row in cells(np.column_stack(columns))]

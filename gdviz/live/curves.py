@@ -6,8 +6,8 @@ from time import thread_time
 import numpy as np
 
 from gdviz.common.arrays import Array, Indices
-from gdviz.engine.course import Course
 from gdviz.engine.measures import MEASURES, measured, sampled_steps
+from gdviz.engine.plan import RunPlan
 from gdviz.engine.trace import Trace
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
@@ -30,20 +30,18 @@ def evaluation_cost(objective: Objective) -> int:
     return objective.examples * (1 + objective.dimension // 16) or 1
 
 
-def affordable_steps(course: Course, steps: int, most: int = MOST_SAMPLES) -> Indices:
+def affordable_steps(plan: RunPlan, steps: int, most: int = MOST_SAMPLES) -> Indices:
     """Fewer samples where each costs a pass over a lot of data."""
-    return sampled_steps(
-        steps, min(max(400_000_000 // evaluation_cost(course.objective), 200), most)
-    )
+    return sampled_steps(steps, min(max(400_000_000 // evaluation_cost(plan.objective), 200), most))
 
 
 class CurveBuilder:
     """Where the whole curve would hold up an edit, a sketch of it comes first."""
 
-    def __init__(self, course: Course, steps: int, measure: Measure) -> None:
-        self._course, self._measure = course, measure
-        self._steps = affordable_steps(course, steps)
-        objective, self._test = course.objective, None
+    def __init__(self, plan: RunPlan, steps: int, measure: Measure) -> None:
+        self._plan, self._measure = plan, measure
+        self._steps = affordable_steps(plan, steps)
+        objective, self._test = plan.objective, None
         if isinstance(objective, FitObjective) and MEASURES[measure].on_test_rows:
             self._test = objective.on_test_rows()
         self._at_once = max(_QUICK_TERMS // evaluation_cost(objective), 1)
@@ -69,8 +67,8 @@ class CurveBuilder:
 
     def _measured(self, trace: Trace, steps: Indices) -> Array:
         """A row for the training rows, and one for the test rows if there are any."""
-        objectives = filter(None, (self._course.objective, self._test))
-        analysis, points = self._course.analysis, trace.w[steps]
+        objectives = filter(None, (self._plan.objective, self._test))
+        analysis, points = self._plan.analysis, trace.w[steps]
         return np.array([measured(self._measure, analysis, points, on) for on in objectives])
 
     def _from(self, steps: Indices, values: Array) -> Curve:

@@ -7,7 +7,7 @@ import numpy as np
 from gdviz.common.arrays import Array, norm, norms
 from gdviz.engine.measures import sampled_steps
 from gdviz.engine.plane import Plane
-from gdviz.engine.surface import Window
+from gdviz.engine.surface import Extent
 from gdviz.engine.trace import Trace
 from gdviz.objectives.constraints import Box
 from gdviz.scene.view import Range
@@ -26,7 +26,7 @@ def padded(values: Array, margin: float = 0.1, empty: Range = (-3.0, 3.0)) -> Ra
     return low - margin * (high - low), high + margin * (high - low)
 
 
-def with_aspect(window: Window, aspect: float) -> Window:
+def with_aspect(window: Extent, aspect: float) -> Extent:
     """The smallest window around this one whose width is `aspect` times its height."""
     (left, right), (bottom, top) = window
     width = max(right - left, (top - bottom) * aspect)
@@ -34,9 +34,9 @@ def with_aspect(window: Window, aspect: float) -> Window:
     return (x - width / 2, x + width / 2), (y - width / aspect / 2, y + width / aspect / 2)
 
 
-def around_runs(plane: Plane, traces: Sequence[Trace], minima: Array) -> Window:
+def around_runs(plane: Plane, traces: Sequence[Trace], minima: Array) -> Extent:
     """The start, the minima, the constraint, and as much of each path as stays near them."""
-    objective = traces[0].course.objective
+    objective = traces[0].plan.objective
     paths = [plane.coordinates(trace.w[sampled_steps(trace.steps, 200)]) for trace in traces]
     start, goals = paths[0][0], plane.coordinates(minima)
     ends = [path[-1] for path, trace in zip(paths, traces, strict=True) if _went_down(trace)]
@@ -82,7 +82,7 @@ def _went_down(trace: Trace) -> bool:
 
 
 def _corners(plane: Plane, trace: Trace) -> Array:
-    constraint, axes = trace.course.objective.constraint, np.eye(len(plane.axes))
+    constraint, axes = trace.plan.objective.constraint, np.eye(len(plane.axes))
     if constraint is None:
         return axes[:0]
     if isinstance(constraint, Box):

@@ -1,4 +1,4 @@
-"""Which plane and window the surface view shows, and the relief over them."""
+"""Which plane and window the surface view shows, and the contour map over them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,11 +9,11 @@ import numpy as np
 from gdviz.common.arrays import Array
 from gdviz.engine.measures import sampled_steps
 from gdviz.engine.plane import Plane, principal_plane, weight_plane
-from gdviz.engine.surface import Window, finer_grids, rough_grid
+from gdviz.engine.surface import Extent, finer_grids, rough_grid
 from gdviz.engine.trace import Trace
+from gdviz.live.contour_map import ContourMap
 from gdviz.live.framing import around_curve, around_runs, with_aspect
 from gdviz.live.memo import Memo
-from gdviz.live.relief import Relief
 from gdviz.live.results import Facts, Request
 from gdviz.scene.problems import Fit, Problem
 from gdviz.scene.view import View
@@ -22,20 +22,20 @@ from gdviz.scene.view import View
 @dataclass(frozen=True)
 class _Framed:
     plane: Plane
-    window: Window
+    window: Extent
 
 
-def shown_window(view: View, fitted: Window, plane: Plane, aspect: float) -> Window:
+def shown_window(view: View, fitted: Extent, plane: Plane, aspect: float) -> Extent:
     window = view.surface_x or fitted[0], view.surface_y or fitted[1]
     return with_aspect(window, aspect) if view.equal_aspect and len(plane.axes) == 2 else window
 
 
 def landscape(
     memo: Memo, request: Request, traces: Sequence[Trace], facts: Facts | None
-) -> tuple[Plane, str, Window, Relief]:
+) -> tuple[Plane, str, Extent, ContourMap]:
     scene, view = request.scene, request.scene.view
     selected = traces[scene.selected]
-    objective = selected.course.objective
+    objective = selected.plan.objective
     # Ranges follow the results until all are in or the user starts to play. Then they hold still.
     key: object = request.framing, objective.names, view.weights, view.principal_plane
     framed = memo.known("framed", key) or _frame(request, traces, facts)
@@ -53,11 +53,15 @@ def landscape(
         memo.later("fine grid", key, lambda: finer_grids(objective, plane, window))
     penalties = objective.l2, objective.l1, objective.free_intercept
     key = grid, penalties
-    relief = None
+    contour_map = None
     if (quick := grid.thinned()) is not grid and view.surface != "sweep":
-        relief = memo.later("relief", key, lambda: iter([Relief(objective, plane, grid)]))
-    relief = relief or memo.now("quick relief", key, lambda: Relief(objective, plane, quick))
-    return plane, anchor_name, framed.window, relief
+        contour_map = memo.later(
+            "contour map", key, lambda: iter([ContourMap(objective, plane, grid)])
+        )
+    contour_map = contour_map or memo.now(
+        "quick contour map", key, lambda: ContourMap(objective, plane, quick)
+    )
+    return plane, anchor_name, framed.window, contour_map
 
 
 def _loss_of(problem: Problem) -> Any:
@@ -80,7 +84,7 @@ def _anchor(memo: Memo, selected: Trace, facts: Facts | None) -> tuple[Array, st
 
 def _frame(request: Request, traces: Sequence[Trace], facts: Facts | None) -> _Framed:
     view, selected = request.scene.view, traces[request.scene.selected]
-    objective = selected.course.objective
+    objective = selected.plan.objective
     minima = selected.w[:0]
     if facts and facts.minimizer is not None:
         minima = facts.minimizer[None] if objective.convex else facts.local_minima[:8]
@@ -92,6 +96,6 @@ def _frame(request: Request, traces: Sequence[Trace], facts: Facts | None) -> _F
         x, y = around_runs(plane, traces, minima)
         if objective.dimension == 1:
             x = view.surface_x or x
-            curve = Relief(objective, plane, rough_grid(objective, plane, (x, x))).values
+            curve = ContourMap(objective, plane, rough_grid(objective, plane, (x, x))).values
             y = around_curve(curve, float(selected.losses([0])[0]))
     return _Framed(plane, (x, y))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdviz.common.arrays import Array
-from gdviz.engine.course import Course
+from gdviz.engine.plan import RunPlan
 from gdviz.engine.replay import Replay
 from gdviz.engine.trace import Trace
 from gdviz.objectives.fit import FitObjective
@@ -14,8 +14,8 @@ from gdviz.theory.contributions import contributions
 
 class Moment:
     def __init__(self, replay: Replay, trace: Trace, r: int, view: View) -> None:
-        objective, w = trace.course.objective, trace.w[r]
-        self.course, self.r, self.w = trace.course, r, w
+        objective, w = trace.plan.objective, trace.w[r]
+        self.plan, self.r, self.w = trace.plan, r, w
         self.is_last = bool(trace.status) and r == trace.steps
         # At the end there is no next step, so the sums are those of the step that led here.
         worked = r - 1 if self.is_last else r
@@ -39,10 +39,10 @@ class Moments:
     """Keeps its place in the run, so each thread needs its own."""
 
     def __init__(self) -> None:
-        self._course: Course | None = None
+        self._plan: RunPlan | None = None
 
     def at(self, trace: Trace, r: int, view: View) -> Moment:
-        if trace.course is not self._course:
-            self._replay = Replay(trace.course)
-            self._course = trace.course
+        if trace.plan is not self._plan:
+            self._replay = Replay(trace.plan)
+            self._plan = trace.plan
         return Moment(self._replay, trace, r, view)

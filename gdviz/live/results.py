@@ -8,15 +8,15 @@ from gdviz.analysis.facts import Analysis
 from gdviz.analysis.max_margin import MaxMargin
 from gdviz.analysis.optimum import TIE
 from gdviz.common.arrays import Array
-from gdviz.engine.course import Course
+from gdviz.engine.plan import RunPlan
 from gdviz.engine.plane import Plane
-from gdviz.engine.surface import Window
+from gdviz.engine.surface import Extent
 from gdviz.engine.trace import Trace
 from gdviz.live.companions import Average, Cloud
+from gdviz.live.contour_map import ContourMap
 from gdviz.live.curves import Curve
 from gdviz.live.memo import Chore
 from gdviz.live.moment import Moment
-from gdviz.live.relief import Relief
 from gdviz.objectives.objective import Objective
 from gdviz.scene.scene import Scene
 from gdviz.theory.bounds import Bound
@@ -57,12 +57,12 @@ class Facts:
 class Guidance:
     """For one run: where its sliders have marks, and where it aims if not at the minimiser."""
 
-    def __init__(self, course: Course) -> None:
-        self.marks: dict[str, Marks] = {"step_size": step_marks(course)}
-        self.marks |= {name: parameter_marks(course, name) for name in course.run.parameters}
+    def __init__(self, plan: RunPlan) -> None:
+        self.marks: dict[str, Marks] = {"step_size": step_marks(plan)}
+        self.marks |= {name: parameter_marks(plan, name) for name in plan.run.parameters}
         edges = (step for name, step in self.marks["step_size"] if name in ("2/L", "limit"))
         self.safe_step = next(edges, None)
-        self.aim = None if course.target is course.analysis else course.target.minimizer
+        self.aim = None if plan.target is plan.analysis else plan.target.minimizer
 
 
 class Curvature:
@@ -83,8 +83,8 @@ class Results:
     guidance: tuple[Guidance | None, ...]
     plane: Plane
     anchor: str  # what a slice passes through
-    fitted: Window  # the surface's ranges, for a view that has none of its own
-    relief: Relief
+    fitted: Extent  # the surface's ranges, for a view that has none of its own
+    contour_map: ContourMap
     # These concern the selected run.
     verdict: Verdict | None
     moment: Moment | None
@@ -142,4 +142,4 @@ class Results:
         return float(lowest) if np.isfinite(lowest) else None
 
     def _time_reached(self, trace: Trace) -> int:
-        return trace.course.pace.time_of(trace.steps, self.scene.clock)
+        return trace.plan.pace.time_of(trace.steps, self.scene.clock)

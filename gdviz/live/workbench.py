@@ -8,9 +8,9 @@ from gdviz.analysis.facts import Analysis
 from gdviz.analysis.path import regularization_path
 from gdviz.common.interrupt import checkpoint, given_up_after
 from gdviz.data.examples import Examples
-from gdviz.engine.course import Course
 from gdviz.engine.descent import Descent
 from gdviz.engine.measures import MEASURES, sampled_steps
+from gdviz.engine.plan import RunPlan
 from gdviz.engine.trace import Trace
 from gdviz.live import companions
 from gdviz.live.curves import MOST_SAMPLES, Curve, CurveBuilder
@@ -45,9 +45,9 @@ class Workbench:
         """Results at once, then fuller ones until every run has ended."""
         scene = request.scene
         analysis = self._analysis(scene.problem)
-        courses = [Course(scene, run, analysis) for run in scene.runs]
-        self._descents = {c.key: self._descents.get(c.key) or Descent(c) for c in courses}
-        descents = [self._descents[course.key] for course in courses]
+        plans = [RunPlan(scene, run, analysis) for run in scene.runs]
+        self._descents = {c.key: self._descents.get(c.key) or Descent(c) for c in plans}
+        descents = [self._descents[plan.key] for plan in plans]
         patience = _FIRST_LOOK
         while True:
             _step(descents, patience)
@@ -79,7 +79,7 @@ class Workbench:
         memo, scene, view = self._memo, request.scene, request.scene.view
         memo.chores = []
         index, trace = scene.selected, traces[scene.selected]
-        course, analysis = trace.course, trace.course.analysis
+        plan, analysis = trace.plan, trace.plan.analysis
         objective = analysis.objective
         cells = objective.examples * objective.dimension
 
@@ -97,12 +97,12 @@ class Workbench:
         known = margin if view.measure == "angle" else facts
         measurable = known or not MEASURES[view.measure].uses_analysis
         curves, heights = self._curves(traces, view.measure if measurable else None)
-        plane, anchor, fitted, relief = landscape(memo, request, traces, facts)
+        plane, anchor, fitted, contour_map = landscape(memo, request, traces, facts)
 
         judged = trace, scene.runs, scene.clock, scene.steps
-        shown = course, view.measure
-        stochastic = course.stochastic and trace.status and measurable
-        random = stochastic and course.run.sampling != "cyclic"
+        shown = plan, view.measure
+        stochastic = plan.stochastic and trace.status and measurable
+        random = stochastic and plan.run.sampling != "cyclic"
         against = view.sweep if view.sweep and view.sweep in sweepable(scene, index) else ""
         return Results(
             request=request,
@@ -114,7 +114,7 @@ class Workbench:
             plane=plane,
             anchor=anchor,
             fitted=fitted,
-            relief=relief,
+            contour_map=contour_map,
             verdict=soon(
                 facts and trace.status,
                 "verdict",
@@ -123,13 +123,11 @@ class Workbench:
                 _TINY_CELLS,
             ),
             guidance=tuple(
-                soon(facts, ("guidance", i), t.course, lambda t=t: Guidance(t.course))  # type: ignore[misc]
+                soon(facts, ("guidance", i), t.plan, lambda t=t: Guidance(t.plan))  # type: ignore[misc]
                 for i, t in enumerate(traces)
             ),
             moment=self._moment(request, trace) if cells <= _TINY_CELLS else None,
-            bounds=soon(
-                facts and "bounds" in view.overlays, "bounds", course, lambda: _bounds(course)
-            ),
+            bounds=soon(facts and "bounds" in view.overlays, "bounds", plan, lambda: _bounds(plan)),
             curvature=soon(
                 facts and view.explain == "curvature",
                 "curvature",
@@ -147,11 +145,11 @@ class Workbench:
                 random and "cloud" in view.overlays,
                 "cloud",
                 shown,
-                lambda: companions.clouds(scene, course, view.measure),
+                lambda: companions.clouds(scene, plan, view.measure),
             ),
             path=self._path(scene, analysis) if "path" in view.overlays else None,
             sweep=later(
-                view.surface == "sweep" and has_sweep(course.run) and objective.examples,
+                view.surface == "sweep" and has_sweep(plan.run) and objective.examples,
                 "sweep",
                 (analysis, sweep_key(scene, index, against), against),
                 lambda: sweep(scene, index, analysis, against),
@@ -166,8 +164,8 @@ class Workbench:
         old, used = self._builders, dict[Any, CurveBuilder]()
 
         def curve(trace: Trace, measure: Measure) -> Curve:
-            steps = trace.steps if trace.status else trace.course.steps
-            key = trace.course, steps, measure
+            steps = trace.steps if trace.status else trace.plan.steps
+            key = trace.plan, steps, measure
             used[key] = old[key] = old.get(key) or CurveBuilder(*key)
             return used[key].extend(trace, thread_time() + _WORTH_WAITING / 2 / len(traces))
 
@@ -198,7 +196,7 @@ def _step(descents: Sequence[Descent], patience: float) -> None:
     """Extend whichever run is furthest behind, so that the race stays level."""
 
     def share_done(descent: Descent) -> float:
-        return 1.0 if descent.trace.status else descent.trace.steps / (descent.course.steps + 1)
+        return 1.0 if descent.trace.status else descent.trace.steps / (descent.plan.steps + 1)
 
     began, before = thread_time(), sum(map(share_done, descents))
     while not (behind := min(descents, key=share_done)).trace.status:
@@ -209,11 +207,11 @@ def _step(descents: Sequence[Descent], patience: float) -> None:
             return
 
 
-def _bounds(course: Course) -> tuple[tuple[Bound, Curve | None], ...]:
-    steps = sampled_steps(course.steps, MOST_SAMPLES // 4)
+def _bounds(plan: RunPlan) -> tuple[tuple[Bound, Curve | None], ...]:
+    steps = sampled_steps(plan.steps, MOST_SAMPLES // 4)
 
     def drawn(bound: Bound) -> Curve:
-        at = bound.marked_steps(course.steps) if bound.markers else steps
+        at = bound.marked_steps(plan.steps) if bound.markers else steps
         return Curve(at, bound.at(at), None, True)
 
-    return tuple((bound, None if bound.failure else drawn(bound)) for bound in bounds_for(course))
+    return tuple((bound, None if bound.failure else drawn(bound)) for bound in bounds_for(plan))

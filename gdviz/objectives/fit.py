@@ -7,8 +7,9 @@ import numpy as np
 
 from gdviz.common.arrays import Array, Indices, Mask, blocks
 from gdviz.common.lazy import lazy
-from gdviz.common.text import subscript
+from gdviz.data.dataset import Dataset
 from gdviz.data.examples import Examples
+from gdviz.models.linear import LinearModel
 from gdviz.objectives.constraints import Constraint
 from gdviz.objectives.losses import Loss
 from gdviz.objectives.objective import Objective
@@ -38,9 +39,30 @@ class FitObjective(Objective):
         self.examples = train.count
         self.scale = 1 / max(train.count, 1) if mean else 1.0
         self.smooth, self.convex, self.quadratic = loss.smooth, loss.convex, loss.quadratic
-        first = 0 if train.intercept else 1
-        numbered = tuple(f"w{subscript(first + j)}" for j in range(self.dimension))
-        self.names = numbered if self.dimension > 1 else ("w",)
+        self.model = LinearModel(train.dimension - train.intercept, 1, train.intercept)
+        self.names = self.model.names
+
+    @property
+    def fit(self) -> "FitObjective":
+        return self
+
+    @property
+    def linear(self) -> "FitObjective":
+        return self
+
+    def predict(self, w: Array, x: Array) -> Array:
+        """What the model says of each row of `x`, which is in the data's own units.
+
+        A regression gives one row, of values. A classifier gives a row of scores for each class:
+        the highest wins, and their softmax is the logistic model's probabilities.
+        """
+        scores = self.model.forward(w, self.train.features(x))[0]
+        return np.concatenate([-scores, scores], axis=-2) / 2 if self.classifies else scores
+
+    def mistakes(self, w: Array, data: Dataset) -> Mask:
+        """The examples whose own class does not strictly win."""
+        scores, own = self.predict(w, data.x), (data.labels, np.arange(len(data)))
+        return (scores < scores[own]).sum(axis=0) < len(scores) - 1
 
     @lazy
     def rows(self) -> Array:

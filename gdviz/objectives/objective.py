@@ -1,11 +1,15 @@
 """What every objective offers: a loss, plus penalties and a constraint on the weights."""
 
 from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gdviz.common.arrays import Array, Mask, norms
 from gdviz.objectives.constraints import Constraint
+
+if TYPE_CHECKING:
+    from gdviz.objectives.fit import FitObjective
 
 
 class Objective(ABC):
@@ -36,6 +40,16 @@ class Objective(ABC):
         self.penalized = np.ones(dimension)  # so that w̃ = penalized * w
         self.penalized[0] = not free_intercept
         self._ridge = l2 * self.penalized
+
+    @property
+    def fit(self) -> "FitObjective | None":
+        """Its model, loss and examples, if it has them."""
+        return None
+
+    @property
+    def linear(self) -> "FitObjective | None":
+        """The same, if each example's one score is w·x."""
+        return None
 
     @abstractmethod
     def loss_values(self, points: Array) -> Array: ...

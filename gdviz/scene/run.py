@@ -9,7 +9,7 @@ from gdviz.common.limits import MAX_RUNS
 from gdviz.common.record import Count, Positive, conform
 from gdviz.objectives.objective import Objective
 from gdviz.solvers import needs
-from gdviz.solvers.contract import SOLVERS, Solver
+from gdviz.solvers.contract import SOLVERS, Role, Solver
 from gdviz.solvers.sampling import SAMPLINGS
 from gdviz.solvers.step_rules import STEP_RULES, StepRule
 
@@ -85,6 +85,10 @@ class Run:
     @property
     def parameters(self) -> dict[str, float]:
         return self.definition.defaults | dict(self.own_parameters)
+
+    def value_for(self, role: Role) -> float:
+        """The parameter that has this role, or 0 if the solver has none."""
+        return self.parameters.get(self.definition.parameter_for(role) or "", 0.0)
 
     @property
     def rule_name(self) -> str:

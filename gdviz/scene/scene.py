@@ -54,6 +54,16 @@ class Scene(Record, frozen=True, omit_defaults=True):
         limits.require_at_most(cells, limits.MAX_TRACE_CELLS, "numbers (runs × `steps` × weights)")
 
     @property
+    def fit(self) -> Fit | None:
+        """The problem, if it has data."""
+        return self.problem if isinstance(self.problem, Fit) else None
+
+    @property
+    def function(self) -> Function | None:
+        """The problem, if it is typed."""
+        return self.problem if isinstance(self.problem, Function) else None
+
+    @property
     def selected(self) -> int:
         return min(self.view.selected, len(self.runs) - 1)
 

@@ -12,7 +12,7 @@ Range = tuple[Finite, Finite]
 # In degrees: round to the right from where the map is seen upright, and up from the floor.
 Angles = tuple[Finite, Annotated[float, msgspec.Meta(ge=0, le=90)]]
 Measure = Literal["loss", "gap", "gradient", "distance", "norm", "accuracy", "angle"]
-Axis = Literal["steps", "epochs", "examples"]
+TimeAxis = Literal["steps", "epochs", "examples"]
 Overlay = Literal[
     "arrows", "field", "axes", "upper_model", "path", "margin", "cloud", "average", "bounds"
 ]
@@ -79,7 +79,7 @@ class View(Record, frozen=True, omit_defaults=True):
     measure: Measure = "gap"
     log_y: bool = True
     log_x: bool = False
-    axis: Axis | None = None  # None follows the scene's clock
+    axis: TimeAxis | None = None  # None follows the scene's clock
 
     explain: Literal["step", "examples", "coefficients", "curvature"] = "step"
 

@@ -11,13 +11,17 @@ from gdviz.solvers.contract import Equation, Parameter, solver
 from gdviz.solvers.oracle import Oracle
 from gdviz.solvers.scales import Scales
 
-State = Array | float
+Accumulator = Array | float
 
 EPS = Parameter("ε", 1e-300, log=1e-12, about="Keeps the division finite", advanced=True)
 MEMORY = Parameter("β", high=0.999999, about="How long squared gradients are remembered")
-DECAY = Parameter("decay", high=100.0, log=1e-4, about="Weight decay, apart from the gradient")
+DECAY = Parameter(
+    "decay", high=100.0, log=1e-4, about="Weight decay, apart from the gradient", role="decay"
+)
 _MOMENTS = {
-    "beta1": Parameter("β₁", high=0.999999, about="How long gradients are remembered"),
+    "beta1": Parameter(
+        "β₁", high=0.999999, about="How long gradients are remembered", role="momentum"
+    ),
     "beta2": replace(MEMORY, label="β₂", advanced=True),
     "eps": EPS,
 }
@@ -60,7 +64,9 @@ def scaled_step(f: Oracle, w: Array, g: Array, scale: Array) -> Array:
     anneals=True,
     **_ADAPTIVE,
 )
-def adagrad(f: Oracle, w: Array, v: State = 0.0, *, eps: float = 1e-10) -> tuple[Array, Array]:
+def adagrad(
+    f: Oracle, w: Array, v: Accumulator = 0.0, *, eps: float = 1e-10
+) -> tuple[Array, Array]:
     """v ← v + g²;  w ← w − αg / (√v + ε)"""
     g = f.gradient(w)
     v = v + g * g
@@ -77,7 +83,7 @@ def adagrad(f: Oracle, w: Array, v: State = 0.0, *, eps: float = 1e-10) -> tuple
     **_ADAPTIVE,
 )
 def rmsprop(
-    f: Oracle, w: Array, v: State = 0.0, *, beta: float = 0.9, eps: float = 1e-8
+    f: Oracle, w: Array, v: Accumulator = 0.0, *, beta: float = 0.9, eps: float = 1e-8
 ) -> tuple[Array, Array]:
     """v ← βv + (1 − β)g²;  w ← w − αg / (√v + ε)"""
     g = f.gradient(w)
@@ -108,7 +114,13 @@ def rmsprop(
     **_ADAPTIVE,
 )
 def adadelta(
-    f: Oracle, w: Array, v: State = 0.0, s: State = 0.0, *, beta: float = 0.9, eps: float = 1e-6
+    f: Oracle,
+    w: Array,
+    v: Accumulator = 0.0,
+    s: Accumulator = 0.0,
+    *,
+    beta: float = 0.9,
+    eps: float = 1e-6,
 ) -> tuple[Array, Array, Array]:
     """RMSProp with the size of recent moves, √s, in the numerator."""
     g = f.gradient(w)
@@ -119,7 +131,9 @@ def adadelta(
     return scaled_step(f, w, g, scale), v, beta * s + (1 - beta) * d * d
 
 
-def moments(g: Array, m: State, v: State, beta1: float, beta2: float) -> tuple[Array, Array]:
+def moments(
+    g: Array, m: Accumulator, v: Accumulator, beta1: float, beta2: float
+) -> tuple[Array, Array]:
     """Running means of the gradient and of its square."""
     return beta1 * m + (1 - beta1) * g, beta2 * v + (1 - beta2) * g * g
 
@@ -153,8 +167,8 @@ _ADAM: dict[str, Any] = {**_ADAPTIVE, "auto_step": _adam_step}
 def adam(
     f: Oracle,
     w: Array,
-    m: State = 0.0,
-    v: State = 0.0,
+    m: Accumulator = 0.0,
+    v: Accumulator = 0.0,
     *,
     beta1: float = 0.9,
     beta2: float = 0.999,
@@ -182,9 +196,9 @@ def adam(
 def amsgrad(
     f: Oracle,
     w: Array,
-    m: State = 0.0,
-    v: State = 0.0,
-    p: State = 0.0,
+    m: Accumulator = 0.0,
+    v: Accumulator = 0.0,
+    p: Accumulator = 0.0,
     *,
     beta1: float = 0.9,
     beta2: float = 0.999,
@@ -215,8 +229,8 @@ def amsgrad(
 def adamw(
     f: Oracle,
     w: Array,
-    m: State = 0.0,
-    v: State = 0.0,
+    m: Accumulator = 0.0,
+    v: Accumulator = 0.0,
     *,
     beta1: float = 0.9,
     beta2: float = 0.999,

@@ -19,6 +19,9 @@ from gdviz.solvers.step_rules import STEP_RULES
 
 Step = TypeVar("Step", bound=Callable[..., Any])
 Need = Callable[[Objective], str | None]  # says what a solver needs and this objective lacks
+# momentum: the share of the last move that is kept. shrink: w̃ is multiplied by 1 − shrink at each
+# step. decay: by 1 − α·decay.
+Role = Literal["momentum", "shrink", "decay"]
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Parameter:
     log: float | None = None
     about: str = ""
     advanced: bool = False  # shown only under "More"
+    role: Role | None = None  # what theory may take it for
 
 
 @dataclass(frozen=True)
@@ -117,6 +121,10 @@ class Solver:
     def state_names(self) -> list[str]:
         arguments = list(inspect.signature(self.step).parameters.values())[2:]
         return [a.name for a in arguments if a.kind is a.POSITIONAL_OR_KEYWORD]
+
+    def parameter_for(self, role: Role) -> str | None:
+        """The name of the parameter that has this role, if one does."""
+        return next((name for name, p in self.parameters.items() if p.role == role), None)
 
     def objection(self, objective: Objective) -> str | None:
         """Why this solver makes no sense on `objective`, if it does not."""

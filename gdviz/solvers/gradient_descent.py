@@ -15,6 +15,7 @@ SHRINK = Parameter(
     about="Ridge with λw subtracted outside the step size. It aims at the minimiser for "
     "L2 = shrink / α, not L2 = shrink.",
     advanced=True,
+    role="shrink",
 )
 _PLAIN: dict[str, Any] = {
     "family": FAMILY,

@@ -6,7 +6,7 @@ from gdviz.solvers.oracle import Oracle
 from gdviz.solvers.scales import Scales
 
 FAMILY = "Momentum"
-BETA = Parameter("β", about="The share of the last move that is kept")
+BETA = Parameter("β", about="The share of the last move that is kept", role="momentum")
 
 
 def damped_step(scales: Scales, beta: float) -> float:

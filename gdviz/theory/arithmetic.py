@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from gdviz.common.text import superscript
-from gdviz.engine.course import Course
+from gdviz.engine.plan import RunPlan
 from gdviz.engine.replay import StepRecord
 from gdviz.objectives.fit import LeastSquares
 from gdviz.objectives.objective import Objective
@@ -31,12 +31,12 @@ class WorkedLine:
     result: str
 
 
-def rule_latex(course: Course) -> list[str]:
+def rule_latex(plan: RunPlan) -> list[str]:
     """Every line that a step of this run can use, with both sides of a branch."""
-    known = _constants(course)
+    known = _constants(plan)
     possible = (
         line
-        for line in _equations(course)
+        for line in _equations(plan)
         if known.get(line.when, True) and not _is_ruled_out(line, known)
     )
     return list(dict.fromkeys(line.latex for line in possible))
@@ -44,15 +44,15 @@ def rule_latex(course: Course) -> list[str]:
 
 @np.errstate(all="ignore")
 def worked_step(record: StepRecord) -> list[WorkedLine]:
-    course = record.course
-    values = _constants(course) | record.quantities
+    plan = record.plan
+    values = _constants(plan) | record.quantities
     if "unprojected" in values:
         values["w_projected"], values["w_next"] = values["w_next"], values["unprojected"]
-    values["project"] = partial(_projected, course.objective)
+    values["project"] = partial(_projected, plan.objective)
     values["w_change"] = values["w_next"] - values["w"]
     return [
-        _worked(line, course, values)
-        for line in _equations(course)
+        _worked(line, plan, values)
+        for line in _equations(plan)
         if (not line.when or _holds(values.get(line.when))) and not _is_ruled_out(line, values)
     ]
 
@@ -71,56 +71,56 @@ def _is_ruled_out(line: Equation, values: dict[str, Any]) -> bool:
     return any(_holds(values.get(name)) for name in line.unless.split())
 
 
-def _constants(course: Course) -> dict[str, Any]:
-    run = {"alpha0": course.step_size, "steps": course.steps, "lms": _is_lms(course)}
-    return run | {"free_intercept": course.objective.free_intercept} | course.run.parameters
+def _constants(plan: RunPlan) -> dict[str, Any]:
+    run = {"alpha0": plan.step_size, "steps": plan.steps, "lms": _is_lms(plan)}
+    return run | {"free_intercept": plan.objective.free_intercept} | plan.run.parameters
 
 
-def _is_lms(course: Course) -> bool:
+def _is_lms(plan: RunPlan) -> bool:
     """Its gradient is just (w·x − y)x for one example, and nothing else pulls on w."""
-    fit = course.objective
-    pulled = fit.l2 or fit.l1 or course.run.parameters.get("shrink")
-    return isinstance(fit, LeastSquares) and course.pace.batch == 1 and not pulled
+    fit = plan.objective
+    pulled = fit.l2 or fit.l1 or plan.run.parameters.get("shrink")
+    return isinstance(fit, LeastSquares) and plan.pace.batch == 1 and not pulled
 
 
-def _equations(course: Course) -> Sequence[Equation]:
-    lines, rule = list(course.solver.rule), course.run.rule
+def _equations(plan: RunPlan) -> Sequence[Equation]:
+    lines, rule = list(plan.solver.rule), plan.run.rule
     if not any(line.arithmetic for line in lines):
         lines.append(_ANY_STEP)
     if rule.latex:
         first_use = next((i for i, line in enumerate(lines) if "alpha" in line.arithmetic), 0)
         lines.insert(first_use, Equation(rule.latex, f"alpha = {rule.arithmetic or 'searched'}"))
-    if course.objective.constraint is not None and not course.solver.proximal:
+    if plan.objective.constraint is not None and not plan.solver.proximal:
         lines.append(_PROJECTION)
     return lines
 
 
-def _worked(line: Equation, course: Course, values: dict[str, Any]) -> WorkedLine:
+def _worked(line: Equation, plan: RunPlan, values: dict[str, Any]) -> WorkedLine:
     if not line.arithmetic:
         return WorkedLine(line.latex, "", "", "")
-    arithmetic = parsed(_with_prox_spelt_out(line.arithmetic, course))
+    arithmetic = parsed(_with_prox_spelt_out(line.arithmetic, plan))
     target = arithmetic.target
     if values.get(target) is None:  # the solver did not note it, and later lines may want it
         if (value := arithmetic.value(values)) is None:
             return WorkedLine(line.latex, "", "", "")
         values[target] = value
     numbers, result = arithmetic.written(values, values[target]), shown(values[target])
-    name = _name(target, course, values)
+    name = _name(target, plan, values)
     return WorkedLine(line.latex, name, "" if numbers == result else numbers, result)
 
 
-def _with_prox_spelt_out(arithmetic: str, course: Course) -> str:
+def _with_prox_spelt_out(arithmetic: str, plan: RunPlan) -> str:
     if "prox(" not in arithmetic:
         return arithmetic
-    inner = r"soft(\1, threshold)" if course.objective.l1 else r"\1"
-    whole = inner if course.objective.constraint is None else f"project({inner})"
+    inner = r"soft(\1, threshold)" if plan.objective.l1 else r"\1"
+    whole = inner if plan.objective.constraint is None else f"project({inner})"
     return re.sub(r"\bprox\((\w+)\)", whole, arithmetic)
 
 
-def _name(target: str, course: Course, values: dict[str, Any]) -> str:
+def _name(target: str, plan: RunPlan, values: dict[str, Any]) -> str:
     step = f"⁽{superscript(values['r'] + 1)}⁾"
     if target == ("w_projected" if "unprojected" in values else "w_next"):
         return f"w{step}"
     if target == "w_j_next" and "j" in values:
-        return course.objective.names[values["j"]] + step
+        return plan.objective.names[values["j"]] + step
     return _NAMES.get(target, target.removesuffix("_next"))

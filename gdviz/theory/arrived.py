@@ -35,7 +35,7 @@ def converged(case: Case) -> Verdict | None:
         return _at_minimum(case) if case.objective.convex else _in_a_dip(case)
     if case.steps and case.at_rounding_floor and _is_at_a_low_point(case):
         text = f"The loss, {number(_tidy(case), 4)}, is as near {case.goal} as rounding can tell."
-        if case.course.tolerance and case.objective.smooth:
+        if case.plan.tolerance and case.objective.smooth:
             text += f" The gradient norm is down to {number(case.gradient_norm, 2)}."
         return said("converged", "Converged, to rounding.", text)
     return None
@@ -60,7 +60,7 @@ def _at_minimum(case: Case) -> Verdict:
         return _flat(case)
     if short := _stopped_short(case):
         return short
-    if case.target is not case.course.analysis:
+    if case.target is not case.plan.analysis:
         text = _reached(case, f"the minimiser for L2 = {number(case.objective.l2)}")
         text += (
             f". That is where shrink = {number(case.shrink)} aims with α = {number(case.alpha)}."
@@ -201,7 +201,7 @@ def perceptron(case: Case) -> Verdict:
     if case.target.separation != "complete":
         origin = "" if case.fit.train.intercept else " through the origin"
         text = f"No boundary{origin} separates the classes, so some point always corrects w. {now}"
-        kind: Kind = "noise_floor" if case.course.stochastic else "oscillating"
+        kind: Kind = "noise_floor" if case.plan.stochastic else "oscillating"
         return said(kind, "Never settles.", text)
     sure = case.run.rule_name == "constant" and case.fit.constraint is None
     text = "The classes are separable" + (", so its mistakes must come to an end." if sure else ".")

@@ -10,7 +10,7 @@ import numpy as np
 from gdviz.common.arrays import EPSILON, Array, Indices, blocks, norm, norms
 from gdviz.common.lazy import lazy
 from gdviz.common.text import number
-from gdviz.engine.course import Course
+from gdviz.engine.plan import RunPlan
 from gdviz.objectives.fit import FitObjective
 from gdviz.theory.tuning import tuning
 
@@ -20,24 +20,24 @@ _SAME = 1e-9  # how nearly a setting must equal the value that a theorem asks fo
 class _Setting:
     """The symbols of the theorems. The conditions see to it that those which are read exist."""
 
-    def __init__(self, course: Course) -> None:
-        self.course, self.objective, self.facts = course, course.objective, tuning(course.analysis)
+    def __init__(self, plan: RunPlan) -> None:
+        self.plan, self.objective, self.facts = plan, plan.objective, tuning(plan.analysis)
         self.L, self.mu = self.facts.L or math.nan, self.facts.mu or 0.0
         self.kappa, self.q = self.facts.kappa or math.inf, self.facts.accelerated_rate or 0.0
-        self.alpha, self.beta = course.step_size, course.run.parameters.get("beta", 0.0)
+        self.alpha, self.beta = plan.step_size, plan.run.parameters.get("beta", 0.0)
 
     @lazy
     def minimizer(self) -> Array:
-        assert self.course.analysis.minimizer is not None
-        return self.course.analysis.minimizer
+        assert self.plan.analysis.minimizer is not None
+        return self.plan.analysis.minimizer
 
     @lazy
     def R(self) -> np.float64:  # so that its square overflows without raising
-        return np.float64(norm(self.course.start - self.minimizer))
+        return np.float64(norm(self.plan.start - self.minimizer))
 
     @lazy
     def first_gap(self) -> float:
-        return self.objective.value(self.course.start) - self.objective.value(self.minimizer)
+        return self.objective.value(self.plan.start) - self.objective.value(self.minimizer)
 
     @lazy
     def M(self) -> np.float64:
@@ -113,9 +113,9 @@ def _equals(symbol: str, wanted: Callable[[_Setting], tuple[float, float]]) -> C
 
 _ALWAYS = (
     _needs("some points", lambda s: s.objective.examples),
-    _needs("a full batch", lambda s: not s.course.stochastic),
+    _needs("a full batch", lambda s: not s.plan.stochastic),
     _needs("a convex objective", lambda s: s.objective.convex),
-    _needs("shrink = 0", lambda s: not s.course.run.parameters.get("shrink")),
+    _needs("shrink = 0", lambda s: not s.plan.run.parameters.get("shrink")),
 )
 _HAS_L = _needs("a smoothness L", lambda s: s.facts.L)
 _SMOOTH = (
@@ -222,24 +222,24 @@ _THEOREMS = (
 
 
 @np.errstate(all="ignore")
-def bounds_for(course: Course) -> tuple[Bound, ...]:
+def bounds_for(plan: RunPlan) -> tuple[Bound, ...]:
     """The bounds on this run's method, whether or not their conditions hold."""
-    setting = _Setting(course)
+    setting = _Setting(plan)
     return tuple(
         Bound(t.name, t.source, t.measure, _failure(t, setting), markers, t.for_kinks, t, setting)
         for t in _THEOREMS
-        if course.run.solver in t.solvers
-        and not (t.for_kinks and course.objective.smooth)
-        and (not (markers := t.step_rule != "constant") or t.step_rule == course.run.rule_name)
+        if plan.run.solver in t.solvers
+        and not (t.for_kinks and plan.objective.smooth)
+        and (not (markers := t.step_rule != "constant") or t.step_rule == plan.run.rule_name)
     )
 
 
 def _failure(theorem: _Theorem, setting: _Setting) -> str | None:
     conditions = (
         *_ALWAYS,
-        _needs("a constant step", lambda s: s.course.run.rule_name == theorem.step_rule),
+        _needs("a constant step", lambda s: s.plan.run.rule_name == theorem.step_rule),
         *theorem.conditions,
-        _needs("a minimiser", lambda s: s.course.analysis.exact),  # last, as it is the slowest
+        _needs("a minimiser", lambda s: s.plan.analysis.exact),  # last, as it is the slowest
     )
     lack = next(filter(None, (condition(setting) for condition in conditions)), None)
     return lack and f"needs {lack}"

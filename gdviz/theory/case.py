@@ -56,13 +56,13 @@ class Case(Progress):
     def __init__(self, scene: Scene, index: int, trace: Trace) -> None:
         super().__init__(trace)
         self.run, self.solver, self.alpha = (
-            self.course.run,
-            self.course.solver,
-            self.course.step_size,
+            self.plan.run,
+            self.plan.solver,
+            self.plan.step_size,
         )
         self.fit = self.objective if isinstance(self.objective, FitObjective) else None
-        self.remedies = Remedies(scene, index, self.course)
-        self.scaling = Scaling.of(scene.problem, self.course.objective)
+        self.remedies = Remedies(scene, index, self.plan)
+        self.scaling = Scaling.of(scene.problem, self.plan.objective)
         self.shrink = self.run.parameters.get("shrink", 0.0)
 
     @lazy
@@ -72,21 +72,21 @@ class Case(Progress):
     @property
     def step_times_L(self) -> float | None:
         """α·L, for the runs to which it means something."""
-        if inertia(self.course) is None or self.run.rule_name != "constant":
+        if inertia(self.plan) is None or self.run.rule_name != "constant":
             return None
-        L = tuning(self.course.analysis).L
+        L = tuning(self.plan.analysis).L
         return L and self.alpha * L
 
     @property
     def memory(self) -> float:
         """The share of its last move that a run with momentum carries into the next."""
-        motion = inertia(self.course)
+        motion = inertia(self.plan)
         return motion.carried if motion else self.run.parameters.get("beta1", 0.0)
 
     @property
     def must_settle(self) -> bool:
         """Theory says that its ripples die away, however slowly."""
-        motion, product, objective = inertia(self.course), self.step_times_L, self.objective
+        motion, product, objective = inertia(self.plan), self.step_times_L, self.objective
         if motion is None or product is None or self.run.parameters.get("beta") == 1:
             return False
         if self.linear:
@@ -98,7 +98,7 @@ class Case(Progress):
     @property
     def goal(self) -> str:
         """Where the run is heading."""
-        if self.target is not self.course.analysis:
+        if self.target is not self.plan.analysis:
             return f"the minimum for L2 = {number(self.objective.l2)} (where shrink aims)"
         if self.objective.convex:
             return "the minimum"

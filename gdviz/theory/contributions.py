@@ -28,10 +28,10 @@ class Contributions:
 @np.errstate(all="ignore")
 def contributions(record: StepRecord) -> Contributions | None:
     """None for a formula, for no examples, and for more than a table can show."""
-    fit = record.course.objective
+    fit = record.plan.objective
     if not isinstance(fit, FitObjective) or not 0 < fit.examples <= MOST_EXAMPLES:
         return None
-    if record.course.solver.mistake_driven:
+    if record.plan.solver.mistake_driven:
         fit = FitObjective(fit.train, Perceptron(), mean=False)
     values = fit.arguments(record.quantities.get("at", record.quantities["w"]))
     in_batch = np.zeros(fit.examples, dtype=bool)

@@ -13,7 +13,7 @@ def blows_up(trace: Trace) -> bool:
         return trace.status == "diverged"
     if linear := stability(trace):
         return linear.growth > 1 + NEUTRAL
-    if trace.course.solver.second_order and _swings_widen(trace):
+    if trace.plan.solver.second_order and _swings_widen(trace):
         return True
     return trace.steps >= 4 and _loss_explodes(trace)
 
@@ -42,10 +42,10 @@ def _loss_explodes(trace: Trace) -> bool:
 
 def _can_feed_back(trace: Trace) -> bool:
     """A longer overshoot makes a longer step. Bounded slopes or scaled steps only bounce."""
-    objective, solver = trace.course.objective, trace.course.solver
+    objective, solver = trace.plan.objective, trace.plan.solver
     if solver.inertia is None and not solver.variance_reduced:
         return False
-    if not isinstance(objective, FitObjective) or objective.l2 * trace.course.step_size > 1:
+    if not isinstance(objective, FitObjective) or objective.l2 * trace.plan.step_size > 1:
         return True
     near, far = np.abs(objective.loss.slope(np.array([-1e100, -1e200])))
     return bool(far > near or np.isinf(far))

@@ -18,14 +18,14 @@ class Progress:
     """It is judged on the problem that the run really solves, which `shrink` changes."""
 
     def __init__(self, trace: Trace) -> None:
-        self.trace, self.course, self.target = trace, trace.course, trace.course.target
+        self.trace, self.plan, self.target = trace, trace.plan, trace.plan.target
         self.objective, self.steps, self.last = self.target.objective, trace.steps, trace.w[-1]
 
     @lazy
     def sampled(self) -> Indices:
         """Steps of the run's second, third and last quarter, a row each, in neighbouring pairs."""
         small = self.objective.examples * self.objective.dimension <= 100_000
-        pairs = 12 if small and self.course.stochastic else 4 if small else 2
+        pairs = 12 if small and self.plan.stochastic else 4 if small else 2
         ends = np.ceil(self.steps * (0.25 + 0.75 * np.arange(1, 3 * pairs + 1) / (3 * pairs)))
         return np.maximum(ends[:, None] - [1, 0], 0).astype(np.intp).reshape(3, -1)
 
@@ -118,18 +118,18 @@ class Progress:
 
     @property
     def tolerance(self) -> float:
-        return self.course.tolerance or _USUAL_TOLERANCE
+        return self.plan.tolerance or _USUAL_TOLERANCE
 
     @lazy
     def at_rest(self) -> bool:
         """The run has converged, whether or not the scene's tolerance let it stop."""
         if self.trace.status != "finished":
             return self.trace.status == "converged"
-        stopping = Stopping(self.course, self.tolerance)
+        stopping = Stopping(self.plan, self.tolerance)
         if stopping.first_converged(self.last[None], None) is None:
             return False
         # A run that only passes through the minimiser, as momentum may, was elsewhere just before.
-        return self.course.solver.mistake_driven or self.is_within(self._moves[-1:].sum(), 1e-6)
+        return self.plan.solver.mistake_driven or self.is_within(self._moves[-1:].sum(), 1e-6)
 
     @lazy
     def _recent(self) -> Array:
@@ -142,7 +142,7 @@ class Progress:
     @property
     def frozen(self) -> bool:
         """Its latest steps have not changed w at all, and not just by the luck of the draw."""
-        enough = min(self.course.pace.steps_per_epoch, _LAST_MOVES)
+        enough = min(self.plan.pace.steps_per_epoch, _LAST_MOVES)
         return len(self._moves) >= enough and not self._moves.any()
 
     @property
@@ -171,7 +171,7 @@ class Progress:
     def closes_in(self) -> bool:
         """The gap is clearly shrinking, even if it bounces."""
         early, middle, late = self.levels
-        if self.course.stochastic:  # ask for more, which noise alone seldom gives
+        if self.plan.stochastic:  # ask for more, which noise alone seldom gives
             return late < middle / 2 < early / 4 or late < min(middle, early / 8)
         new_low = self.gaps[-1, -2:].min() < self.gaps[:2].min() / 2 and late < middle < early
         return new_low or (late < 0.75 * early and late < 0.95 * middle)
@@ -227,7 +227,7 @@ class Progress:
     @property
     def is_noisy(self) -> bool:
         """The loss at a single step says little."""
-        wobbles = self.course.stochastic or self.bounces
+        wobbles = self.plan.stochastic or self.bounces
         return self.steps >= 8 and wobbles and not self.falls_steadily
 
     @property

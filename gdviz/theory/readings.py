@@ -11,7 +11,7 @@ from gdviz.theory.case import Case, apart
 
 class Readings:
     def __init__(self, case: Case) -> None:
-        self._case, analysis = case, case.course.analysis
+        self._case, analysis = case, case.plan.analysis
         losses, start = case.losses, case.first_loss
         if case.target is not analysis:
             losses = case.trace.losses(case.sampled.ravel()).reshape(3, -1)

@@ -10,7 +10,7 @@ import numpy as np
 from gdviz.common import limits
 from gdviz.common.errors import InputError
 from gdviz.common.lazy import lazy
-from gdviz.engine.course import Course
+from gdviz.engine.plan import RunPlan
 from gdviz.objectives.fit import FitObjective
 from gdviz.scene.edits import with_problem, with_run, with_view
 from gdviz.scene.run import Run
@@ -28,8 +28,8 @@ class Remedy:
 
 
 class Remedies:
-    def __init__(self, scene: Scene, index: int, course: Course) -> None:
-        self._scene, self._index, self._course, self._run = scene, index, course, course.run
+    def __init__(self, scene: Scene, index: int, plan: RunPlan) -> None:
+        self._scene, self._index, self._plan, self._run = scene, index, plan, plan.run
 
     def _setting(self, label: str, **changes: object) -> Remedy:
         return Remedy(label, lambda scene: with_run(scene, self._index, None, **changes))
@@ -37,7 +37,7 @@ class Remedies:
     @lazy
     def automatic_step(self) -> float:
         run = self._run.replace(step_size=None)
-        return Course(self._scene, run, self._course.analysis).step_size
+        return RunPlan(self._scene, run, self._plan.analysis).step_size
 
     @property
     def step_ratio(self) -> float:
@@ -58,15 +58,15 @@ class Remedies:
 
     @property
     def usual_is_inverse_L(self) -> bool:
-        L = tuning(self._course.analysis).L
-        return bool(L and inertia(self._course) and math.isclose(self.automatic_step * L, 1))
+        L = tuning(self._plan.analysis).L
+        return bool(L and inertia(self._plan) and math.isclose(self.automatic_step * L, 1))
 
     def shorter_step(self) -> Remedy | None:
-        objective, solver = self._course.objective, self._course.solver
+        objective, solver = self._plan.objective, self._plan.solver
         # Without an L no fixed step is sure to be safe, but a search along a way down is.
-        motion = inertia(self._course)
+        motion = inertia(self._plan)
         descends = objective.convex if solver.second_order else motion == (0, 0)
-        unsure = solver.second_order or self._course.analysis.L is None
+        unsure = solver.second_order or self._plan.analysis.L is None
         searches = self._run.rule_name in ("backtracking", "exact")
         if unsure and descends and objective.smooth and not searches:
             return self._setting("Backtrack", step_rule="backtracking")
@@ -75,9 +75,7 @@ class Remedies:
     def standardize(self, scaling: Scaling) -> Remedy:
         """The run's own α is kept if it suits the new scale. Otherwise it becomes automatic."""
         L = scaling.standardized_smoothness
-        suits = (
-            inertia(self._course) is not None and L and 0.005 <= self._course.step_size * L < 1.3
-        )
+        suits = inertia(self._plan) is not None and L and 0.005 <= self._plan.step_size * L < 1.3
 
         def apply(scene: Scene) -> Scene:
             scene = with_problem(scene, standardize=True)
@@ -88,11 +86,11 @@ class Remedies:
 
     def add_l2(self) -> Remedy | None:
         """Enough to bring the minimiser into view, and too little to make α unstable."""
-        fit, course = self._course.objective, self._course
+        fit, plan = self._plan.objective, self._plan
         if not isinstance(fit, FitObjective):
             return None
-        curvature = Scales(fit, course.start, fit.examples, course.steps).smoothness
-        l2 = float(f"{min(curvature / 30, 0.3 / course.step_size):.1g}")
+        curvature = Scales(fit, plan.start, fit.examples, plan.steps).smoothness
+        l2 = float(f"{min(curvature / 30, 0.3 / plan.step_size):.1g}")
         if not 0 < l2 < 1e300:
             return None
         if fit.free_intercept and not np.ptp(fit.train.y):
@@ -110,14 +108,14 @@ class Remedies:
 
     def proximal(self) -> Remedy | None:
         """The prox settles at the l1 penalty's kinks, which a subgradient keeps crossing."""
-        objective = self._course.objective
-        if not objective.l1 or not objective.smooth or self._course.solver.proximal:
+        objective = self._plan.objective
+        if not objective.l1 or not objective.smooth or self._plan.solver.proximal:
             return None
         ista = Run("ista", color=self._run.color)
         return Remedy("Use ISTA", lambda scene: with_run(scene, self._index, ista))
 
     def more_steps(self) -> Remedy | None:
-        pace, clock = self._course.pace, self._scene.clock
+        pace, clock = self._plan.pace, self._scene.clock
         steps = max(5 * self._scene.steps, pace.time_of(100, clock))
         if clock == "steps":
             steps = min(steps, limits.MAX_STEPS)

@@ -5,18 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from gdviz.common.arrays import EPSILON, Array, norm
-from gdviz.engine.course import Course
+from gdviz.engine.plan import RunPlan
 from gdviz.engine.trace import Trace
 from gdviz.solvers.contract import Inertia
 
 NEUTRAL = 1e-9  # growth this close to 1 is neither growth nor decay
 
 
-def inertia(course: Course) -> Inertia | None:
+def inertia(plan: RunPlan) -> Inertia | None:
     """None unless the run is full-batch gradient descent, with or without momentum."""
-    if course.solver.inertia is None or course.stochastic:
+    if plan.solver.inertia is None or plan.stochastic:
         return None
-    return course.solver.inertia(**course.run.parameters)
+    return plan.solver.inertia(**plan.run.parameters)
 
 
 def edge(motion: Inertia) -> float:
@@ -39,13 +39,13 @@ class Stability(NamedTuple):
 
 def stability(trace: Trace) -> Stability | None:
     """None unless the run is a linear recurrence on a quadratic that curves upward somewhere."""
-    course, motion = trace.course, inertia(trace.course)
-    objective = course.target.objective
-    if motion is None or course.run.rule_name != "constant":
+    plan, motion = trace.plan, inertia(trace.plan)
+    objective = plan.target.objective
+    if motion is None or plan.run.rule_name != "constant":
         return None
     if not objective.quadratic or objective.l1 or objective.constraint is not None:
         return None
-    hessian = objective.hessian(course.start)
+    hessian = objective.hessian(plan.start)
     if not np.isfinite(hessian).all():
         return None
     curvatures, axes = np.linalg.eigh(hessian)
@@ -58,14 +58,14 @@ def stability(trace: Trace) -> Stability | None:
     excited &= curvatures > 64 * EPSILON * curvatures[-1]
     if not excited.any():
         return None
-    steps = course.step_size * curvatures[excited]
+    steps = plan.step_size * curvatures[excited]
     # Rounding near a double root must not make a stable axis look unstable.
     factors = np.minimum(growth(motion, steps), np.where(steps <= edge(motion), 1.0, np.inf))
-    return Stability(float(np.nan_to_num(factors, nan=np.inf).max()), _limit(course, motion))
+    return Stability(float(np.nan_to_num(factors, nan=np.inf).max()), _limit(plan, motion))
 
 
-def _limit(course: Course, motion: Inertia) -> float:
+def _limit(plan: RunPlan, motion: Inertia) -> float:
     """α·H + shrink·D must stay below the edge, and only the first term scales with α."""
-    objective = course.objective
-    room = np.sqrt(edge(motion) - course.run.parameters.get("shrink", 0.0) * objective.penalized)
-    return float(1 / np.linalg.eigvalsh(objective.hessian(course.start) / room / room[:, None])[-1])
+    objective = plan.objective
+    room = np.sqrt(edge(motion) - plan.run.parameters.get("shrink", 0.0) * objective.penalized)
+    return float(1 / np.linalg.eigvalsh(objective.hessian(plan.start) / room / room[:, None])[-1])

@@ -10,8 +10,8 @@ from gdviz.analysis.facts import Analysis
 from gdviz.common.arrays import Array, Indices
 from gdviz.common.errors import InputError, unknown
 from gdviz.common.interrupt import checkpoint
-from gdviz.engine.course import Course
 from gdviz.engine.descent import Descent
+from gdviz.engine.plan import RunPlan
 from gdviz.scene.pace import Pace
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene
@@ -84,7 +84,7 @@ def sweep(
     cells, shown_at = _coarse_to_fine(*losses.shape), perf_counter()
     for count, (i, j) in enumerate(cells.tolist(), 1):
         checkpoint(count / len(cells))
-        loss = _final_loss(Course(scene, rows[i].replace(step_size=step_sizes[j]), analysis))
+        loss = _final_loss(RunPlan(scene, rows[i].replace(step_size=step_sizes[j]), analysis))
         distance = (down - i) ** 2 + (across - j) ** 2
         closer = distance < nearest
         losses[closer], nearest[closer] = loss, distance[closer]
@@ -96,8 +96,8 @@ def sweep(
             shown_at = perf_counter()
 
 
-def _final_loss(course: Course) -> float:
-    descent = Descent(course)
+def _final_loss(plan: RunPlan) -> float:
+    descent = Descent(plan)
     while descent.trace.status is None:
         checkpoint()
         descent.extend()
@@ -129,14 +129,14 @@ def _settings(scene: Scene, analysis: Analysis, against: str, size: int) -> Arra
 
 def _step_sizes(scene: Scene, extremes: list[Run], analysis: Analysis, size: int) -> Array:
     """From far too small to far too large, around the automatic steps of the extreme settings."""
-    courses = [Course(scene, run.replace(step_size=None), analysis) for run in extremes]
-    usual = [course.step_size for course in courses]
-    for course in courses if courses[0].solver.inertia else ():
+    plans = [RunPlan(scene, run.replace(step_size=None), analysis) for run in extremes]
+    usual = [plan.step_size for plan in plans]
+    for plan in plans if plans[0].solver.inertia else ():
         with np.errstate(all="ignore"):
-            scales = Scales(course.objective, course.start, course.pace.batch, course.steps)
+            scales = Scales(plan.objective, plan.start, plan.pace.batch, plan.steps)
             if 0 < scales.smoothness < np.inf:
                 usual.append(1 / scales.smoothness)
-    sharp_edge = analysis.objective.quadratic and courses[0].solver.inertia is not None
+    sharp_edge = analysis.objective.quadratic and plans[0].solver.inertia is not None
     low, high = max(usual) / (30 if sharp_edge else 300), max(usual) * (8 if sharp_edge else 100)
     low = min(low, min(usual) / 3)
     return np.geomspace(max(low, 1e-299), min(high, 1e299), size)

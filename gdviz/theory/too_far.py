@@ -35,7 +35,7 @@ def diverging(case: Case) -> Verdict | None:
 
 
 def oscillating(case: Case) -> Verdict | None:
-    if case.course.stochastic or _calms_down(case) or not case.steps:
+    if case.plan.stochastic or _calms_down(case) or not case.steps:
         return None
     if _is_at_the_limit(case):
         text = f"α = {number(case.alpha)} is exactly {_limit_name(case)}, so the steepest "
@@ -91,13 +91,13 @@ def set_back(case: Case) -> Verdict | None:
         return said("stalled", "Stalled above its start.", text, *cures)
     if case.closes_in:
         return said("converging", "Recovering.", text, *cures)
-    if case.course.stochastic:
+    if case.plan.stochastic:
         return said("noise_floor", "Not settling.", text, *cures)
     return said("oscillating", "Overshot.", text, *cures)
 
 
 def noise_floor(case: Case) -> Verdict | None:
-    if not case.course.stochastic or _calms_down(case) or case.closes_in:
+    if not case.plan.stochastic or _calms_down(case) or case.closes_in:
         return None
     scaling, ratio = case.scaling, case.remedies.step_ratio
     if not case.circles_floor:
@@ -123,7 +123,7 @@ def noise_floor(case: Case) -> Verdict | None:
 
 
 def _pulls(case: Case) -> str:
-    return f"Each {'example' if case.course.pace.batch == 1 else 'batch'} pulls its own way"
+    return f"Each {'example' if case.plan.pace.batch == 1 else 'batch'} pulls its own way"
 
 
 def _calms_down(case: Case) -> bool:
@@ -153,12 +153,12 @@ def _keeps_falling(case: Case) -> bool:
 
 
 def _growth(case: Case, factor: float) -> str:
-    each = "In the long run each" if any(inertia(case.course) or ()) else "Each"
+    each = "In the long run each" if any(inertia(case.plan) or ()) else "Each"
     return f"{each} step multiplies part of the error by {apart(factor, 1.0)[0]}."
 
 
 def _limit_name(case: Case) -> str:
-    motion = inertia(case.course)
+    motion = inertia(case.plan)
     if case.shrink:
         return "the limit with this shrink"
     return "2/L" if motion is not None and edge(motion) == 2 else "the limit with this momentum"
@@ -183,7 +183,7 @@ def _why_too_far(case: Case) -> tuple[str, list[Remedy | None]]:
         return why, [remedies.standardize(scaling), shorter]
     if limit:
         return f"α = {alpha} is above {limit}.", [shorter]
-    motion = inertia(case.course)
+    motion = inertia(case.plan)
     if motion and motion.carried == 1 and "beta" in case.run.parameters:
         return "With β = 1 nothing damps the momentum.", []
     if (product := case.step_times_L) and motion is not None and product > edge(motion):
@@ -200,7 +200,7 @@ def _why_too_far(case: Case) -> tuple[str, list[Remedy | None]]:
         return "Its quadratic model is trusted too far from where it holds.", [shorter]
     if case.solver.normalizes and ratio > 10:
         return f"α = {alpha} is too long: this method's steps ignore the slope's size.", [shorter]
-    if case.course.stochastic and ratio <= 1.3:
+    if case.plan.stochastic and ratio <= 1.3:
         return f"{_pulls(case)}.", []
     if case.solver.normalizes:
         return "Dividing by the gradient's size keeps steps long even near a minimum.", []

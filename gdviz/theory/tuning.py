@@ -9,10 +9,10 @@ from gdviz.analysis.facts import Analysis
 from gdviz.common.arrays import EPSILON
 from gdviz.common.lazy import lazy
 from gdviz.common.text import number
-from gdviz.engine.course import Course
+from gdviz.engine.plan import RunPlan
 from gdviz.theory.stability import edge, inertia
 
-Mark = tuple[str, float]
+SliderMark = tuple[str, float]
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,9 @@ def tuning(analysis: Analysis) -> Tuning:
     return Tuning(analysis)
 
 
-def step_marks(course: Course) -> list[Mark]:
+def step_marks(plan: RunPlan) -> list[SliderMark]:
     """The step sizes that mean something to this run, smallest first."""
-    facts, motion, run = tuning(course.analysis), inertia(course), course.run
+    facts, motion, run = tuning(plan.analysis), inertia(plan), plan.run
     if motion is None or facts.L is None or (run.rule.full_batch and run.rule_name != "silver"):
         return []
     marks = [("1/L", 1 / facts.L)]
@@ -84,7 +84,7 @@ def step_marks(course: Course) -> list[Mark]:
     has_momentum = "beta" in run.parameters
     if not any(motion):
         marks.append(("2/L", 2 / facts.L))
-    elif course.objective.quadratic:
+    elif plan.objective.quadratic:
         marks.append(("limit", edge(motion) / facts.L))
     if facts.best_step and facts.best_momentum and not motion.look_ahead:
         marks.append(("best", facts.best_momentum[0] if has_momentum else facts.best_step))
@@ -93,16 +93,16 @@ def step_marks(course: Course) -> list[Mark]:
     return sorted(distinct, key=lambda mark: mark[1])
 
 
-def parameter_marks(course: Course, name: str) -> list[Mark]:
+def parameter_marks(plan: RunPlan, name: str) -> list[SliderMark]:
     """The values of one of the solver's parameters that mean something at this run's step."""
-    facts, shape = tuning(course.analysis), course.solver.inertia
-    if name != "beta" or name not in course.run.parameters or shape is None:
+    facts, shape = tuning(plan.analysis), plan.solver.inertia
+    if name != "beta" or name not in plan.run.parameters or shape is None:
         return []
-    if course.stochastic or course.run.rule_name != "constant" or not (facts.L and facts.mu):
+    if plan.stochastic or plan.run.rule_name != "constant" or not (facts.L and facts.mu):
         return []
-    flat, steep = (math.sqrt(course.step_size * c) for c in (facts.mu, facts.L))
-    if shape(**course.run.parameters | {name: 1.0}).look_ahead:
-        label = "best" if course.objective.quadratic else "theory"
+    flat, steep = (math.sqrt(plan.step_size * c) for c in (facts.mu, facts.L))
+    if shape(**plan.run.parameters | {name: 1.0}).look_ahead:
+        label = "best" if plan.objective.quadratic else "theory"
         return [(label, max(1 - flat, 0) / (1 + flat))] if steep <= 1 + 1e-9 else []
     # The least β at which both the flattest and the steepest direction ring, and so fade as √β.
     best = max(abs(1 - flat), abs(1 - steep))

@@ -72,7 +72,7 @@ def _would_get_further(case: Case) -> bool:
     fades = run.rule.decays or solver.anneals
     if (after / before) ** (3 if fades else 8) > 0.75:
         return False
-    noisy = case.course.stochastic and not solver.variance_reduced
+    noisy = case.plan.stochastic and not solver.variance_reduced
     kinked = not case.objective.smooth or (case.objective.l1 and not solver.proximal)
     if fades or not (noisy or kinked or solver.normalizes):
         return True
@@ -104,7 +104,7 @@ def _why_slow(case: Case) -> tuple[str, list[Remedy | None]]:
         case.objective.l1 or not case.objective.smooth
     ):
         return "A line search can jam at a kink.", [remedies.proximal()]
-    if rule.decays and case.course.stochastic and case.bounces and not case.stalls:
+    if rule.decays and case.plan.stochastic and case.bounces and not case.stalls:
         return "The noise fades only as the step size does.", []
     if rule.decays and case.steps >= 20:
         return "The step size has decayed, so late steps do little.", []

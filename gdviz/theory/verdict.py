@@ -27,7 +27,7 @@ _IN_ORDER = (
 @np.errstate(all="ignore")
 def judge(scene: Scene, index: int, trace: Trace) -> Verdict:
     """The verdict on `scene.runs[index]`, whose ended trace this is. The first that fits wins."""
-    if not trace.course.objective.examples:
+    if not trace.plan.objective.examples:
         return Verdict("stalled", "No points yet.", "There is nothing to fit until some are added.")
     case = Case(scene, index, trace)
     if case.solver.mistake_driven and trace.status != "diverged":

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from gdviz.ui.background import Lane
-from gdviz.ui.document import Document
-from gdviz.ui.theme import Theme
-from gdviz.ui.typeset import Typesetter
+from gdviz.ui.documents.document import Document
+from gdviz.ui.playback.lanes import Lane
+from gdviz.ui.style.theme import Theme
+from gdviz.ui.style.typeset import Typesetter
 
 
 class Context(QObject):

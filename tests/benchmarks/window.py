@@ -16,8 +16,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 import gdviz
 from gdviz.scene import edits
 from gdviz.scene.scene import Deck
-from gdviz.ui.app import open_window
-from gdviz.ui.startup import application
+from gdviz.ui.launch.app import open_window
+from gdviz.ui.launch.startup import application
 from tests.benchmarks.files import write_table
 from tests.benchmarks.rows import Row, benchmark, clouds
 from tests.ui.driver import Driver, wait
@@ -46,17 +46,17 @@ def opened(scene, size=(1600, 1000)):
 
 def until_painted(user, act, is_shown):
     """Seconds from `act` until a frame that satisfies `is_shown` has been painted."""
-    loop, conductor = QEventLoop(), user.window.conductor
+    loop, scheduler = QEventLoop(), user.window.scheduler
 
     def check(frame):
         if is_shown(frame):
             loop.quit()
 
-    conductor.framed.connect(check)
+    scheduler.framed.connect(check)
     began = perf_counter()
     QTimer.singleShot(0, act)
     loop.exec()
-    conductor.framed.disconnect(check)
+    scheduler.framed.disconnect(check)
     for _ in range(2):  # a plot asks for its repaint in one turn, and gets it in the next
         application().processEvents()
     return perf_counter() - began
@@ -116,7 +116,7 @@ def updates_a_second(user, change, seconds=2):
     user.document.seek(200)
     user.document.set_dragging(True)
     moves, shown = itertools.count(1), {}
-    user.settle().window.conductor.framed.connect(
+    user.settle().window.scheduler.framed.connect(
         lambda frame: frame.results.ended and shown.setdefault(id(frame.scene), frame.scene)
     )
     pointer = QTimer(interval=16, timerType=Qt.TimerType.PreciseTimer)
@@ -144,7 +144,7 @@ def frame(orange):
         user.document.seek(100)
         user.document.set_view(speed=300)
         shown = []
-        user.window.conductor.framed.connect(lambda frame: shown.append(frame.time))
+        user.window.scheduler.framed.connect(lambda frame: shown.append(frame.time))
         user.settle().player.play()
         wait(3000)
     yield Row("Playback frame at step 100, 95th percentile", np.quantile(early, 0.95), "ms", 16.7)
@@ -158,7 +158,7 @@ def longest_pause(user, act, done=lambda: True):
     timer.timeout.connect(lambda: ticks.append(perf_counter()))
     timer.start()
     act()
-    user.until(done).until(lambda: user.window.conductor.settled, 300)
+    user.until(done).until(lambda: user.window.scheduler.settled, 300)
     timer.stop()
     return 1000 * np.diff(ticks).max()
 
@@ -177,7 +177,7 @@ def pause(orange):
         yield Row(f"Longest pause: {name}", took, "ms", 50)
     with tempfile.TemporaryDirectory() as folder, opened(race(1_000_000, 5), (1280, 720)) as user:
         file, filing = Path(folder, "big.gdviz"), user.window.filing
-        took = longest_pause(user, lambda: filing.keeper.save(file), file.exists)
+        took = longest_pause(user, lambda: filing.saver.save(file), file.exists)
         yield Row("Longest pause: saving 1,000,000 points", took, "ms", 50)
         table, lane = write_table(folder, 1_000_000), user.window.context.lane()
         from gdviz.files.tables import read_table
@@ -191,7 +191,7 @@ import json, os, resource, time
 from gdviz.cli import main
 from gdviz.ui.lean import load_leanly
 load_leanly()  # as the command does, before the window is imported
-from gdviz.ui.window import Window
+from gdviz.ui.shell.window import Window
 from PySide6.QtCore import QTimer
 
 def painted(window):
@@ -202,7 +202,7 @@ def painted(window):
 
 def show(window, show=Window.show):
     first = [lambda: painted(window)]
-    window.conductor.framed.connect(lambda _: first and first.pop()())
+    window.scheduler.framed.connect(lambda _: first and first.pop()())
     show(window)
 
 Window.show = show

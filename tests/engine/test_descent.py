@@ -9,8 +9,8 @@ import gdviz
 from gdviz.analysis.facts import Analysis
 from gdviz.common.interrupt import Cancelled, watched_by
 from gdviz.engine import descent, trace
-from gdviz.engine.course import Course
 from gdviz.engine.measures import sampled_steps
+from gdviz.engine.plan import RunPlan
 from gdviz.engine.replay import Replay
 from gdviz.solvers.contract import SOLVERS
 
@@ -20,15 +20,15 @@ def course_of(**settings):
     scene = gdviz.from_arrays(
         x, np.sign(x[:, 0] ** 2 - 0.3), **{"l2": 0.1, "steps": 300} | settings
     )
-    return Course(scene, scene.runs[0], Analysis(scene.problem.objective()))
+    return RunPlan(scene, scene.runs[0], Analysis(scene.problem.objective()))
 
 
 @pytest.mark.parametrize("solver", ["nesterov", "saga"])
 def test_cancelling_at_any_checkpoint_loses_nothing(solver, monkeypatch):
-    course = course_of(solver=solver)
-    whole = descent.Descent(course).finish()
+    plan = course_of(solver=solver)
+    whole = descent.Descent(plan).finish()
     monkeypatch.setattr(descent, "_SLICE_SECONDS", 0)
-    run, calls = descent.Descent(course), itertools.count()
+    run, calls = descent.Descent(plan), itertools.count()
 
     def sometimes(progress):
         if next(calls) % 7 == 0:
@@ -46,8 +46,8 @@ def test_cancelling_at_any_checkpoint_loses_nothing(solver, monkeypatch):
 def test_any_step_can_be_replayed_in_any_order_from_thinned_bookmarks(settings, monkeypatch):
     monkeypatch.setattr(descent, "_SLICE_SECONDS", 0)
     monkeypatch.setattr(trace, "_MOST_CELLS", 4000)
-    course = course_of(tolerance=0, **settings)
-    whole, replay = descent.Descent(course).finish(), Replay(course)
+    plan = course_of(tolerance=0, **settings)
+    whole, replay = descent.Descent(plan).finish(), Replay(plan)
     for r in (250, 3, 4, 299, 0, 120, 119):
         np.testing.assert_array_equal(replay.record(whole, r).quantities["w_next"], whole.w[r + 1])
 

@@ -16,11 +16,17 @@ def finished(scene, **view):
 
 def test_the_relief_is_the_penalised_objective_on_a_slice_through_the_minimiser():
     results = finished(with_problem(welcome_scene(), intercept=True, l1=0.05))
-    relief, best, data = results.relief, results.facts.minimizer, results.scene.problem.data
+    contour_map, best, data = (
+        results.contour_map,
+        results.facts.minimizer,
+        results.scene.problem.data,
+    )
     for i, j in ((0, 0), (100, 30), (255, 200)):
-        w = np.array([relief.xs[j], relief.ys[i]])
+        w = np.array([contour_map.xs[j], contour_map.ys[i]])
         loss = np.logaddexp(0, -data.y * (data.x @ w + best[0])).mean()
-        assert relief.values[i, j] == pytest.approx(loss + 0.01 * w @ w + 0.05 * np.abs(w).sum())
+        assert contour_map.values[i, j] == pytest.approx(
+            loss + 0.01 * w @ w + 0.05 * np.abs(w).sum()
+        )
 
 
 def test_ranges_hold_still_through_edits_until_a_refit_is_asked_for():

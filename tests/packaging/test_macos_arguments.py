@@ -3,7 +3,7 @@ import sys
 
 _AS_ON_MACOS = """
 import sys
-from gdviz.ui.startup import application
+from gdviz.ui.launch.startup import application
 sys.platform = "darwin"
 print(application().arguments()[-2:])
 """

@@ -34,5 +34,5 @@ def trace_of(scene):
 
 def records(scene):
     trace = trace_of(scene)
-    replay = Replay(trace.course)
+    replay = Replay(trace.plan)
     return trace, [replay.record(trace, r) for r in range(trace.steps)]

@@ -8,7 +8,7 @@ import pytest
 import gdviz
 from gdviz.analysis.facts import Analysis
 from gdviz.engine import descent
-from gdviz.engine.course import Course
+from gdviz.engine.plan import RunPlan
 from gdviz.engine.replay import Replay
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.losses import LOSSES
@@ -133,9 +133,9 @@ def test_a_step_uses_only_its_batch(solver, monkeypatch):
     trace, steps = records(scene)
     size = {"sgd": 1, "perceptron": 1, "svrg": 1, "saga": 1, "minibatch": 8}.get(solver)
     assert [None if s.batch is None else len(set(s.batch)) for s in steps] == [size] * 6
-    assert trace.course.pace.examples_after(6) == 6 * (size or 24) + 24 * (solver == "svrg")
+    assert trace.plan.pace.examples_after(6) == 6 * (size or 24) + 24 * (solver == "svrg")
     if size:
-        replay, seen, batch_slopes = Replay(trace.course), set(), FitObjective.batch_slopes
+        replay, seen, batch_slopes = Replay(trace.plan), set(), FitObjective.batch_slopes
         replay.record(trace, 2)
 
         def spy(self, w, batch):
@@ -151,7 +151,7 @@ def test_the_trace_depends_on_the_seed_and_not_on_slicing(solver, monkeypatch):
     scene = scene_for(solver, steps=80, l2=0.01).replace(seed=5)
     whole = trace_of(scene)
     reseeded = trace_of(scene.replace(seed=6))
-    assert np.array_equal(whole.w, reseeded.w) != whole.course.stochastic
+    assert np.array_equal(whole.w, reseeded.w) != whole.plan.stochastic
     monkeypatch.setattr(descent, "_SLICE_SECONDS", 0.0)
     sliced = trace_of(scene)
     assert np.array_equal(whole.w, sliced.w)
@@ -161,7 +161,7 @@ def test_the_trace_depends_on_the_seed_and_not_on_slicing(solver, monkeypatch):
 @every_solver
 def test_replaying_in_any_order_gives_the_trace(solver):
     trace = trace_of(scene_for(solver, steps=150, tolerance=0))
-    replay = Replay(trace.course)
+    replay = Replay(trace.plan)
     for r in (149, 3, 70, 69, 0, 71):
         assert np.array_equal(replay.record(trace, r).quantities["w_next"], trace.w[r + 1])
 
@@ -169,9 +169,9 @@ def test_replaying_in_any_order_gives_the_trace(solver):
 @every_solver
 def test_no_iterate_is_changed_in_place(solver):
     scene = scene_for(solver, start=(0.1, 0.2, -0.3))
-    course = Course(scene, scene.runs[0], Analysis(scene.problem.objective()))
-    advance, state = course.stepper(course.oracle(descent.Oracle)), (course.start,)
+    plan = RunPlan(scene, scene.runs[0], Analysis(scene.problem.objective()))
+    advance, state = plan.stepper(plan.oracle(descent.Oracle)), (plan.start,)
     for r in range(4):
         state[0].setflags(write=False)  # so that a change raises
         state = advance(state, r)
-    assert course.start.tolist() == [0.1, 0.2, -0.3]
+    assert plan.start.tolist() == [0.1, 0.2, -0.3]

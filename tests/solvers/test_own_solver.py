@@ -52,7 +52,7 @@ def test_a_solver_with_no_rule_may_work_in_place_and_gets_a_generic_line():
     assert np.array_equal(trace.w, [[4, -2, 1], [2, -1, 0.5], [1, -0.5, 0.25]])
     (line,) = worked_step(steps[0])
     assert (line.numbers, line.result) == ("(4, −2, 1) + (−2, 1, −0.5)", "(2, −1, 0.5)")
-    assert rule_latex(trace.course) == [line.latex]
+    assert rule_latex(trace.plan) == [line.latex]
 
 
 @pytest.mark.parametrize(

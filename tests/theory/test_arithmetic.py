@@ -85,10 +85,10 @@ VARIANTS = [
 @pytest.mark.parametrize("seed", [0, 1])
 def test_the_printed_numbers_give_the_next_iterate(settings, seed):
     trace, steps = records(scene_for(seed=seed, steps=6, tolerance=0, l2=0.1, **settings))
-    fit = trace.course.objective
+    fit = trace.plan.objective
     for record in steps:
         lines = worked_step(record)
-        assert {line.latex for line in lines} <= set(rule_latex(trace.course))
+        assert {line.latex for line in lines} <= set(rule_latex(trace.plan))
         for line in lines:
             if line.numbers and "argmin" not in line.numbers:
                 found, shown = calculator(line.numbers, fit), calculator(line.result, fit)
@@ -131,7 +131,7 @@ def test_long_vectors_are_cut_short(solver):
 def test_every_rule_typesets():
     sources = {line.latex for name in BUILT_IN for line in SOLVERS[name].rule}
     for settings in VARIANTS:
-        sources.update(rule_latex(trace_of(scene_for(steps=0, **settings)).course))
+        sources.update(rule_latex(trace_of(scene_for(steps=0, **settings)).plan))
     for source in sources:
         mathml = ziamath.zmath.tex2mml(source)
         assert "\\" not in mathml, source
@@ -146,7 +146,7 @@ def test_contributions_add_up_to_the_gradient(solver, loss, reduction):
     table, (x, y) = contributions(record), data(loss)
     assert table.terms.sum(axis=0) == pytest.approx(record.quantities["g"])
     assert table.shares.sum() == pytest.approx(1)
-    assert table.in_batch.sum() == record.course.pace.batch
+    assert table.in_batch.sum() == record.plan.pace.batch
     assert not table.terms[~table.in_batch].any()
     at = record.quantities["at"]
     scores, targets = at[0] + x[table.rows] @ at[1:], y[table.rows]

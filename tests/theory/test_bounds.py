@@ -31,9 +31,9 @@ def random_scene(rng, solver, losses, composite=False, **settings):
 
 def tuned(scene, mark, factor=1.0):
     """With α at a mark of its slider, and β at its own."""
-    marks = dict(step_marks(trace_of(scene.replace(steps=0)).course))
+    marks = dict(step_marks(trace_of(scene.replace(steps=0)).plan))
     run = scene.runs[0].replace(step_size=factor * marks.get(mark, marks["1/L"]))
-    betas = parameter_marks(trace_of(scene.replace(steps=0, runs=(run,))).course, "beta")
+    betas = parameter_marks(trace_of(scene.replace(steps=0, runs=(run,))).plan, "beta")
     return scene.replace(runs=(run.replace(beta=betas[0][1]) if betas else run,))
 
 
@@ -60,8 +60,8 @@ def test_no_run_crosses_its_bounds(name):
     rng, drawn = np.random.default_rng(len(name)), 0
     for _ in range(25):
         trace = trace_of(SCENES[name](rng))
-        analysis = trace.course.analysis
-        for bound in bounds_for(trace.course):
+        analysis = trace.plan.analysis
+        for bound in bounds_for(trace.plan):
             limit = bound.at(np.arange(trace.steps + 1))
             if bound.failure:
                 assert np.isnan(limit).all()
@@ -80,7 +80,7 @@ def test_no_run_crosses_its_bounds(name):
 
 def bounds_of(formula="x^2/2 + 2y^2", **run):
     scene = gdviz.Scene(gdviz.Function(formula), start=(3, 4), runs=(gdviz.Run(**run),))
-    return {bound.name: bound for bound in bounds_for(trace_of(scene).course)}
+    return {bound.name: bound for bound in bounds_for(trace_of(scene).plan)}
 
 
 def test_values_by_hand():
@@ -119,4 +119,4 @@ def test_silver_steps_have_markers_only():
     ],
 )
 def test_the_condition_that_fails_is_named(settings, failure):
-    assert failure in bounds_for(trace_of(scene_for("gd", steps=1, **settings)).course)[0].failure
+    assert failure in bounds_for(trace_of(scene_for("gd", steps=1, **settings)).plan)[0].failure

@@ -16,19 +16,19 @@ def bowl(solver="gd", **settings):
 
 
 def test_a_quadratic_by_hand():
-    facts = tuning(bowl().course.analysis)
+    facts = tuning(bowl().plan.analysis)
     assert (facts.L, facts.mu, facts.kappa, facts.best_step) == pytest.approx((4, 1, 4, 0.4))
     assert facts.best_momentum == pytest.approx((4 / 9, 1 / 9))
-    assert dict(step_marks(bowl().course)) == pytest.approx({"1/L": 0.25, "best": 0.4, "2/L": 0.5})
-    fastest = bowl("momentum", step_size=4 / 9).course
+    assert dict(step_marks(bowl().plan)) == pytest.approx({"1/L": 0.25, "best": 0.4, "2/L": 0.5})
+    fastest = bowl("momentum", step_size=4 / 9).plan
     assert parameter_marks(fastest, "beta") == [("best", pytest.approx(1 / 9))]
-    assert parameter_marks(bowl("nesterov").course, "beta") == [("best", pytest.approx(1 / 3))]
+    assert parameter_marks(bowl("nesterov").plan, "beta") == [("best", pytest.approx(1 / 3))]
     assert describe_curvature(facts.analysis)[0] == ("smoothness L", "4")
 
 
 @pytest.mark.parametrize("solver", ["gd", "ista", "momentum", "nesterov", "fista"])
 def test_the_last_mark_is_the_edge_of_stability(solver):
-    _, limit = step_marks(bowl(solver).course)[-1]
+    _, limit = step_marks(bowl(solver).plan)[-1]
     assert bowl(solver, step_size=0.97 * limit).losses()[-1] < 1e-3
     assert bowl(solver, step_size=1.03 * limit).losses()[-1] > 1e3
 
@@ -44,13 +44,13 @@ def test_the_marked_momentum_has_the_fastest_rate_at_the_runs_own_step(solver, a
             return max(abs(np.roots([1, -(s + beta), beta])).max() for s in shrinks)
         return max(abs(np.roots([1, -s * (1 + beta), s * beta])).max() for s in shrinks)
 
-    ((_, marked),) = parameter_marks(bowl(solver, step_size=alpha).course, "beta")
+    ((_, marked),) = parameter_marks(bowl(solver, step_size=alpha).plan, "beta")
     assert marked == pytest.approx(min(np.arange(0, 1, 0.005), key=rate), abs=0.006)
 
 
 def test_local_curvature_of_logistic_regression():
     x, _ = data("logistic")
-    analysis = trace_of(scene_for("gd")).course.analysis
+    analysis = trace_of(scene_for("gd")).plan.analysis
     design = np.column_stack([np.ones(len(x)), x])
     p = 1 / (1 + np.exp(-design @ analysis.minimizer))
     expected = np.linalg.eigvalsh(design.T * (p * (1 - p)) @ design / len(x))[[0, -1]]
@@ -69,4 +69,4 @@ def test_local_curvature_of_logistic_regression():
     ],
 )
 def test_no_marks_where_they_would_mislead(settings):
-    assert step_marks(trace_of(scene_for(steps=0, **settings)).course) == []
+    assert step_marks(trace_of(scene_for(steps=0, **settings)).plan) == []

@@ -138,7 +138,7 @@ def gap_left(scene):
     run = result.runs[0]
     if run.status == "diverged" or result.analysis.has_minimizer is False:
         return np.inf
-    target = run.trace.course.target
+    target = run.trace.plan.target
     late = run.w[-1:] if run.status == "converged" else run.w[-1 - run.steps // 20 :]
     with np.errstate(over="ignore"):
         return target.objective.values(late).mean() - target.minimum
@@ -209,7 +209,7 @@ def test_a_longer_trace_costs_no_more_evaluations(monkeypatch):
     for steps in (300, 20_000):
         scene = fit(*LABELS, solver="sgd", steps=steps)
         trace = trace_of(scene)
-        assert trace.course.analysis.infimum > 0
+        assert trace.plan.analysis.infimum > 0
         counts.append(0)
         with monkeypatch.context() as patch:
             patch.setattr(FitObjective, "loss_values", counting)

@@ -5,7 +5,7 @@ from PySide6.QtCore import QThread
 
 from gdviz.scene.first import welcome_scene
 from gdviz.scene.scene import Deck
-from gdviz.ui.app import open_window
+from gdviz.ui.launch.app import open_window
 from tests.ui.driver import Driver
 
 

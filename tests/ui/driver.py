@@ -22,7 +22,7 @@ def wait(milliseconds):
 class Driver:
     def __init__(self, window):
         self.window, self.document = window, window.document
-        self.player = window.conductor.player
+        self.player = window.scheduler.player
 
     @property
     def scene(self):
@@ -30,7 +30,7 @@ class Driver:
 
     @property
     def frame(self):
-        return self.window.conductor.frame
+        return self.window.scheduler.frame
 
     def until(self, condition, seconds=60):
         deadline = monotonic() + seconds
@@ -41,7 +41,7 @@ class Driver:
 
     def settle(self):
         wait(1)
-        return self.until(lambda: self.window.conductor.settled)
+        return self.until(lambda: self.window.scheduler.settled)
 
     def view(self, name):
         return self.window.findChild(QWidget, name)

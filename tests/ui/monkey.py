@@ -22,11 +22,11 @@ from gdviz.files.lessons import lesson_paths
 from gdviz.files.scene_file import read_deck
 from gdviz.scene.first import welcome_scene
 from gdviz.scene.scene import Deck
-from gdviz.ui.app import application, open_window
 from gdviz.ui.controls.choices import Choice
 from gdviz.ui.controls.numbers import NumberBox
 from gdviz.ui.controls.slider import Slider
 from gdviz.ui.drawing.plot import Plot
+from gdviz.ui.launch.app import application, open_window
 from tests.ui.driver import LEFT, RIGHT, Driver, wait
 
 NUMBERS = ("0", "1", "2", "7", "0.5", "0.99", "1e-9", "1e9", "1e150", "1e-300", "-1", "abc", "300")
@@ -159,7 +159,7 @@ class Monkey:
     def save_and_reopen(self):
         self.user.player.pause()
         path, deck = self.folder / "monkey.gdviz", self.document.state.deck
-        self.window.filing.keeper.save(path)
+        self.window.filing.saver.save(path)
         self.user.settle()
         assert read_deck(path) == deck
         self.window.filing.open(path)
@@ -195,7 +195,7 @@ class Monkey:
     def widget_count(self):
         """On the first scene, with every view built and every discarded widget freed."""
         self.document.load(Deck((welcome_scene(),)))
-        for card in self.window.stage.cards:
+        for card in self.window.card_grid.cards:
             for name in card.builders.keys() - {"3d"}:
                 card.view(name)
         self.user.settle()

@@ -11,8 +11,8 @@ import gc, sys
 from threadpoolctl import threadpool_info
 from gdviz.scene.first import welcome_scene
 from gdviz.scene.scene import Deck
-from gdviz.ui.app import open_window
-from gdviz.ui.startup import application
+from gdviz.ui.launch.app import open_window
+from gdviz.ui.launch.startup import application
 
 def settings():
     return gc.isenabled(), sys.getswitchinterval(), [p["num_threads"] for p in threadpool_info()]

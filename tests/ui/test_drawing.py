@@ -65,4 +65,4 @@ def test_a_deeply_nested_formula_does_not_hold_up_the_typesetter(open_scenes):
     user = open_scenes(
         welcome_scene().replace(problem=gdviz.Function(formula), start=[1], runs=[gdviz.Run()])
     )
-    assert user.window.context.typesetter.refused(user.window.stage.surface.formula.latex)
+    assert user.window.context.typesetter.refused(user.window.card_grid.surface.formula.latex)

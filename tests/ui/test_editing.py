@@ -128,7 +128,7 @@ def test_what_is_half_typed_stays_out_of_the_next_scene(open_scenes, solver, con
     box.selectAll()
     QTest.keyClicks(box, "7")
     user.document.go_to(1)
-    user.window.stage.setFocus()
+    user.window.card_grid.setFocus()
     assert user.settle().scene.runs == second.runs
     cards = user.window.findChildren(RunCard)
     assert [card for card in cards if card.isVisible()] == user.window.sidebar.cards
@@ -186,7 +186,9 @@ def test_pan_and_zoom_make_no_undo_entry_and_recompute_no_run(user):
     traces, (left, right) = user.frame.results.traces, user.view("surface_view").mapping.window[0]
     user.drag("surface_view", (0, 2), (0.5, 2), (1, 2))
     assert user.settle().frame.results.traces == traces and not user.document.history.past
-    assert user.frame.results.relief.xs[[0, -1]] == pytest.approx((left - 1, right - 1), abs=0.05)
+    assert user.frame.results.contour_map.xs[[0, -1]] == pytest.approx(
+        (left - 1, right - 1), abs=0.05
+    )
     user.press("F")
     assert user.settle().view("surface_view").mapping.window[0] == pytest.approx((left, right))
 

@@ -15,7 +15,7 @@ import gdviz
 from gdviz.files.lessons import lesson_paths
 from gdviz.files.scene_file import read_deck
 from gdviz.scene.first import welcome_scene
-from gdviz.ui.drafts import abandoned_drafts
+from gdviz.ui.documents.drafts import abandoned_drafts
 from gdviz.ui.panels.import_dialog import ImportDialog
 
 
@@ -56,7 +56,7 @@ def test_a_failed_save_says_so_and_harms_nothing(user, tmp_path, monkeypatch):
 
     with monkeypatch.context() as disk:
         disk.setattr(os, "fsync", full)
-        user.window.filing.keeper.save(path)
+        user.window.filing.saver.save(path)
         assert "No space left" in user.settle().message and user.document.modified
         assert not user.window.close() and "could not be kept" in user.message
     assert path.read_bytes() == before and list(tmp_path.iterdir()) == [path]
@@ -81,7 +81,7 @@ def test_closing_with_unsaved_work_brings_it_back_next_time(open_scenes):
 def test_a_save_that_is_still_under_way_finishes_before_the_window_closes(user, tmp_path):
     problem = edited(user)
     for name in "ab":
-        user.window.filing.keeper.save(tmp_path / f"{name}.gdviz")
+        user.window.filing.saver.save(tmp_path / f"{name}.gdviz")
     user.window.close()
     assert [gdviz.load(tmp_path / f"{name}.gdviz")[0].problem for name in "ab"] == [problem] * 2
     assert abandoned_drafts() == []
@@ -101,7 +101,7 @@ def test_two_windows_keep_separate_drafts(open_scenes):
     for seed, user in enumerate(users, 1):
         user.document.edit("Reseed", lambda scene, seed=seed: scene.replace(seed=seed))
     for user in users:
-        user.until(user.window.filing.keeper.draft.file.exists)
+        user.until(user.window.filing.saver.draft.file.exists)
     assert abandoned_drafts() == []
     for user in users:
         user.window.close()
@@ -139,15 +139,15 @@ import sys, numpy as np, gdviz
 from pathlib import Path
 from PySide6.QtCore import QTimer
 from gdviz.scene.scene import Deck
-from gdviz.ui import keeper
-from gdviz.ui.app import application, open_window
+from gdviz.ui.documents import saver
+from gdviz.ui.launch.app import application, open_window
 
-app, keeper._AUTOSAVE_MS = application(), 1
+app, saver._AUTOSAVE_MS = application(), 1
 window = open_window(Deck((gdviz.from_arrays(np.arange(20_000), np.arange(20_000), steps=1),)))
 edit = lambda: window.document.edit("Reseed", lambda scene: scene.replace(seed=scene.seed + 1))
 if sys.argv[1] == "save":
-    window.filing.keeper.saved.connect(lambda path: (edit(), window.filing.keeper.save(path)))
-    window.filing.keeper.save(Path(sys.argv[2]))
+    window.filing.saver.saved.connect(lambda path: (edit(), window.filing.saver.save(path)))
+    window.filing.saver.save(Path(sys.argv[2]))
 else:
     timer = QTimer(interval=1, timeout=edit)
     timer.start()

@@ -73,7 +73,7 @@ def test_changing_one_run_keeps_the_others_and_the_surface(user):
     user.type_into("Step size of run 2", "0.5")
     after = user.settle().frame.results
     assert [a is b for a, b in zip(after.traces, before.traces, strict=True)] == [True, False, True]
-    assert after.relief is before.relief and after.facts is before.facts
+    assert after.contour_map is before.contour_map and after.facts is before.facts
 
 
 def test_by_examples_a_step_of_sgd_is_a_fraction_of_a_batch_step(open_scenes):

@@ -12,7 +12,7 @@ from gdviz.common.interrupt import checkpoint
 from gdviz.common.text import counted
 from gdviz.data.examples import Examples
 from gdviz.data.features import FeatureMap
-from gdviz.engine.course import Course
+from gdviz.engine.plan import RunPlan
 from gdviz.engine.trace import Trace
 from gdviz.files.atomic import replacing
 from gdviz.files.csv_export import BLOCK_CELLS, cells
@@ -53,12 +53,12 @@ class _Page:
     def __init__(self, scene: Scene) -> None:
         self._scene, self._library = scene, Library()
         self._traces = [run.trace for run in Result(scene).runs]
-        self._objective: Objective = self._traces[0].course.objective
+        self._objective: Objective = self._traces[0].plan.objective
         self._solvers: dict[str, str] = {}  # the name of each run's function, by its text
         self._features = ""  # the feature map's name, if the script has one
         if isinstance(self._objective, FitObjective):
             self._objective = fit = object.__new__(_Textbook)
-            vars(fit).update(vars(self._traces[0].course.objective))
+            vars(fit).update(vars(self._traces[0].plan.objective))
             self._add_recipes(fit, fit.train)
 
     def text(self) -> str:
@@ -126,13 +126,13 @@ class _Page:
 
     def _run(self, trace: Trace) -> str:
         """Writes the run's function, unless another run has the same, and gives its call."""
-        library, solver = self._library, trace.course.solver
+        library, solver = self._library, trace.plan.solver
         for keeps_last_step in (False, True):  # only writing the code tells whether it is read
             library.begin_run(keeps_last_step=keeps_last_step)
-            loop = self._loop(trace.course)
+            loop = self._loop(trace.plan)
             if "last_step" not in library.run.names:
                 break
-        for key, first in (("memory", None), ("last_step", trace.course.step_size)):
+        for key, first in (("memory", None), ("last_step", trace.plan.step_size)):
             if name := library.run.names.get(key):
                 loop.insert(0, f"{name} = {first!r}")
                 for function in library.run.functions:
@@ -146,17 +146,17 @@ class _Page:
         settings = "".join(f", {name}={literal(value)}" for name, value in library.settings.items())
         return f"{self._solvers[text]}(start, steps={trace.steps}{settings})"
 
-    def _loop(self, course: Course) -> list[str]:
-        """What `Course.stepper` does, for this one run."""
-        library, solver, f = self._library, course.solver, course.oracle(Oracle)
+    def _loop(self, plan: RunPlan) -> list[str]:
+        """What `RunPlan.stepper` does, for this one run."""
+        library, solver, f = self._library, plan.solver, plan.oracle(Oracle)
         f.objective = f.fit = self._objective  # type: ignore[assignment]
         before, each, r = [], [], library.read(f, "r")
         if solver.feasible_start:
             before.append(f"w = {self._call(f.objective.project)}")
-        if batches := course.batches():
+        if batches := plan.batches():
             f.batch = batches.at(0)
             draw = text_of(library.named(f"{batches.draw.__name__}_order", batches.draw))
-            seed = library.setting("seed", course.seed).spell
+            seed = library.setting("seed", plan.seed).spell
             assert seed
             sizes = library.read(f.objective, "examples"), library.read(f, "batch_size")
             kind = text_of(library.named("Batches", Batches))
@@ -164,7 +164,7 @@ class _Page:
             each.append(f"{library.read(f, 'batch')} = batches.at({r})")
         state = library.name("state", "state", library.run)
         parts: Parts = {0: Known(f)}
-        parts |= {name: library.setting(name, v) for name, v in course.run.parameters.items()}
+        parts |= {name: library.setting(name, v) for name, v in plan.run.parameters.items()}
         w = "w" if solver.built_in else "w.copy()"  # a user's step may work in place
         if solver.state_names:
             before.append(f"{state} = []  # {', '.join(solver.state_names)}")

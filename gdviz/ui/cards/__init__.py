@@ -1,1 +1,1 @@
-"""The four cards of the stage: each is a header of switches over one of its views."""
+"""The four cards: each is a header of switches over one of its views."""

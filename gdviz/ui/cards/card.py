@@ -20,7 +20,7 @@ from gdviz.scene.view import Pane
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, ElidedLabel, IconButton, button, fill
 from gdviz.ui.controls.choices import Choice, Option
-from gdviz.ui.frame import Frame
+from gdviz.ui.playback.frame import Frame
 
 
 class Card(QFrame):

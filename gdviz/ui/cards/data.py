@@ -7,7 +7,7 @@ from gdviz.scene.scene import Scene
 from gdviz.ui.cards.card import Card, PairChoice
 from gdviz.ui.context import Context
 from gdviz.ui.controls.choices import Segments, options
-from gdviz.ui.icons import icon
+from gdviz.ui.style.icons import icon
 from gdviz.ui.views.data.chart import Chart
 from gdviz.ui.views.data.editor import Editor, Tool
 from gdviz.ui.views.data.points import PointsView

@@ -4,8 +4,8 @@ from gdviz.scene.scene import Scene
 from gdviz.ui.cards.card import Card
 from gdviz.ui.context import Context
 from gdviz.ui.controls.choices import Choice, Option, options
-from gdviz.ui.frame import Frame
-from gdviz.ui.icons import icon
+from gdviz.ui.playback.frame import Frame
+from gdviz.ui.style.icons import icon
 from gdviz.ui.views.explain.step import StepView
 from gdviz.ui.views.explain.tables import CoefficientsView, CurvatureView, ExamplesView
 from gdviz.ui.views.explain.verdict import VerdictBox

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu
 
 from gdviz.engine.plane import weight_labels, weight_plane
 from gdviz.ui.cards.card import with_axis
-from gdviz.ui.document import Document
+from gdviz.ui.documents.document import Document
 
 
 def fill_slice_menu(document: Document, menu: QMenu) -> None:

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from gdviz.ui.context import Context
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.icons import icon
+from gdviz.ui.style.icons import icon
 
 Box = TypeVar("Box", bound=QBoxLayout)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
-from gdviz.ui import folders
+from gdviz.ui.documents import folders
 
 
 def show_once(dialog: QDialog, *, modal: bool = False) -> None:

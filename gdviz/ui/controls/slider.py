@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSlider
 
 from gdviz.ui.context import Context
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.theme import faded
+from gdviz.ui.style.theme import faded
 
 POSITIONS = 1000
 _SNAP = 3  # pixels

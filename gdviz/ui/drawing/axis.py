@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from gdviz.common.text import number, superscript
 from gdviz.ui.drawing.mapping import Mapping
-from gdviz.ui.theme import Theme
+from gdviz.ui.style.theme import Theme
 
 
-class Axis(pg.AxisItem):
+class PlotAxis(pg.AxisItem):
     """On a log scale the coordinates are the logarithms."""
 
     def __init__(self, side: str) -> None:

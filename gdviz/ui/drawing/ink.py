@@ -13,8 +13,8 @@ from gdviz.common.arrays import Array, norm
 from gdviz.ui.drawing.crowd import NO_CROWD, Corner
 from gdviz.ui.drawing.geometry import segments, thinned
 from gdviz.ui.drawing.mapping import Mapping
-from gdviz.ui.drawing.marks import Mark, sprite
-from gdviz.ui.theme import Theme, faded
+from gdviz.ui.drawing.marks import Marker, sprite
+from gdviz.ui.style.theme import Theme, faded
 
 Color = str | QColor
 
@@ -72,10 +72,10 @@ class Ink:
     def fill(self, outline: ArrayLike, color: Color) -> None:
         self.painter.fillPath(self.path(outline), QColor(color))
 
-    def marks(self, points: ArrayLike, mark: Mark) -> None:
+    def marks(self, points: ArrayLike, mark: Marker) -> None:
         self.pixel_marks(self.mapping.pixels(points).reshape(-1, 2), mark)
 
-    def pixel_marks(self, pixels: Array, mark: Mark) -> None:
+    def pixel_marks(self, pixels: Array, mark: Marker) -> None:
         if self.exact or len(pixels) < 3:
             room = self.mapping.rect.adjusted(-30, -30, 30, 30)
             for x, y in pixels.tolist():

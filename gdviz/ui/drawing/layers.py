@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from gdviz.common.arrays import Array, Indices
 from gdviz.ui.drawing.ink import Ink
-from gdviz.ui.drawing.marks import Mark
-from gdviz.ui.theme import faded
+from gdviz.ui.drawing.marks import Marker
+from gdviz.ui.style.theme import faded
 
 Paint = Callable[[Ink], None]
 
@@ -73,7 +73,7 @@ class Trail:
         if self.dotted:
             with np.errstate(all="ignore"):
                 apart = np.abs(np.diff(pixels, axis=0)).max(axis=1) > ink.theme.px(3)
-            ink.pixel_marks(pixels[1:][apart], Mark("circle", 2 * self.width + 1, self.color))
+            ink.pixel_marks(pixels[1:][apart], Marker("circle", 2 * self.width + 1, self.color))
 
 
 class TrailLayer:

@@ -8,12 +8,12 @@ from PySide6.QtCore import QPointF, QRectF
 
 from gdviz.common.arrays import Array
 from gdviz.common.lazy import lazy
-from gdviz.engine.surface import Window
+from gdviz.engine.surface import Extent
 
 
 @dataclass(frozen=True)
 class Mapping:
-    window: Window
+    window: Extent
     box: tuple[int, int, int, int]  # left, top, width and height, in pixels
 
     @property
@@ -52,18 +52,18 @@ class Mapping:
         offsets = np.abs(pixels - (left + width / 2, top + height / 2))
         return (offsets[..., 0] <= width / 2 + margin) & (offsets[..., 1] <= height / 2 + margin)
 
-    def zoomed(self, about: QPointF, factor: float) -> Window:
+    def zoomed(self, about: QPointF, factor: float) -> Extent:
         (x, y), ((left, right), (bottom, top)) = self.data(about).tolist(), self.window
         across = x + (left - x) * factor, x + (right - x) * factor
         return across, (y + (bottom - y) * factor, y + (top - y) * factor)
 
-    def panned(self, by: QPointF) -> Window:
+    def panned(self, by: QPointF) -> Extent:
         dx, dy = (self.units * (by.x(), by.y())).tolist()
         (left, right), (bottom, top) = self.window
         return (left - dx, right - dx), (bottom - dy, top - dy)
 
 
-def is_drawable(window: Window) -> bool:
+def is_drawable(window: Extent) -> bool:
     """Whether floating point can still tell this window's pixels apart."""
     return all(
         max(abs(low), abs(high)) < 1e290 and high - low > max(1e-11 * abs(low), 1e-290)

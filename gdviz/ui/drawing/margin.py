@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF
 
 from gdviz.ui.drawing.ink import Ink
-from gdviz.ui.theme import Theme
+from gdviz.ui.style.theme import Theme
 
 
 class MarginLabel(NamedTuple):

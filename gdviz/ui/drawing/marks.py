@@ -12,7 +12,7 @@ Shape = Literal["circle", "triangle", "square", "star", "cross", "diamond"]
 
 
 @dataclass(frozen=True)
-class Mark:
+class Marker:
     shape: Shape
     size: float  # across, in pixels at scale 1
     fill: str | None
@@ -28,7 +28,7 @@ class Mark:
 
 
 @lru_cache(maxsize=256)
-def sprite(mark: Mark, scale: float) -> QPixmap:
+def sprite(mark: Marker, scale: float) -> QPixmap:
     side = 2 * math.ceil((0.7 * mark.size + mark.edge_width) * scale + 1)
     pixmap = QPixmap(side, side)
     pixmap.fill(Qt.GlobalColor.transparent)

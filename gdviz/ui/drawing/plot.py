@@ -11,15 +11,15 @@ from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QWheelEv
 from PySide6.QtWidgets import QGraphicsItem
 
 from gdviz.common.arrays import Array
-from gdviz.engine.surface import Window
+from gdviz.engine.surface import Extent
 from gdviz.ui.context import Context
-from gdviz.ui.drawing.axis import Axis
+from gdviz.ui.drawing.axis import PlotAxis
 from gdviz.ui.drawing.crowd import NO_CROWD, Crowd
 from gdviz.ui.drawing.ink import Ink
 from gdviz.ui.drawing.mapping import Mapping, is_drawable
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.frame import Frame
-from gdviz.ui.theme import faded
+from gdviz.ui.playback.frame import Frame
+from gdviz.ui.style.theme import faded
 
 Drag = Callable[[QPointF], None]
 
@@ -28,7 +28,7 @@ _CLICK_PIXELS = 4
 
 @dataclass(frozen=True)
 class Axes:
-    window: Window
+    window: Extent
     x_title: str
     y_title: str
     log_x: bool = False
@@ -63,7 +63,7 @@ class Plot(pg.PlotWidget):
 
     def __init__(self, context: Context, name: str, title: str) -> None:
         self.frame: Frame | None = None
-        self._x_axis, self._y_axis = Axis("bottom"), Axis("left")
+        self._x_axis, self._y_axis = PlotAxis("bottom"), PlotAxis("left")
         super().__init__(axisItems={"bottom": self._x_axis, "left": self._y_axis}, enableMenu=False)
         self.context, self.document = context, context.document
         self.exact = False  # see Ink
@@ -97,7 +97,7 @@ class Plot(pg.PlotWidget):
     def draw(self, ink: Ink, frame: Frame) -> None:
         raise NotImplementedError
 
-    def navigate(self, window: Window) -> None:
+    def navigate(self, window: Extent) -> None:
         """The user has panned or zoomed."""
 
     def grab_at(self, position: QPointF, button: Qt.MouseButton) -> Drag | None:
@@ -206,7 +206,7 @@ class Plot(pg.PlotWidget):
             max(self.height() - top - theme.px(38), 8),
         )
 
-    def _room_for_numbers(self, window: Window, height: int) -> int:
+    def _room_for_numbers(self, window: Extent, height: int) -> int:
         theme, axis = self.context.theme, self._y_axis
         metrics = QFontMetricsF(theme.font(12))
         texts = [
@@ -294,6 +294,6 @@ class Plot(pg.PlotWidget):
             self._pressed = self._drag = None
             self.document.set_dragging(False)
 
-    def _navigate(self, window: Window) -> None:
+    def _navigate(self, window: Extent) -> None:
         if is_drawable(window):
             self.navigate(window)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage
 from gdviz.scene.scene import Scene
 from gdviz.ui.export.jobs import finish, image, to_file
 from gdviz.ui.export.picture import Picture
-from gdviz.ui.startup import application
+from gdviz.ui.launch.startup import application
 
 __all__ = ["Picture", "export_scene", "render_image"]
 

@@ -16,7 +16,6 @@ from gdviz.live.landscape import shown_window
 from gdviz.scene.edits import with_view
 from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
-from gdviz.ui.background import right_of_way
 from gdviz.ui.context import Context
 from gdviz.ui.controls.dialogs import ask_for_file, show_once
 from gdviz.ui.export import jobs
@@ -25,7 +24,8 @@ from gdviz.ui.export.options import CLIPBOARD, PictureDialog
 from gdviz.ui.export.picture import Picture
 from gdviz.ui.export.slide import Solid
 from gdviz.ui.panels.status_line import StatusLine
-from gdviz.ui.stage import Stage
+from gdviz.ui.playback.lanes import right_of_way
+from gdviz.ui.shell.card_grid import CardGrid
 
 _NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
 
@@ -33,10 +33,10 @@ _NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
 class Exporter(QObject):
     """One export runs at a time."""
 
-    def __init__(self, context: Context, stage: Stage, status: StatusLine) -> None:
+    def __init__(self, context: Context, card_grid: CardGrid, status: StatusLine) -> None:
         super().__init__(context)
         self._context, self._document = context, context.document
-        self._stage, self._status = stage, status
+        self._card_grid, self._status = card_grid, status
         self._lane = context.lane()
         self._job: Job[str] | None = None
         self._doing = ""
@@ -87,7 +87,7 @@ class Exporter(QObject):
             job = partial(jobs.to_file, self._on_screen(), picture=picture, solid=self._solid())
             self._save("animation" if animated else "figure", ending, job)
 
-        dialog = PictureDialog(self._context, self._stage.window(), chosen, animated=animated)
+        dialog = PictureDialog(self._context, self._card_grid.window(), chosen, animated=animated)
         show_once(dialog, modal=True)
 
     def _save(self, what: str, ending: str, write: Callable[[Path], Job[str]]) -> None:
@@ -97,7 +97,7 @@ class Exporter(QObject):
 
         title = _NOT_IN_NAMES.sub("", self._document.scene.title)[:60].strip(" .")
         ask_for_file(
-            self._stage.window(),
+            self._card_grid.window(),
             f"Export {what}",
             [f"{ending[1:].upper()} file (*{ending})"],
             lambda path: self._start(f"Exporting {path.name}…", job(path)),
@@ -107,8 +107,8 @@ class Exporter(QObject):
 
     def _on_screen(self) -> Scene:
         """The scene with the ranges that are showing, which edits may have left as they were."""
-        scene, stage = self._document.scene, self._stage
-        points, frame = stage.data.view("points"), stage.surface.frame
+        scene, card_grid = self._document.scene, self._card_grid
+        points, frame = card_grid.data.view("points"), card_grid.surface.frame
         if points.isVisible() and points.frame:
             x, y = points.mapping.window
             scene = with_view(scene, data_x=x, data_y=y)
@@ -119,7 +119,7 @@ class Exporter(QObject):
         return scene
 
     def _solid(self) -> Solid | None:
-        surface = self._stage.surface
+        surface = self._card_grid.surface
         solid = surface.views.get("3d")
         return solid.picture if solid and solid is surface.shown else None
 

@@ -27,8 +27,8 @@ from gdviz.ui.export import vector
 from gdviz.ui.export.encoders import Gif, Mp4, pixels_of, why_no_mp4
 from gdviz.ui.export.picture import Picture
 from gdviz.ui.export.slide import Slide, Solid
-from gdviz.ui.frame import Frame
-from gdviz.ui.typeset import to_svg
+from gdviz.ui.playback.frame import Frame
+from gdviz.ui.style.typeset import to_svg
 
 T = TypeVar("T")
 Job = Generator[Callable[[], Any], Any, T]

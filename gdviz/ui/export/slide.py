@@ -13,13 +13,13 @@ from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Deck, Scene
 from gdviz.ui.cards.card import Card
 from gdviz.ui.context import Context
-from gdviz.ui.document import Document
+from gdviz.ui.documents.document import Document
 from gdviz.ui.drawing.plot import Plot
 from gdviz.ui.export.picture import Picture
 from gdviz.ui.export.table import draw_table
-from gdviz.ui.frame import Frame
-from gdviz.ui.stage import Stage
-from gdviz.ui.theme import DARK, LIGHT, Theme
+from gdviz.ui.playback.frame import Frame
+from gdviz.ui.shell.card_grid import CardGrid
+from gdviz.ui.style.theme import DARK, LIGHT, Theme
 
 Solid = Callable[[QSize, Frame, float, Theme], QImage]  # the 3D view, at a pixel ratio
 
@@ -28,7 +28,7 @@ _LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
 
 class Slide:
-    """It takes its views, their titles and their places from a stage that is never shown."""
+    """It takes its views, their titles and their places from a card grid that is never shown."""
 
     def __init__(self, scene: Scene, picture: Picture, solid: Solid | None, *, exact: bool) -> None:
         self.scene = scene = _as_pictured(scene, picture)
@@ -42,9 +42,9 @@ class Slide:
         self.flattened = in_3d and not solid and len(scene.start) > 1
         flat = with_view(scene, surface="map") if scene.view.surface == "3d" else scene
         document = Document(Deck((flat,)))
-        self._stage = stage = Stage(Context(document, theme, live=False))
-        document.setParent(stage)
-        self._cards = [card for card in stage.cards if not card.isHidden()]
+        self._card_grid = card_grid = CardGrid(Context(document, theme, live=False))
+        document.setParent(card_grid)
+        self._cards = [card for card in card_grid.cards if not card.isHidden()]
         self._rects: dict[QWidget, QRect] = {}
         self._lay_out()
         for part in self._rects:
@@ -56,13 +56,13 @@ class Slide:
     @property
     def aspect(self) -> float:
         """Of the map, as it was last arranged."""
-        return self._stage.surface.view("map").aspect
+        return self._card_grid.surface.view("map").aspect
 
     def present(self, frame: Frame) -> None:
         self._frame = frame
         for card in self._cards:
             card.present(frame)
-        for remedy in self._stage.explain.verdict.remedies:
+        for remedy in self._card_grid.explain.verdict.remedies:
             remedy.hide()
 
     def image(self) -> QImage:
@@ -90,16 +90,16 @@ class Slide:
 
     def close(self) -> None:
         """At once, since the command line has no event loop to do it later."""
-        self._stage.deleteLater()
-        QCoreApplication.sendPostedEvents(self._stage, QEvent.Type.DeferredDelete)
+        self._card_grid.deleteLater()
+        QCoreApplication.sendPostedEvents(self._card_grid, QEvent.Type.DeferredDelete)
 
     def _lay_out(self) -> None:
-        px, stage = self.theme.px, self._stage
+        px, card_grid = self.theme.px, self._card_grid
         width, height = (int(side / self._zoom) for side in self._picture.size)
         page = QRect(0, 0, width, height).marginsRemoved(QMargins(*[px(6)] * 4))
         self._heading = _cut_top(page, px(32) if self.scene.title else 0)
         self._legend = self._flow_legend(page)
-        grid = stage.layout()
+        grid = card_grid.layout()
         assert grid
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(px(10))
@@ -108,10 +108,10 @@ class Slide:
         for card in self._cards:
             room = card.geometry().marginsRemoved(QMargins(px(6), 0, px(6), 0))
             self._titles[card] = _cut_top(room, px(24))
-            if card is stage.surface:
-                self._rects[stage.surface.formula] = _cut_top(room, px(30))
-            if card is stage.explain:
-                verdict = stage.explain.verdict
+            if card is card_grid.surface:
+                self._rects[card_grid.surface.formula] = _cut_top(room, px(30))
+            if card is card_grid.explain:
+                verdict = card_grid.explain.verdict
                 height = min(verdict.sizeHint().height(), room.height() // 2)
                 self._rects[verdict] = room.adjusted(0, room.height() - height, 0, 0)
                 room.adjust(0, 0, 0, -height - px(4))
@@ -171,7 +171,7 @@ class Slide:
         return {"data": follows, "surface": sweeps, "explain": True}.get(card.pane, False)
 
     def _paint_part(self, painter: QPainter, part: QWidget, rect: QRectF) -> None:
-        if self._solid and part is self._stage.surface.shown:
+        if self._solid and part is self._card_grid.surface.shown:
             ratio = max(painter.device().devicePixelRatioF(), 2.0 if self._exact else 1.0)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QTableView
 
 from gdviz.common.text import counted, number
-from gdviz.ui.theme import Theme
+from gdviz.ui.style.theme import Theme
 
 _SIZES = range(16, 10, -1)
 _PITCH = 1.5  # of rows, in their font's size

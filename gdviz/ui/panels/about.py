@@ -20,7 +20,7 @@ from gdviz.common.licences import components
 from gdviz.common.paths import resource
 from gdviz.common.version import VERSION
 from gdviz.ui.controls.basic import STRETCH, column, fill, label, row
-from gdviz.ui.folders import data_folder
+from gdviz.ui.documents.folders import data_folder
 
 
 class AboutDialog(QDialog):

@@ -26,11 +26,11 @@ from gdviz.objectives.gallery import GALLERY
 from gdviz.scene.edits import with_test_function
 from gdviz.scene.problems import Function
 from gdviz.scene.scene import Scene
-from gdviz.ui.background import Lane, right_of_way
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, button, fill, label, row
 from gdviz.ui.faults import reporting_faults
 from gdviz.ui.panels.thumbnails import Thumbnailer, computed
+from gdviz.ui.playback.lanes import Lane, right_of_way
 
 _ROWS = 3
 _TILE_HEIGHT, _NARROWEST, _WIDEST, _GRID_WIDTH = 212, 190, 270, 970

@@ -31,9 +31,9 @@ from gdviz.files.tables import (
     suggest,
 )
 from gdviz.files.tables.cells import short
-from gdviz.ui.background import Lane
 from gdviz.ui.panels.import_forms import ReadingForm, SelectionForm
 from gdviz.ui.panels.import_preview import TablePreview
+from gdviz.ui.playback.lanes import Lane
 
 _PASTED = "Pasted table"
 _FIRST_FEATURES = 2  # as many as the data view can show

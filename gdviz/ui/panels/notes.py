@@ -1,4 +1,4 @@
-"""The scene's notes, in a strip above the stage."""
+"""The scene's notes, in a strip above the cards."""
 
 from math import ceil
 

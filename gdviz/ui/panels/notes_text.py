@@ -18,8 +18,8 @@ from PySide6.QtWidgets import QTextEdit
 
 from gdviz.ui.context import Context
 from gdviz.ui.panels.notes_maths import MARK, Maths, split_maths
-from gdviz.ui.theme import Theme
-from gdviz.ui.typeset import Formula
+from gdviz.ui.style.theme import Theme
+from gdviz.ui.style.typeset import TypesetMath
 
 _SIZE = 14
 _LEADING = 1.4
@@ -43,10 +43,10 @@ class _Formulas(QPyTextObject):
 
     def __init__(self, page: QTextDocument) -> None:
         super().__init__(page)
-        self.placed: list[Formula] = []
+        self.placed: list[TypesetMath] = []
         self.size = QFontMetricsF(page.defaultFont()).xHeight() / _MATHS_X_HEIGHT
 
-    def insert(self, cursor: QTextCursor, formula: Formula) -> None:
+    def insert(self, cursor: QTextCursor, formula: TypesetMath) -> None:
         # Qt hangs an object below the baseline by its font's descent, so the font is sized to suit.
         style = QTextCharFormat()
         font = cursor.document().defaultFont()
@@ -78,7 +78,7 @@ class _Formulas(QPyTextObject):
         formula.draw(painter, QPointF(box.left(), box.bottom() - descent), size)
         painter.restore()
 
-    def _fitted(self, doc: QTextDocument, style: QTextFormat) -> tuple[Formula, float, int]:
+    def _fitted(self, doc: QTextDocument, style: QTextFormat) -> tuple[TypesetMath, float, int]:
         formula = self.placed[style.intProperty(_PLACE)]
         size = min(self.size, max(doc.textWidth(), 1) / max(formula.size(1).width(), 0.01))
         return formula, size, round(QFontMetricsF(style.toCharFormat().font()).descent())

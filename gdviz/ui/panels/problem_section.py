@@ -28,7 +28,7 @@ from gdviz.ui.controls.basic import (
 )
 from gdviz.ui.controls.choices import HEADING, Choice, Option
 from gdviz.ui.controls.dial import Dial, Setter, Span
-from gdviz.ui.frame import Frame
+from gdviz.ui.playback.frame import Frame
 
 Source = tuple[str, str]  # its kind, and its name among those
 

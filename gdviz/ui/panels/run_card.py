@@ -21,8 +21,8 @@ from gdviz.ui.controls.basic import STRETCH, ElidedLabel, IconButton, button, fi
 from gdviz.ui.controls.choices import HEADING, Choice, Option, options
 from gdviz.ui.controls.dial import Dial, Setter, Span
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.frame import Frame
-from gdviz.ui.icons import icon
+from gdviz.ui.playback.frame import Frame
+from gdviz.ui.style.icons import icon
 
 _SAMPLINGS = options(
     {"random": "Draw at random", "shuffle": "Shuffle each epoch", "cyclic": "Take in order"}
@@ -155,7 +155,7 @@ class RunCard(QWidget):
         ):
             return
         guidance = results.guidance[self._index]
-        self._course_step = results.traces[self._index].course.step_size
+        self._course_step = results.traces[self._index].plan.step_size
         self._marks = guidance.marks if guidance else {}
         self._show_values(scene.runs[self._index], self._look[0])
 

@@ -9,10 +9,10 @@ from gdviz.scene.problems import Function
 from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, button, fill, label, row, turn
-from gdviz.ui.frame import Frame
 from gdviz.ui.panels.model_section import ModelSection
 from gdviz.ui.panels.problem_section import ProblemSection
 from gdviz.ui.panels.run_card import RunCard
+from gdviz.ui.playback.frame import Frame
 
 _WIDTH = 276
 _DRAG_SYNC_MS = 40
@@ -35,7 +35,7 @@ class Sidebar(QScrollArea):
         content.setObjectName("sidebar_content")
         parts = (self.problem, self.model, self._runs, STRETCH)
         self._column = fill(QVBoxLayout(content), *parts, spacing=8, margins=(10, 8, 10, 8))
-        self.strip = QFrame()  # for the window to put under the stage
+        self.strip = QFrame()  # for the window to put under the cards
         self.strip.setObjectName("strip")
         self._strip_row = fill(QHBoxLayout(self.strip), STRETCH, STRETCH, margins=(10, 5, 10, 3))
         self.setWidget(content)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit,
 from gdviz.common.errors import InputError
 from gdviz.ui.controls.basic import label
 from gdviz.ui.controls.numbers import typed_number
-from gdviz.ui.document import Document
+from gdviz.ui.documents.document import Document
 
 
 class StartDialog(QDialog):

@@ -9,7 +9,7 @@ from gdviz.common.text import counted, number
 from gdviz.engine.trace import Trace
 from gdviz.theory.verdict import Verdict
 from gdviz.ui.controls.basic import Steady, button, fill, label
-from gdviz.ui.frame import Frame
+from gdviz.ui.playback.frame import Frame
 
 _NOTE_MS = 9000
 
@@ -117,13 +117,13 @@ def _ending(trace: Trace, safe_step: float | None, verdict: Verdict | None) -> s
     steps = counted(trace.steps, "step")
     advice = (
         f" (safe below α = {number(safe_step)})"
-        if safe_step and safe_step <= trace.course.step_size
+        if safe_step and safe_step <= trace.plan.step_size
         else ""
     )
-    if trace.status == "converged" and trace.course.solver.mistake_driven:
+    if trace.status == "converged" and trace.plan.solver.mistake_driven:
         return f"no mistakes after {steps}"
     if trace.status == "converged":
-        convex = trace.course.objective.convex  # otherwise it may be resting on a saddle
+        convex = trace.plan.objective.convex  # otherwise it may be resting on a saddle
         return f"converged in {steps}" if convex else f"at rest after {steps}"
     if trace.status == "diverged":
         return f"{'undefined' if trace.undefined else 'diverged'} after {steps}{advice}"

@@ -11,12 +11,12 @@ from gdviz.scene.edits import with_view
 from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Deck, Scene
 from gdviz.ui.context import Context
-from gdviz.ui.document import Document
+from gdviz.ui.documents.document import Document
 from gdviz.ui.drawing.ink import Ink
 from gdviz.ui.drawing.mapping import Mapping, is_drawable
 from gdviz.ui.drawing.plot import Plot
-from gdviz.ui.frame import Frame
-from gdviz.ui.theme import Theme
+from gdviz.ui.playback.frame import Frame
+from gdviz.ui.style.theme import Theme
 from gdviz.ui.views.convergence import ConvergenceView
 from gdviz.ui.views.data.points import PointsView
 from gdviz.ui.views.data.predicted import PredictedView

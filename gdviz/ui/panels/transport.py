@@ -10,8 +10,8 @@ from gdviz.ui.controls.basic import Check, IconButton, Steady, fill
 from gdviz.ui.controls.choices import Choice, Option, options
 from gdviz.ui.controls.numbers import NumberBox
 from gdviz.ui.controls.slider import Slider
-from gdviz.ui.frame import Frame
-from gdviz.ui.player import Player
+from gdviz.ui.playback.frame import Frame
+from gdviz.ui.playback.player import Player
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 300, 1000, 10_000, 100_000)
 

@@ -9,19 +9,19 @@ from PySide6.QtCore import QPointF, Qt
 
 from gdviz.common.arrays import Array
 from gdviz.engine.measures import MEASURES
-from gdviz.engine.surface import Window
+from gdviz.engine.surface import Extent
 from gdviz.live.framing import padded
 from gdviz.live.memo import Memo
-from gdviz.scene.view import Axis, Measure
+from gdviz.scene.view import Measure, TimeAxis
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.crowd import along
 from gdviz.ui.drawing.ink import Ink, mixed
 from gdviz.ui.drawing.layers import Trail, TrailLayer
 from gdviz.ui.drawing.margin import MarginLabel, draw_margin_labels, margin_for
-from gdviz.ui.drawing.marks import Mark
+from gdviz.ui.drawing.marks import Marker
 from gdviz.ui.drawing.plot import Axes, Drag, Plot
-from gdviz.ui.frame import Frame
-from gdviz.ui.theme import faded
+from gdviz.ui.playback.frame import Frame
+from gdviz.ui.style.theme import faded
 
 _TITLES = {"steps": "step", "epochs": "epoch", "examples": "examples seen"}
 _MOST_DECADES = 14  # below the start; a gap smaller than that is rounding
@@ -33,7 +33,7 @@ class _Scales:
     """From steps and values to the plot's coordinates."""
 
     measure: Measure
-    axis: Axis
+    axis: TimeAxis
     log_x: bool
     log_y: bool
     examples: int
@@ -106,7 +106,7 @@ class ConvergenceView(Plot):
                 len(trail.steps) - 1 if line.run is None else trail.reached(frame.steps[line.run])
             )
             if last >= 0 and line.run is not None:
-                ink.marks(trail.points[last], Mark("circle", 9, trail.color, theme.card))
+                ink.marks(trail.points[last], Marker("circle", 9, trail.color, theme.card))
             heights = trail.points[: None if frame.reveals else last + 1, 1]
             if line.name and len(heights := heights[~np.isnan(heights)]):
                 labels.append(MarginLabel(heights[-1], line.name, trail.color))
@@ -118,7 +118,7 @@ class ConvergenceView(Plot):
         if results.cloud or results.bounds is not None:
             self.keep_text_off(ink, lines, lambda: along([line.trail.points for line in lines]))
         if (cloud := results.cloud) and frame.reveals:
-            x = scales.x(cloud.steps, results.selected.course.pace.examples_after(cloud.steps))
+            x = scales.x(cloud.steps, results.selected.plan.pace.examples_after(cloud.steps))
             low, high = (np.column_stack([x, scales.y(edge)]) for edge in cloud.band)
             color = theme.run_color(frame.scene.runs[frame.scene.selected].color)
             ink.fill(np.vstack([low, high[::-1]]), faded(color, 0.22))
@@ -132,7 +132,7 @@ class ConvergenceView(Plot):
                     rest = [(x, y), (self.mapping.window[0][1], y)]
                     ink.line(rest, faded(trail.color, 0.6), 1.0, dashed=True)
             elif line.run is None and trail.dotted:
-                ink.marks(trail.points, Mark("diamond", 7, trail.color))
+                ink.marks(trail.points, Marker("diamond", 7, trail.color))
             elif line.run is None:
                 trail.draw(ink, 0, len(trail.steps))
         for note in _notes(frame):
@@ -151,16 +151,14 @@ class ConvergenceView(Plot):
         def trail(
             index: int, steps: Any, y: Array, color: str, width: float, **style: bool
         ) -> Trail:
-            x = scales.x(steps, results.traces[index].course.pace.examples_after(steps))
+            x = scales.x(steps, results.traces[index].plan.pace.examples_after(steps))
             return Trail(steps, np.column_stack([x, y]), color, width, **style)
 
         lines, names, selected = [], scene.run_names, scene.selected
         for i in frame.drawing_order if results.objective.examples else ():
             if curve := results.curves[i]:
                 color = theme.run_color(scene.runs[i].color)
-                width = (
-                    1.6 if results.traces[i].course.stochastic and len(curve.steps) > 400 else 2.6
-                )
+                width = 1.6 if results.traces[i].plan.stochastic and len(curve.steps) > 400 else 2.6
                 lines.append(
                     _Line(trail(i, curve.steps, scales.y(curve.values), color, width), names[i], i)
                 )
@@ -205,7 +203,7 @@ class ConvergenceView(Plot):
         return lines
 
     def _x_of_time(self, frame: Frame, time: int) -> float:
-        pace, clock = frame.results.selected.course.pace, frame.scene.clock
+        pace, clock = frame.results.selected.plan.pace, frame.scene.clock
         steps = pace.steps_by(time, clock)
         return float(
             _Scales.of(frame).x(steps, time if clock == "examples" else pace.examples_after(steps))
@@ -218,7 +216,7 @@ class ConvergenceView(Plot):
     def _scrub(self, position: QPointF) -> None:
         assert self.frame
         scales, scene = _Scales.of(self.frame), self.frame.scene
-        pace, x = self.frame.results.selected.course.pace, self.mapping.data(position)[0]
+        pace, x = self.frame.results.selected.plan.pace, self.mapping.data(position)[0]
         x = (10**x if scales.log_x else x) * (scales.examples if scales.axis == "epochs" else 1)
         on_clock = (scales.axis == "steps") == (scene.clock == "steps")
         if on_clock:
@@ -229,7 +227,7 @@ class ConvergenceView(Plot):
             self.document.seek(pace.steps_by(round(x), "examples"))
 
 
-def _fitted(frame: Frame, scales: _Scales, lines: Sequence[_Line]) -> Window:
+def _fitted(frame: Frame, scales: _Scales, lines: Sequence[_Line]) -> Extent:
     results = frame.results
     with np.errstate(all="ignore"):
         ends, firsts = [], []
@@ -237,9 +235,9 @@ def _fitted(frame: Frame, scales: _Scales, lines: Sequence[_Line]) -> Window:
             early = (
                 results.ended and 2 * results.end < frame.scene.steps and not frame.view.hide_future
             )
-            steps = max(trace.steps if early else trace.course.steps, 10 if early else 1)
-            ends.append(float(scales.x(steps, trace.course.pace.examples_after(steps))))
-            firsts.append(float(scales.x(1, trace.course.pace.examples_after(1))))
+            steps = max(trace.steps if early else trace.plan.steps, 10 if early else 1)
+            ends.append(float(scales.x(steps, trace.plan.pace.examples_after(steps))))
+            firsts.append(float(scales.x(1, trace.plan.pace.examples_after(1))))
     left = min(firsts) if scales.log_x else 0.0
     right = max(*ends, left + 1) if scales.log_x or not max(ends) else max(ends)
     x = left, right + 0.02 * (right - left)  # room for the last dot

@@ -16,7 +16,7 @@ from gdviz.cli import main
 from gdviz.scene.edits import with_view
 from gdviz.ui.export import Picture, export_scene, jobs, render_image
 from gdviz.ui.export.encoders import Gif, pixels_of
-from gdviz.ui.theme import DARK, LIGHT
+from gdviz.ui.style.theme import DARK, LIGHT
 from tests.solvers.problems import data
 
 SVG = "{http://www.w3.org/2000/svg}"

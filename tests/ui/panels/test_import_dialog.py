@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
 
 from gdviz.data.builtin import BUILTIN_DATASETS
 from gdviz.files.tables import Selection, parse_table
-from gdviz.ui.background import Lane
 from gdviz.ui.panels import import_dialog
 from gdviz.ui.panels.import_dialog import ImportDialog
+from gdviz.ui.playback.lanes import Lane
 
 PENGUINS = BUILTIN_DATASETS["penguins"]
 

@@ -3,8 +3,8 @@ import pytest
 from PySide6.QtGui import QColor, QImage
 
 from gdviz.scene.first import welcome_scene
-from gdviz.ui.latex_guard import is_tame
 from gdviz.ui.panels.notes_maths import split_maths
+from gdviz.ui.style.latex_guard import is_tame
 from tests.ui.driver import wait
 
 FORMULA = "\N{OBJECT REPLACEMENT CHARACTER}"

@@ -7,12 +7,12 @@ from gdviz.common.arrays import Array, Indices
 from gdviz.common.lazy import lazy
 from gdviz.data.dataset import Dataset
 from gdviz.data.examples import Examples
-from gdviz.engine.surface import Window
+from gdviz.engine.surface import Extent
 from gdviz.live.framing import padded
 from gdviz.objectives.losses import sigmoid
 from gdviz.scene.problems import Fit
-from gdviz.ui.drawing.marks import Mark
-from gdviz.ui.theme import Theme
+from gdviz.ui.drawing.marks import Marker
+from gdviz.ui.style.theme import Theme
 
 _MOST_SHOWN = 1500
 
@@ -26,14 +26,14 @@ def shown_rows(count: int) -> Indices:
     return np.union1d((scatter * older).astype(np.intp), np.arange(older, count))
 
 
-def example_mark(theme: Theme, label: float | None, count: int, *, hollow: bool = False) -> Mark:
+def example_mark(theme: Theme, label: float | None, count: int, *, hollow: bool = False) -> Marker:
     """Classes differ in shape as well as colour. `label` is None in regression."""
     color = theme.negative if label == -1 else theme.positive
     size = 12.0 if count <= 80 else 9.0 if count <= 160 else 7.0 if count <= 600 else 5.5
     shape = "triangle" if label == -1 else "circle"
     if hollow:
-        return Mark(shape, size - 2, theme.card, color, 1.8)  # type: ignore[arg-type]
-    return Mark(shape, size, color, theme.card, size / 10)  # type: ignore[arg-type]
+        return Marker(shape, size - 2, theme.card, color, 1.8)  # type: ignore[arg-type]
+    return Marker(shape, size, color, theme.card, size / 10)  # type: ignore[arg-type]
 
 
 class Chart:
@@ -65,7 +65,7 @@ class Chart:
             return names[0], f"probability of {self.data.classes[1]}"
         return names[0], "score w·x" if self.fit.classifies else self.data.target
 
-    def fitted_window(self) -> Window:
+    def fitted_window(self) -> Extent:
         x, y = padded(self.points[:, 0]), padded(self.points[:, 1])
         if self.fit.classifies and not self.is_pair:
             if len(self.rows) < 10:  # leave room to see the sigmoid's shape
@@ -92,7 +92,7 @@ class Chart:
 class Predictions:
     """A model's scores over a window. Features that are not shown stand at their mean."""
 
-    def __init__(self, chart: Chart, train: Examples, window: Window) -> None:
+    def __init__(self, chart: Chart, train: Examples, window: Extent) -> None:
         self._chart, self._train = chart, train
         self.xs = np.linspace(*window[0], 72 if chart.is_pair else 240)
         self.ys = np.linspace(*window[1], 56) if chart.is_pair else np.zeros(1)

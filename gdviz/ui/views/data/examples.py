@@ -7,9 +7,9 @@ from gdviz.data.examples import Examples
 from gdviz.objectives.fit import FitObjective
 from gdviz.scene.problems import Fit
 from gdviz.ui.drawing.ink import Ink, mixed
-from gdviz.ui.drawing.marks import Mark
-from gdviz.ui.frame import Frame
-from gdviz.ui.theme import faded
+from gdviz.ui.drawing.marks import Marker
+from gdviz.ui.playback.frame import Frame
+from gdviz.ui.style.theme import faded
 from gdviz.ui.views.data.chart import example_mark, shown_rows
 
 
@@ -35,17 +35,17 @@ class ShownExamples:
             color = faded(ink.theme.run_color(frame.scene.runs[frame.scene.selected].color), 0.45)
             ink.marks(
                 points[batch],
-                Mark("circle", self._size(ink) + 17, color.name(color.NameFormat.HexArgb)),
+                Marker("circle", self._size(ink) + 17, color.name(color.NameFormat.HexArgb)),
             )
 
     def draw_rings(self, ink: Ink, frame: Frame, points: Array, scores: Array) -> None:
         """Around mistakes, and around the example under the pointer."""
         size = self._size(ink)
         if self.classifies:
-            ring = Mark("circle", 1.75 * size, None, ink.theme.ink, 1.3 if size > 6 else 0.7)
+            ring = Marker("circle", 1.75 * size, None, ink.theme.ink, 1.3 if size > 6 else 0.7)
             ink.marks(points[~(scores * self.y > 0) & ~self.held_out], ring)
         if frame.hovered is not None:
-            ring = Mark("circle", size + 14, None, ink.theme.accent, 2.5)
+            ring = Marker("circle", size + 14, None, ink.theme.accent, 2.5)
             ink.marks(points[self.rows == frame.hovered], ring)
 
     def draw_captions(self, ink: Ink) -> None:

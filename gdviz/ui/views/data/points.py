@@ -6,17 +6,17 @@ from PySide6.QtGui import QMouseEvent
 
 from gdviz.common.arrays import Array
 from gdviz.common.text import counted
-from gdviz.engine.surface import Window
+from gdviz.engine.surface import Extent
 from gdviz.live.framing import with_aspect
 from gdviz.live.memo import Memo
 from gdviz.objectives.losses import sigmoid
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.ink import Ink, color_table, mixed
 from gdviz.ui.drawing.layers import Layer
-from gdviz.ui.drawing.marks import Mark
+from gdviz.ui.drawing.marks import Marker
 from gdviz.ui.drawing.plot import Axes, Drag, Plot
-from gdviz.ui.frame import Frame
-from gdviz.ui.theme import faded
+from gdviz.ui.playback.frame import Frame
+from gdviz.ui.style.theme import faded
 from gdviz.ui.views.data.chart import Chart, Predictions
 from gdviz.ui.views.data.editor import BRUSH, Editor
 from gdviz.ui.views.data.examples import ShownExamples, fit_of
@@ -43,7 +43,7 @@ class PointsView(Plot):
             x, y = with_aspect((x, y), aspect)
         return Axes((frame.view.data_x or x, frame.view.data_y or y), *chart.titles)
 
-    def navigate(self, window: Window) -> None:
+    def navigate(self, window: Extent) -> None:
         self.document.set_view(data_x=window[0], data_y=window[1])
 
     def draw(self, ink: Ink, frame: Frame) -> None:
@@ -138,14 +138,14 @@ class PointsView(Plot):
                 for side in (-1.0, 1.0):
                     ink.line(model.level(w, side), theme.muted, 1.0, dashed=True)
             support = np.isin(chart.rows, fitted[1].data_rows[margin.support])
-            ink.marks(chart.points[support], Mark("diamond", 24, None, theme.ink, 1.6))
+            ink.marks(chart.points[support], Marker("diamond", 24, None, theme.ink, 1.6))
             ink.caption("Diamonds: the support vectors of the max margin")
 
     def _draw_pointer(self, ink: Ink) -> None:
         if self._pointer is not None and (self._moving or self.editor.tool != "place"):
             size = 26 if self._moving else 2 * BRUSH
             at = np.array([[self._pointer.x(), self._pointer.y()]])
-            ink.pixel_marks(at, Mark("circle", size, None, ink.theme.accent, 1.5))
+            ink.pixel_marks(at, Marker("circle", size, None, ink.theme.accent, 1.5))
 
     def grab_at(self, position: QPointF, button: Qt.MouseButton) -> Drag | None:
         if not (drag := self.editor.grab_at(position, button)):

@@ -9,7 +9,7 @@ from gdviz.live.memo import Memo
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.ink import Ink
 from gdviz.ui.drawing.plot import Axes, Plot
-from gdviz.ui.frame import Frame
+from gdviz.ui.playback.frame import Frame
 from gdviz.ui.views.data.examples import ShownExamples, fit_of
 
 

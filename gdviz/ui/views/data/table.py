@@ -14,7 +14,7 @@ from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
 from gdviz.ui.controls.numbers import typed_number
-from gdviz.ui.frame import Frame
+from gdviz.ui.playback.frame import Frame
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

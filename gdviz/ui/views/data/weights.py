@@ -11,9 +11,9 @@ from gdviz.ui.context import Context
 from gdviz.ui.drawing.ink import Ink, mixed
 from gdviz.ui.drawing.layers import Trail, TrailLayer
 from gdviz.ui.drawing.margin import MarginLabel, draw_margin_labels, margin_for
-from gdviz.ui.drawing.marks import Mark
+from gdviz.ui.drawing.marks import Marker
 from gdviz.ui.drawing.plot import Axes, Plot
-from gdviz.ui.frame import Frame
+from gdviz.ui.playback.frame import Frame
 
 _MOST_NAMED = 10
 _MOST_POINTS = 6000
@@ -34,7 +34,7 @@ class WeightsView(Plot):
         span = span or self._memo.keep("span", key, padded(values))
         widest = [f"{label} = −0.000" for label in self._labels(frame)]
         margin = min(margin_for(theme, widest), self.width() * 2 // 5)
-        window = (0.0, max(trace.course.steps, 1)), span
+        window = (0.0, max(trace.plan.steps, 1)), span
         return Axes(
             window,
             "step",
@@ -54,10 +54,10 @@ class WeightsView(Plot):
                 trail.draw_ahead(on)
 
         self._layer.draw(ink, (trails, frame.reveals), still, [(trail, step) for trail in trails])
-        ink.marks(np.column_stack([np.full(len(w), step), w]), Mark("circle", 7, trails[0].color))
+        ink.marks(np.column_stack([np.full(len(w), step), w]), Marker("circle", 7, trails[0].color))
         zero = np.flatnonzero(w == 0)
         if len(zero) and step:
-            ink.marks([(step, 0.0)], Mark("circle", 13, ink.theme.card, ink.theme.ink, 2.0))
+            ink.marks([(step, 0.0)], Marker("circle", 13, ink.theme.card, ink.theme.ink, 2.0))
             ink.caption(f"Exactly 0: {len(zero)} of {counted(len(w), 'weight')}", (0, 0))
         named = np.argsort(-np.abs(frame.results.selected.w[-1]), kind="stable")[:_MOST_NAMED]
         names = self._labels(frame)

@@ -12,8 +12,8 @@ from gdviz.live.moment import Moment
 from gdviz.theory.arithmetic import WorkedLine
 from gdviz.ui.context import Context
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.frame import Frame
-from gdviz.ui.typeset import Formula
+from gdviz.ui.playback.frame import Frame
+from gdviz.ui.style.typeset import TypesetMath
 
 Row = tuple[float, str]  # an indent, and text
 
@@ -77,7 +77,7 @@ class StepView(QWidget):
         theme, typesetter = self._context.theme, self._context.typesetter
         typeset = (typesetter.formula(line.latex, theme.ink) for line in moment.lines if line.latex)
         rules = [rule for rule in typeset if rule]
-        size, rules, rows = self._fit(rules, (moment.course.solver.name, len(moment.w)))
+        size, rules, rows = self._fit(rules, (moment.plan.solver.name, len(moment.w)))
         places, top = self._flow(rules, size * _RULE_TO_TEXT)
         self._draw_rules(painter, rules, places, size * _RULE_TO_TEXT, top)
         painter.setFont(theme.font(size / theme.scale))
@@ -90,7 +90,9 @@ class StepView(QWidget):
         if top + painter.fontMetrics().height() <= self.height():
             painter.drawText(QPointF(0, top + painter.fontMetrics().ascent() + 2), self.summary())
 
-    def _fit(self, rules: list[Formula], subject: object) -> tuple[int, list[Formula], list[Row]]:
+    def _fit(
+        self, rules: list[TypesetMath], subject: object
+    ) -> tuple[int, list[TypesetMath], list[Row]]:
         """The most detail, then the largest font. Both only ever fall, or it would jitter."""
         theme = self._context.theme
         key = subject, len(rules), self.size(), theme
@@ -114,7 +116,7 @@ class StepView(QWidget):
             if size < max(theme.px(_LEGIBLE), _SMALLEST + 1) and detail and len(lines) > 1:
                 detail, size = detail - 1, largest
 
-    def _flow(self, rules: Sequence[Formula], size: float) -> tuple[list[QPointF], float]:
+    def _flow(self, rules: Sequence[TypesetMath], size: float) -> tuple[list[QPointF], float]:
         """Where each rule's baseline starts when they wrap like words, and the height they take."""
         places, x, row = [], 0.0, 0
         for rule in rules:
@@ -127,7 +129,7 @@ class StepView(QWidget):
     def _draw_rules(
         self,
         painter: QPainter,
-        rules: Sequence[Formula],
+        rules: Sequence[TypesetMath],
         places: Sequence[QPointF],
         size: float,
         height: float,

@@ -13,7 +13,7 @@ from gdviz.objectives.fit import FitObjective
 from gdviz.theory.contributions import MOST_EXAMPLES
 from gdviz.ui.context import Context
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.frame import Frame
+from gdviz.ui.playback.frame import Frame
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

@@ -10,7 +10,7 @@ from gdviz.theory.verdict import Verdict
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, button, fill
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.frame import Frame
+from gdviz.ui.playback.frame import Frame
 
 _GOOD = ("converged", "converging")
 _HEIGHT = 76

@@ -13,14 +13,14 @@ from gdviz.live.moment import Moment
 from gdviz.objectives.fit import FitObjective
 from gdviz.ui.drawing.geometry import ellipse
 from gdviz.ui.drawing.ink import Ink
-from gdviz.ui.drawing.marks import Mark
+from gdviz.ui.drawing.marks import Marker
 
 _POINTS = ("at", "g", "u", "p", "scale", "vertex", "unprojected")
 
 
 def _drawable(record: StepRecord) -> dict[str, Any]:
     """A solver may use any of these names for something else, such as its state or a number."""
-    known, size = record.quantities, record.course.objective.dimension
+    known, size = record.quantities, record.plan.objective.dimension
     shapes = dict.fromkeys(_POINTS, (size,)) | {"hessian": (size, size)}
     return {
         name: known[name]
@@ -53,16 +53,16 @@ class Arrows:
         if "scale" in known:
             self._scales(known["scale"])
         for trial in known.get("rejected", ())[-12:]:
-            ink.marks(self._place(trial), Mark("cross", 9, None, theme.error, 2.0))
+            ink.marks(self._place(trial), Marker("cross", 9, None, theme.error, 2.0))
         if known.get("rejected"):
             ink.label(self._place(known["rejected"][-1]), "rejected", theme.error, 12)
         self._waypoint(known.get("vertex"), "best corner")
         self._waypoint(known.get("unprojected"), "before projection")
         self._waypoint(
             known.get("p"),
-            "before prox" if self._moment.course.objective.l1 else "before projection",
+            "before prox" if self._moment.plan.objective.l1 else "before projection",
         )
-        ink.marks(self._place(known["w_next"]), Mark("circle", 9, theme.card, self._color, 2.0))
+        ink.marks(self._place(known["w_next"]), Marker("circle", 9, theme.card, self._color, 2.0))
 
     def _place(self, w: Array) -> Array:
         """With one weight, arrows run level with the iterate."""
@@ -75,7 +75,7 @@ class Arrows:
         self._ink.arrow(self._place(start), self._place(end), color, label, dashed=dashed)
 
     def _gradients(self, foot: Array) -> None:
-        known, course, theme = self._known, self._moment.course, self._ink.theme
+        known, plan, theme = self._known, self._moment.plan, self._ink.theme
         g, step, label = known["g"], known["alpha"], "−αg"
         if known.keys() & {"scale", "hessian", "estimate", "vertex", "g_j"}:
             # These methods do not step by αg, so show its direction at the length of their move.
@@ -85,9 +85,9 @@ class Arrows:
             foot, foot - step * g, theme.ink, f"{label} (batch)" if self._batched else label
         )
         if self._batched:
-            objective = course.objective
+            objective = plan.objective
             summed = isinstance(objective, FitObjective) and not objective.mean
-            share = course.pace.batch / objective.examples if summed else 1.0
+            share = plan.pace.batch / objective.examples if summed else 1.0
             full = foot - step * share * self._moment.gradient
             self._arrow(foot, full, theme.muted, "full gradient", dashed=True)
 
@@ -107,7 +107,7 @@ class Arrows:
         if point is not None and not np.array_equal(point, after):
             ink, theme = self._ink, self._ink.theme
             ink.line([self._place(point), self._place(after)], theme.ink, 1.4, dashed=True)
-            ink.marks(self._place(point), Mark("diamond", 9, theme.card, theme.ink, 1.6))
+            ink.marks(self._place(point), Marker("diamond", 9, theme.card, theme.ink, 1.6))
             ink.label(self._place(point), label, theme.ink, 12)
 
     def _quadratic_model(self, hessian: Array) -> None:

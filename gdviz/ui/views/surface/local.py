@@ -8,11 +8,11 @@ from gdviz.engine.plane import Plane
 from gdviz.live.moment import Moment
 from gdviz.live.results import Facts
 from gdviz.ui.drawing.ink import Ink
-from gdviz.ui.drawing.marks import Mark
+from gdviz.ui.drawing.marks import Marker
 
 
 def _slope(moment: Moment) -> float:
-    objective = moment.course.objective
+    objective = moment.plan.objective
     return float((moment.gradient + objective.l1 * objective.penalized * np.sign(moment.w))[0])
 
 
@@ -26,7 +26,7 @@ def draw_tangent(ink: Ink, moment: Moment) -> None:
 def draw_upper_model(ink: Ink, moment: Moment, facts: Facts | None, color: str) -> None:
     """The parabola of curvature 1/α, whose lowest point is the next iterate of plain descent."""
     assert moment.record
-    known, course = moment.record.quantities, moment.course
+    known, plan = moment.record.quantities, moment.plan
     alpha, slope = known["alpha"], _slope(moment)
     if not np.allclose(known["w_next"], moment.w - alpha * slope, rtol=1e-9, atol=0) or not alpha:
         ink.caption(
@@ -39,9 +39,9 @@ def draw_upper_model(ink: Ink, moment: Moment, facts: Facts | None, color: str) 
     landing = np.array([known["w_next"][0], moment.loss - alpha * slope**2 / 2])
     foot = np.array([landing[0], ink.mapping.window[1][0]])
     ink.line([landing, foot], color, 1.2, dashed=True)
-    ink.marks(landing, Mark("diamond", 10, color, ink.theme.card))
+    ink.marks(landing, Marker("diamond", 10, color, ink.theme.card))
     ink.label(landing, "next", color, 12)
-    above = facts and facts.L and alpha * facts.L <= 1 + 1e-12 and not course.objective.l1
+    above = facts and facts.L and alpha * facts.L <= 1 + 1e-12 and not plan.objective.l1
     ink.caption("The step minimises this parabola", color=color)
     if above:
         ink.caption("With α ≤ 1/L it lies above the loss", color=color)

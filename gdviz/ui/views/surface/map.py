@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from gdviz.common.arrays import Array
 from gdviz.common.text import number
 from gdviz.engine.measures import sampled_steps
-from gdviz.engine.surface import Window
+from gdviz.engine.surface import Extent
 from gdviz.live.curves import MOST_SAMPLES
 from gdviz.live.landscape import shown_window
 from gdviz.live.memo import Memo
@@ -17,9 +17,9 @@ from gdviz.ui.context import Context
 from gdviz.ui.drawing.crowd import along
 from gdviz.ui.drawing.ink import Ink, mixed
 from gdviz.ui.drawing.layers import Trail, TrailLayer
-from gdviz.ui.drawing.marks import Mark
+from gdviz.ui.drawing.marks import Marker
 from gdviz.ui.drawing.plot import Axes, Drag, Plot
-from gdviz.ui.frame import Frame
+from gdviz.ui.playback.frame import Frame
 from gdviz.ui.views.surface.arrows import Arrows
 from gdviz.ui.views.surface.local import draw_hessian_axes, draw_tangent, draw_upper_model
 from gdviz.ui.views.surface.scenery import draw_goals, draw_scenery, place
@@ -40,7 +40,7 @@ class MapView(Plot):
         across, up = (*results.plane.labels, frame.view.letter)[:2]
         return Axes(window, across, up)
 
-    def navigate(self, window: Window) -> None:
+    def navigate(self, window: Extent) -> None:
         self.document.set_view(surface_x=window[0], surface_y=window[1])
 
     def draw(self, ink: Ink, frame: Frame) -> None:
@@ -54,12 +54,12 @@ class MapView(Plot):
             reached.append((average, frame.steps[frame.scene.selected]))
 
         def busy() -> Array:
-            relief, lines = results.relief, [trail.points for trail in trails]
-            if len(relief.ys) == 1:
-                lines.append(np.column_stack([relief.xs, relief.values[0]])[::4])
+            contour_map, lines = results.contour_map, [trail.points for trail in trails]
+            if len(contour_map.ys) == 1:
+                lines.append(np.column_stack([contour_map.xs, contour_map.values[0]])[::4])
             return along([*lines, np.repeat(lines[0][:1], 8, axis=0)])
 
-        self.keep_text_off(ink, (trails, results.relief), busy)
+        self.keep_text_off(ink, (trails, results.contour_map), busy)
 
         def still(on: Ink) -> None:
             if len(results.plane.axes) == 1:
@@ -69,7 +69,14 @@ class MapView(Plot):
                 trail.draw_ahead(on)
 
         extras = results.cloud, id(results.path), id(results.max_margin), frame.view.ghosts
-        key = results.relief, results.objective, trails, extras, frame.view.overlays, frame.reveals
+        key = (
+            results.contour_map,
+            results.objective,
+            trails,
+            extras,
+            frame.view.overlays,
+            frame.reveals,
+        )
         self._layer.draw(ink, key, still, reached)
         start = trails[0].points[0] if len(trails[0].points) else np.full(2, np.nan)
         heads = self._heads(frame, trails)
@@ -78,16 +85,16 @@ class MapView(Plot):
         self._draw_captions(ink, frame)
         self._draw_moment(ink, frame)
         if not ink.pointer_to(start, theme.muted, "start"):
-            ink.marks(start, Mark("square", 13, theme.card, theme.ink, 2.0))
+            ink.marks(start, Marker("square", 13, theme.card, theme.ink, 2.0))
         for index in frame.drawing_order:
             if not ink.pointer_to(heads[index], trails[index].color):
                 size = 11 if frame.steps[index] else 7
                 ink.marks(
-                    heads[index], Mark("circle", size + 2, trails[index].color, theme.card, 1.6)
+                    heads[index], Marker("circle", size + 2, trails[index].color, theme.card, 1.6)
                 )
         if average:
             end = average.points[average.reached(frame.steps[frame.scene.selected])]
-            ink.marks(end, Mark("diamond", 10, average.color, theme.card))
+            ink.marks(end, Marker("diamond", 10, average.color, theme.card))
             ink.label(end, "average", average.color, 12)
         draw_goals(ink, frame)
         ink.label(start, "start (drag)" if self.interactive else "start", theme.ink)
@@ -100,7 +107,7 @@ class MapView(Plot):
         def build() -> Trail:
             steps = heights.steps if heights else sampled_steps(trace.steps, MOST_SAMPLES)
             points = place(frame, trace.w[steps], heights.values if heights else None)
-            blob = trace.course.stochastic and trace.course.steps > _MOST_BOLD
+            blob = trace.plan.stochastic and trace.plan.steps > _MOST_BOLD
             return Trail(steps, points, color, 1.1 if blob else 2.6, dotted=not blob)
 
         key = trace, heights, results.plane.axes.tobytes(), color

@@ -5,42 +5,42 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainterPath
 
 from gdviz.common.arrays import Array, Mask, norm, norms
-from gdviz.live.relief import Relief
+from gdviz.live.contour_map import ContourMap
 from gdviz.objectives.constraints import Box, L1Ball
 from gdviz.ui.drawing.geometry import ellipse, joined
 from gdviz.ui.drawing.ink import Ink, color_table
-from gdviz.ui.drawing.marks import Mark
-from gdviz.ui.frame import Frame
-from gdviz.ui.theme import faded
+from gdviz.ui.drawing.marks import Marker
+from gdviz.ui.playback.frame import Frame
+from gdviz.ui.style.theme import faded
 
 
 def place(frame: Frame, w: Array, values: Array | None = None) -> Array:
     """Where weights are drawn. With one weight that is on the curve, at `values` if given."""
-    relief = frame.results.relief
+    contour_map = frame.results.contour_map
     coordinates = frame.results.plane.coordinates(np.atleast_2d(w))
     if coordinates.shape[1] == 2:
         return coordinates
     if values is None:
-        values = np.interp(coordinates[:, 0], relief.xs, relief.values[0])
+        values = np.interp(coordinates[:, 0], contour_map.xs, contour_map.values[0])
     return np.column_stack([coordinates, values])
 
 
 def draw_scenery(ink: Ink, frame: Frame) -> None:
-    results, relief, theme = frame.results, frame.results.relief, ink.theme
-    if len(relief.ys) == 1:
-        ink.line(np.column_stack([relief.xs, relief.values[0]]), theme.accent, 2.6)
+    results, contour_map, theme = frame.results, frame.results.contour_map, ink.theme
+    if len(contour_map.ys) == 1:
+        ink.line(np.column_stack([contour_map.xs, contour_map.values[0]]), theme.accent, 2.6)
     else:
-        ink.image(relief.tones, color_table(*theme.heights), relief.xs, relief.ys)
-        ink.line(joined(relief.contours), faded(theme.ink, 0.27), 0)
+        ink.image(contour_map.tones, color_table(*theme.heights), contour_map.xs, contour_map.ys)
+        ink.line(joined(contour_map.contours), faded(theme.ink, 0.27), 0)
         if "field" in frame.view.overlays:
-            _draw_field(ink, relief)
+            _draw_field(ink, contour_map)
     _draw_constraint(ink, frame)
     for ghost in frame.view.ghosts:
         if len(ghost.w[0]) == results.objective.dimension:
             heights = np.array(dict(ghost.curves).get("loss", [None] * len(ghost.w)), dtype=float)
             points, color = place(frame, np.array(ghost.w), heights), theme.run_color(ghost.color)
             ink.line(points, faded(color, 0.6), 2.0, dashed=True)
-            ink.marks(points[-1], Mark("circle", 9, None, color, 1.8))
+            ink.marks(points[-1], Marker("circle", 9, None, color, 1.8))
     if not frame.reveals:
         return
     if results.cloud:
@@ -50,7 +50,7 @@ def draw_scenery(ink: Ink, frame: Frame) -> None:
         points = place(frame, results.path[2])
         ink.line(points, theme.ink, 2.0, dashed=True)
         ink.caption(f"Dashed: the minimiser for each {results.path[0].upper()} penalty")
-    if results.max_margin and "margin" in frame.view.overlays and len(relief.ys) > 1:
+    if results.max_margin and "margin" in frame.view.overlays and len(contour_map.ys) > 1:
         direction = results.plane.coordinates(results.max_margin.direction)
         ray = np.outer(
             [0, 4 * np.abs(ink.mapping.window).max() / (norm(direction) or 1)], direction
@@ -65,7 +65,7 @@ def draw_goals(ink: Ink, frame: Frame) -> None:
     if not facts or not frame.reveals:
         return
     if not facts.exact:
-        ink.marks(place(frame, facts.local_minima[facts.tied : 64]), Mark("star", 9, theme.muted))
+        ink.marks(place(frame, facts.local_minima[facts.tied : 64]), Marker("star", 9, theme.muted))
     if facts.tied > 1:
         ink.marks(place(frame, facts.local_minima[: facts.tied]), _star(theme.ink, theme.card))
         ink.caption(f"Stars: {facts.tied} equally low minima, the best found")
@@ -77,8 +77,8 @@ def draw_goals(ink: Ink, frame: Frame) -> None:
         _goal(ink, place(frame, facts.minimizer, np.array([facts.minimum]))[0], theme.ink, name)
 
 
-def _star(color: str, edge: str) -> Mark:
-    return Mark("star", 15, color, edge, 1.0)
+def _star(color: str, edge: str) -> Marker:
+    return Marker("star", 15, color, edge, 1.0)
 
 
 def _goal(ink: Ink, point: Array, color: str, name: str) -> None:
@@ -88,20 +88,20 @@ def _goal(ink: Ink, point: Array, color: str, name: str) -> None:
         ink.label(point, name, color, 14)
 
 
-def _draw_field(ink: Ink, relief: Relief) -> None:
+def _draw_field(ink: Ink, contour_map: ContourMap) -> None:
     """Arrows straight downhill, longer where it is steeper."""
     pitch, rect = ink.theme.px(34), ink.mapping.rect
     counts = max(int(rect.height() // pitch), 2), max(int(rect.width() // pitch), 2)
     rows, columns = (
         ((np.arange(count) + 0.5) * size / count).astype(int)
-        for count, size in zip(counts, relief.values.shape, strict=True)
+        for count, size in zip(counts, contour_map.values.shape, strict=True)
     )
-    spacings = np.diff(relief.ys).mean(), np.diff(relief.xs).mean()
-    up, right = np.array(np.gradient(relief.values, *spacings))
+    spacings = np.diff(contour_map.ys).mean(), np.diff(contour_map.xs).mean()
+    up, right = np.array(np.gradient(contour_map.values, *spacings))
     chosen = np.ix_(rows, columns)
     moves = -np.column_stack([right[chosen].ravel(), up[chosen].ravel()]) / ink.mapping.units
     feet = np.column_stack(
-        [np.tile(relief.xs[columns], len(rows)), np.repeat(relief.ys[rows], len(columns))]
+        [np.tile(contour_map.xs[columns], len(rows)), np.repeat(contour_map.ys[rows], len(columns))]
     )
     sizes = norms(moves)
     usable = np.isfinite(sizes) & (sizes > 0)

@@ -12,8 +12,8 @@ from gdviz.live.landscape import shown_window
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.mapping import is_drawable
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.frame import Frame
-from gdviz.ui.theme import Theme
+from gdviz.ui.playback.frame import Frame
+from gdviz.ui.style.theme import Theme
 from gdviz.ui.views.surface.scenery import place
 from gdviz.ui.views.surface.solid_camera import USUAL_ANGLES
 from gdviz.ui.views.surface.solid_painter import SolidPainter

@@ -6,9 +6,9 @@ from PySide6.QtGui import QColor, QFontMetricsF
 
 from gdviz.common.arrays import Array, norm
 from gdviz.common.text import number
-from gdviz.ui.drawing.axis import Axis
+from gdviz.ui.drawing.axis import PlotAxis
 from gdviz.ui.drawing.ink import Ink
-from gdviz.ui.theme import Theme, faded
+from gdviz.ui.style.theme import Theme, faded
 from gdviz.ui.views.surface.solid_camera import Sight
 from gdviz.ui.views.surface.solid_terrain import LOWEST, TOP, Terrain
 
@@ -19,7 +19,7 @@ RING = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0
 
 class BoxAxes:
     def __init__(self) -> None:
-        self._floor_axis, self._height_axis = Axis("bottom"), Axis("left")
+        self._floor_axis, self._height_axis = PlotAxis("bottom"), PlotAxis("left")
 
     def draw(self, ink: Ink, terrain: Terrain, sight: Sight, names: tuple[str, ...]) -> None:
         corners = np.column_stack([RING * terrain.half, np.zeros(5)])
@@ -79,7 +79,7 @@ class BoxAxes:
             _write(ink, pixel - (theme.px(7), 0), np.array([-1, 0]), text, theme.muted, 12)
 
 
-def _ticks(axis: Axis, theme: Theme, low: float, high: float, length: float) -> Ticks:
+def _ticks(axis: PlotAxis, theme: Theme, low: float, high: float, length: float) -> Ticks:
     """At least two, where there is a range at all."""
     axis.configure(theme, "", 0, log=False, whole=False)
     ticks: Ticks = []

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QRadialGradient
 from gdviz.common.arrays import Array, Indices, Mask, norm
 from gdviz.ui.drawing.ink import Ink, mixed
 from gdviz.ui.drawing.layers import Trail
-from gdviz.ui.drawing.marks import Mark
-from gdviz.ui.theme import faded
+from gdviz.ui.drawing.marks import Marker
+from gdviz.ui.style.theme import faded
 from gdviz.ui.views.surface.solid_camera import Sight
 from gdviz.ui.views.surface.solid_terrain import TOP, Terrain
 
@@ -30,7 +30,7 @@ class SolidTrail(Trail):
         ink.pixel_line(self.on_floor[some], mixed(ink.theme.card, self.color, 0.5), self.width / 2)
         ink.pixel_line(self.behind[some], faded(self.color, _BEHIND), self.width / 2)
         ink.pixel_line(self.points[some], self.color, self.width)
-        dot = Mark("circle", 1.9 * self.width, self.color)
+        dot = Marker("circle", 1.9 * self.width, self.color)
         ink.pixel_marks(self.points[some][self.dots[some]], dot)
 
 
@@ -62,12 +62,12 @@ class Scenery:
         ink.pixel_line(behind, faint, width / 2, dashed=dashed)
         ink.pixel_line(shown, color, width, dashed=dashed)
 
-    def marks(self, ink: Ink, coordinates: Array, mark: Mark) -> None:
+    def marks(self, ink: Ink, coordinates: Array, mark: Marker) -> None:
         """Those that are in sight."""
         points = self.terrain.lifted(self.terrain.across(coordinates))
         ink.pixel_marks(self.sight.split(points[points[:, 2] <= TOP])[0], mark)
 
-    def landmark(self, ink: Ink, coordinates: Array, mark: Mark, color: str) -> Array:
+    def landmark(self, ink: Ink, coordinates: Array, mark: Marker, color: str) -> Array:
         """Draws it, or points to it. Gives its pixel."""
         point, pixel = self._locate(ink, coordinates, color)
         if point is not None:
@@ -84,7 +84,7 @@ class Scenery:
         foot = point * (1, 1, 0)
         plumb = self.sight.split(np.linspace(point, foot, 48))[0][3:]
         ink.pixel_line(plumb, faded(color, 0.8), 1.2, dashed=True)
-        ink.pixel_marks(plumb[-1:], Mark("circle", 6, color))
+        ink.pixel_marks(plumb[-1:], Marker("circle", 6, color))
         centre, radius = QPointF(*pixel), size * theme.scale / 2
         shine = QRadialGradient(centre, radius, centre - QPointF(0.35, 0.45) * radius)
         for stop, toward, share in ((0, "white", 0.75), (0.4, color, 0), (0.7, color, 0)):

@@ -14,9 +14,9 @@ from gdviz.live.memo import Memo
 from gdviz.ui.drawing.ink import Ink, mixed
 from gdviz.ui.drawing.layers import Trail, TrailLayer
 from gdviz.ui.drawing.mapping import Mapping
-from gdviz.ui.drawing.marks import Mark
-from gdviz.ui.frame import Frame
-from gdviz.ui.theme import Theme, faded
+from gdviz.ui.drawing.marks import Marker
+from gdviz.ui.playback.frame import Frame
+from gdviz.ui.style.theme import Theme, faded
 from gdviz.ui.views.surface.scenery import allowed_outline, place
 from gdviz.ui.views.surface.solid_axes import RING, BoxAxes
 from gdviz.ui.views.surface.solid_camera import USUAL_ANGLES, Camera
@@ -60,9 +60,9 @@ class SolidPainter:
     def _render(
         self, ink: Ink, frame: Frame, angles: tuple[float, float], rough: bool
     ) -> tuple[QImage, Scenery]:
-        now, theme, relief = self._memo.now, ink.theme, frame.results.relief
+        now, theme, contour_map = self._memo.now, ink.theme, frame.results.contour_map
         shape = {"log": frame.view.log_height, "equal_aspect": frame.view.equal_aspect}
-        terrain = now("terrain", (relief, shape), lambda: Terrain(relief, **shape))
+        terrain = now("terrain", (contour_map, shape), lambda: Terrain(contour_map, **shape))
         objective = frame.results.objective
         look = terrain, objective.constraint, theme
 
@@ -117,7 +117,7 @@ class SolidPainter:
         words = names, results.anchor, frame.view.overlays
         self._layer.draw(ink, (scenery, trails, extras, words, frame.reveals), still, reached)
 
-        start, square = results.selected.w[0], Mark("square", 13, theme.card, theme.ink, 2.0)
+        start, square = results.selected.w[0], Marker("square", 13, theme.card, theme.ink, 2.0)
         pixel = scenery.landmark(ink, place(frame, start)[0], square, theme.muted)
         for i in frame.drawing_order:
             head = place(frame, results.traces[i].w[frame.steps[i]])[0]
@@ -133,7 +133,7 @@ def _allowed(frame: Frame, terrain: Terrain) -> Array | None:
 
 def _trail(frame: Frame, scenery: Scenery, trace: Trace, color: str) -> Trail:
     steps = sampled_steps(trace.steps, MOST_SAMPLES)
-    long = len(steps) <= trace.steps and trace.course.stochastic
+    long = len(steps) <= trace.steps and trace.plan.stochastic
     return scenery.trail(steps, place(frame, trace.w[steps]), color, thin=long)
 
 
@@ -155,7 +155,7 @@ def _draw_scenery(ink: Ink, frame: Frame, scenery: Scenery) -> None:
         if len(ghost.w[0]) == results.objective.dimension:
             path, color = place(frame, np.array(ghost.w)), theme.run_color(ghost.color)
             scenery.line(ink, path, faded(color, 0.7), 2.2, dashed=True)
-            scenery.marks(ink, path[-1:], Mark("circle", 10, None, color, 1.8))
+            scenery.marks(ink, path[-1:], Marker("circle", 10, None, color, 1.8))
     if not frame.reveals:
         return
     for w in results.cloud.w if results.cloud else ():
@@ -177,12 +177,12 @@ def _draw_goals(ink: Ink, frame: Frame, scenery: Scenery) -> None:
         return
 
     def goal(w: Array, color: str, name: str) -> None:
-        star = Mark("star", 14, color, theme.card, 1.0)
+        star = Marker("star", 14, color, theme.card, 1.0)
         ink.pixel_label(scenery.landmark(ink, place(frame, w)[0], star, color), name, color, 14)
 
     others = facts.local_minima[facts.minimizer is not None :][:64]
     if len(others) and not facts.exact:
-        scenery.marks(ink, place(frame, others), Mark("star", 9, theme.muted))
+        scenery.marks(ink, place(frame, others), Marker("star", 9, theme.muted))
     for run, guidance in zip(frame.scene.runs, results.guidance, strict=True):
         if guidance and guidance.aim is not None:
             goal(guidance.aim, theme.run_color(run.color), "aim of shrink")

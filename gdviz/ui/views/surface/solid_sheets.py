@@ -5,17 +5,17 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from gdviz.common.arrays import Array
-from gdviz.live.relief import CONTOURS
+from gdviz.live.contour_map import CONTOURS
 from gdviz.ui.drawing.ink import Ink, color_table
 from gdviz.ui.drawing.mapping import Mapping
-from gdviz.ui.theme import Theme, faded
+from gdviz.ui.style.theme import Theme, faded
 from gdviz.ui.views.surface.solid_gl import Finish, Sheet
 from gdviz.ui.views.surface.solid_terrain import Terrain
 
 
 def sheets(terrain: Terrain, allowed: Array | None, theme: Theme, *, rough: bool) -> list[Sheet]:
     """The surface and the floor. `allowed` outlines what a constraint allows."""
-    tones = np.nan_to_num(terrain.relief.tones, posinf=1.0)
+    tones = np.nan_to_num(terrain.contour_map.tones, posinf=1.0)
     table = color_table(*theme.heights)[:, None] >> np.array([16, 8, 0]) & 255
     colors = (table / 255)[(np.clip(tones, 0, 1) * 255).astype(np.uint8)]
     if allowed is not None:

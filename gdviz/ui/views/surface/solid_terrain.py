@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdviz.common.arrays import Array, Indices, Mask, norms
-from gdviz.live.relief import Relief
+from gdviz.live.contour_map import ContourMap
 
 # The floor is at height 0, with the origin at its middle. Whatever its shape, it has one area.
 _QUARTER_AREA = 0.8
@@ -24,17 +24,20 @@ class Laid:
 
 
 class Terrain:
-    def __init__(self, relief: Relief, *, log: bool, equal_aspect: bool) -> None:
-        self.relief, self.log = relief, log
-        self.window = np.array([relief.xs[[0, -1]], relief.ys[[0, -1]]])
+    def __init__(self, contour_map: ContourMap, *, log: bool, equal_aspect: bool) -> None:
+        self.contour_map, self.log = contour_map, log
+        self.window = np.array([contour_map.xs[[0, -1]], contour_map.ys[[0, -1]]])
         spans = self.window[:, 1] - self.window[:, 0]
         shape = np.maximum(spans / spans.max(), 0.1) if equal_aspect else np.array([4.0, 3.0])
         self.half = shape * np.sqrt(_QUARTER_AREA / shape.prod())
-        values = np.where(np.isfinite(relief.values), relief.values, np.nan)
+        values = np.where(np.isfinite(contour_map.values), contour_map.values, np.nan)
         # A spike is cut off, or it would flatten all the rest.
-        highest = float(np.fmax.reduce(values, axis=None, initial=relief.low))
-        self.low, self.high = relief.low, min(highest, relief.high + (relief.high - relief.low))
-        self.flat = not relief.tone(np.array(self.high)) > 0
+        highest = float(np.fmax.reduce(values, axis=None, initial=contour_map.low))
+        self.low, self.high = (
+            contour_map.low,
+            min(highest, contour_map.high + (contour_map.high - contour_map.low)),
+        )
+        self.flat = not contour_map.tone(np.array(self.high)) > 0
         self.heights = self.height(values)
         self.blank = bool(np.isnan(values).all())
 
@@ -44,7 +47,7 @@ class Terrain:
             if self.flat:
                 shares = 0.0 * values
             elif self.log:
-                shares = self.relief.tone(values) / self.relief.tone(np.array(self.high))
+                shares = self.contour_map.tone(values) / self.contour_map.tone(np.array(self.high))
             else:
                 shares = (values - self.low) / (self.high - self.low)
         return LOWEST + (TOP - LOWEST) * np.minimum(shares, 3.0)

@@ -12,9 +12,9 @@ from gdviz.ui.context import Context
 from gdviz.ui.drawing.crowd import along
 from gdviz.ui.drawing.ink import Ink, color_table, mixed
 from gdviz.ui.drawing.layers import Layer
-from gdviz.ui.drawing.marks import Mark
+from gdviz.ui.drawing.marks import Marker
 from gdviz.ui.drawing.plot import Axes, Drag, Plot
-from gdviz.ui.frame import Frame
+from gdviz.ui.playback.frame import Frame
 
 _DECADES = 12  # of the gap that are told apart
 
@@ -42,7 +42,7 @@ class SweepView(Plot):
 
     def draw(self, ink: Ink, frame: Frame) -> None:
         results, theme = frame.results, ink.theme
-        course, run = results.selected.course, frame.scene.runs[frame.scene.selected]
+        plan, run = results.selected.plan, frame.scene.runs[frame.scene.selected]
         if not (sweep := results.sweep):
             reason = "Sweeping…" if has_sweep(run) else f"{run.name} has no step size to sweep"
             ink.message(reason if results.objective.examples else "The sweep needs points")
@@ -56,14 +56,14 @@ class SweepView(Plot):
             ink.line([(np.log10(step), y) for y in (bottom, top)], theme.muted, 1.2, dashed=True)
         for place, (name, step) in enumerate(marks, 1):  # each on its line, at its own height
             ink.tag((np.log10(step), top - 0.09 * place * (top - bottom)), name, theme.ink)
-        x = np.log10(course.step_size)
+        x = np.log10(plan.step_size)
         if sweep.against:
-            setting = run.parameters.get(sweep.against, course.pace.batch)
+            setting = run.parameters.get(sweep.against, plan.pace.batch)
             y = _heights(sweep, np.array([setting]))[0]
         else:
             y = min(np.interp(x, np.log10(sweep.step_sizes), _log_gaps(frame, sweep)[0]), top)
         if not ink.pointer_to(np.array([x, y]), color, run.name):
-            ink.marks((x, y), Mark("circle", 14, color, theme.card, 2.0))
+            ink.marks((x, y), Marker("circle", 14, color, theme.card, 2.0))
 
     def _draw_sweep(self, ink: Ink, frame: Frame, sweep: Sweep, color: str) -> None:
         theme, gaps, xs = ink.theme, _log_gaps(frame, sweep), np.log10(sweep.step_sizes)

@@ -14,9 +14,9 @@ from gdviz.scene.problems import Function
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Deck, Scene
 from gdviz.scene.view import View
-from gdviz.ui.app import open_window
-from gdviz.ui.startup import application
-from gdviz.ui.theme import DARK, LIGHT
+from gdviz.ui.launch.app import open_window
+from gdviz.ui.launch.startup import application
+from gdviz.ui.style.theme import DARK, LIGHT
 from tests.ui.driver import Driver
 
 BOWL = Scene(
@@ -34,7 +34,7 @@ def pixels(image):
 
 
 def seen(user):
-    return pixels(user.settle().window.stage.surface.shown.grab().toImage())
+    return pixels(user.settle().window.card_grid.surface.shown.grab().toImage())
 
 
 def spots(picture, color):
@@ -87,13 +87,13 @@ def it_orbits_zooms_and_refits(user):
     QTest.mouseDClick(view, Qt.MouseButton.LeftButton)
     assert changed(before, seen(user)) < 1e-4
 
-    wide, middle = np.ptp(user.frame.results.relief.xs), QPointF(view.rect().center())
+    wide, middle = np.ptp(user.frame.results.contour_map.xs), QPointF(view.rect().center())
     held = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
     wheel = QWheelEvent(
         middle, middle, QPoint(), QPoint(0, 240), *held, Qt.ScrollPhase.NoScrollPhase, False
     )
     application().sendEvent(view, wheel)
-    assert np.isclose(np.ptp(user.settle().frame.results.relief.xs), wide * 0.85**2)
+    assert np.isclose(np.ptp(user.settle().frame.results.contour_map.xs), wide * 0.85**2)
     user.press("F")
     assert changed(before, seen(user)) < 1e-4
 
@@ -151,7 +151,7 @@ def without_opengl(user):
     user.document.load(Deck((with_view(BOWL, surface="3d", playhead=12),)))
     assert len(spots(seen(user), LIGHT.runs[0])) > 40
     assert user.view("surface_view").isVisible()
-    switch = user.window.stage.surface.modes.buttons["3d"]
+    switch = user.window.card_grid.surface.modes.buttons["3d"]
     assert not switch.isEnabled()
     print(switch.toolTip())
 

@@ -56,7 +56,7 @@ def test_without_opengl_the_key_gives_the_reason_and_the_scene_keeps_its_camera(
     monkeypatch.setattr("PySide6.QtGui.QGuiApplication.platformName", lambda: "offscreen")
     user = open_scenes(with_view(welcome_scene(), surface="3d", camera=(40, 10)))
     assert user.view("surface_view").isVisible()
-    assert not user.window.stage.surface.modes.buttons["3d"].isEnabled()
+    assert not user.window.card_grid.surface.modes.buttons["3d"].isEnabled()
     user.press("M", "D", "Right")
     assert "3D needs OpenGL" in user.message
     assert user.settle().frame.time == 1

@@ -5,7 +5,7 @@ import pytest
 
 from gdviz.engine.plane import weight_plane
 from gdviz.engine.surface import rough_grid
-from gdviz.live.relief import Relief
+from gdviz.live.contour_map import ContourMap
 from gdviz.scene.problems import Function
 from gdviz.ui.views.surface.solid_camera import Camera
 from gdviz.ui.views.surface.solid_terrain import LOWEST, TOP, Terrain
@@ -15,7 +15,7 @@ def terrain_of(formula, reach=1.0, log=False):
     objective = Function(formula).objective()
     plane = weight_plane(objective, None)
     grid = rough_grid(objective, plane, ((-2 * reach, 2 * reach), (-reach, reach)))
-    return Terrain(Relief(objective, plane, grid), log=log, equal_aspect=True)
+    return Terrain(ContourMap(objective, plane, grid), log=log, equal_aspect=True)
 
 
 def laid_on(terrain, *path):

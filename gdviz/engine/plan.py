@@ -18,13 +18,13 @@ from gdviz.solvers.oracle import Oracle
 from gdviz.solvers.sampling import SAMPLINGS, Batches
 from gdviz.solvers.scales import Scales
 
-State = tuple[Any, ...]  # the iterate, then whatever else the solver carries
-Advance = Callable[[State, int], State]
+SolverState = tuple[Any, ...]  # the iterate, then whatever else the solver carries
+Advance = Callable[[SolverState, int], SolverState]
 AnyOracle = TypeVar("AnyOracle", bound=Oracle)
 
 
-class Course:
-    """Everything that fixes a run's iterates. Two courses with one `key` give the same trace."""
+class RunPlan:
+    """Everything that fixes a run's iterates. Two plans with one `key` give the same trace."""
 
     def __init__(self, scene: Scene, run: Run, analysis: Analysis) -> None:
         self.run, self.solver, self.analysis = run, run.definition, analysis
@@ -54,7 +54,7 @@ class Course:
     @lazy
     def target(self) -> Analysis:
         """The problem that this run really solves: `shrink` acts as an extra L2 penalty."""
-        objective, shrink = self.objective, self.run.parameters.get("shrink")
+        objective, shrink = self.objective, self.run.value_for("shrink")
         if not shrink or self.run.rule_name != "constant":
             return self.analysis
         summed = isinstance(objective, FitObjective) and not objective.mean
@@ -79,7 +79,7 @@ class Course:
         projects = self.objective.constraint is not None and not self.solver.proximal
         settles = projects or not self.solver.built_in
 
-        def advance(state: State, r: int) -> State:
+        def advance(state: SolverState, r: int) -> SolverState:
             f.r = r
             if batches:
                 f.batch = batches.at(r)

@@ -12,7 +12,7 @@ _PAUSE = 1.0  # seconds, after which one more nudge of a control is a new entry
 
 
 @dataclass(frozen=True)
-class State:
+class Snapshot:
     scenes: tuple[Scene, ...]
     written: tuple[Scene, ...]  # each scene as it was opened or last saved
     index: int
@@ -28,7 +28,7 @@ class State:
 @dataclass(frozen=True)
 class Entry:
     label: str
-    state: State  # to go back to
+    state: Snapshot  # to go back to
     keeps_views: bool  # it concerns one scene, and how that is shown should stay as it is
 
 

@@ -11,11 +11,11 @@ from gdviz.scene.edits import with_view
 from gdviz.scene.overlays import OVERLAYS, overlay_objection
 from gdviz.scene.problems import Fit
 from gdviz.scene.view import CONTROL_NAMES, Control, Overlay
-from gdviz.ui.actions import Command, Entry, Submenu, Table
-from gdviz.ui.document import Document
+from gdviz.ui.documents.document import Document
+from gdviz.ui.shell.actions import Command, Entry, Submenu, Table
 
 if TYPE_CHECKING:
-    from gdviz.ui.window import Window
+    from gdviz.ui.shell.window import Window
 
 _OVERLAY_KEYS: dict[Overlay, str] = {"arrows": "A", "field": "G", "bounds": "T"}
 
@@ -92,12 +92,12 @@ def _file(window: "Window") -> list[Entry]:
 
 
 def _edit(window: "Window") -> list[Entry]:
-    document, data = window.document, window.stage.data
+    document, data = window.document, window.card_grid.data
     no_data = partial(_why_no_data, document)
 
     def on_pointed(act: Callable[[int], None]) -> Callable[[], None]:
         def run() -> None:
-            frame = window.conductor.frame
+            frame = window.scheduler.frame
             if frame and frame.hovered is not None:
                 window.context.hovered.emit(None)
                 act(frame.hovered)
@@ -164,10 +164,10 @@ def _edit(window: "Window") -> list[Entry]:
 
 
 def _view(window: "Window") -> list[Entry]:
-    document, presenter, stage = window.document, window.presenter, window.stage
+    document, presenter, card_grid = window.document, window.presenter, window.card_grid
 
     def maximized(key: int) -> Command:
-        card = stage.cards[key - 1]
+        card = card_grid.cards[key - 1]
         title = ("data", "surface", "convergence", "explanation")[key - 1]
         return Command(
             f"Maximise the {title}",
@@ -179,7 +179,7 @@ def _view(window: "Window") -> list[Entry]:
     def surface(text: str, mode: str, keys: str) -> Command:
         return Command(
             text,
-            partial(stage.surface.choose, mode),
+            partial(card_grid.surface.choose, mode),
             keys,
             lambda: document.scene.view.surface == mode,
         )
@@ -210,7 +210,7 @@ def _view(window: "Window") -> list[Entry]:
 
 
 def _play(window: "Window") -> list[Entry]:
-    document, player, transport = window.document, window.conductor.player, window.transport
+    document, player, transport = window.document, window.scheduler.player, window.transport
     return [
         Command("Play or pause", player.toggle, "Space"),
         Command("Step forward", partial(player.step, 1), "Right"),

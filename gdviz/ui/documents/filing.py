@@ -17,13 +17,13 @@ from gdviz.files.scene_file import SUFFIX, is_scene_file, read_deck
 from gdviz.scene.edits import with_data, with_view
 from gdviz.scene.first import blank_scene
 from gdviz.scene.scene import Deck, Scene
-from gdviz.ui import folders
 from gdviz.ui.context import Context
 from gdviz.ui.controls.dialogs import ask_for_file, show_once
-from gdviz.ui.drafts import Draft, abandoned_drafts
-from gdviz.ui.keeper import Keeper
+from gdviz.ui.documents import folders
+from gdviz.ui.documents.drafts import Draft, abandoned_drafts
+from gdviz.ui.documents.saver import Saver
 from gdviz.ui.panels.status_line import StatusLine
-from gdviz.ui.player import Player
+from gdviz.ui.playback.player import Player
 
 if TYPE_CHECKING:
     from gdviz.files.tables import Imported
@@ -40,9 +40,9 @@ class Filing(QObject):
         super().__init__(window)
         self._document, self._player = context.document, player
         self._status, self._window, self._lane = status, window, context.lane()
-        self.keeper = Keeper(context)
-        self.keeper.failed.connect(lambda why: status.warn(why, stays=True))
-        self.keeper.saved.connect(self._saved)
+        self.saver = Saver(context)
+        self.saver.failed.connect(lambda why: status.warn(why, stays=True))
+        self.saver.saved.connect(self._saved)
 
     def new(self) -> None:
         self._replace(Deck((blank_scene(),)))
@@ -65,7 +65,7 @@ class Filing(QObject):
             _remember(own)
 
     def save(self) -> None:
-        self.keeper.save(self._document.path) if self._document.path else self.save_as()
+        self.saver.save(self._document.path) if self._document.path else self.save_as()
 
     def save_as(self) -> None:
         name = (
@@ -76,7 +76,7 @@ class Filing(QObject):
             self._window,
             "Save as",
             [_SCENES],
-            self.keeper.save,
+            self.saver.save,
             saving=str(name),
             suffixes=(SUFFIX,),
         )
@@ -129,7 +129,7 @@ class Filing(QObject):
                 self._status.note("That work is open in another window.")
                 return
             label = draft.label()
-            self.keeper.adopt(draft)
+            self.saver.adopt(draft)
             index = min(max(label.index, 0), len(deck.scenes) - 1)
             self._document.load(
                 deck, Path(label.origin) if label.origin else None, index, saved=False
@@ -170,7 +170,7 @@ class Filing(QObject):
             text = f"Your unsaved changes could not be kept. {why}. Save them elsewhere, or"
             self._status.note(text, ("discard them and go on", then), stays=True)
 
-        self.keeper.put_aside(proceed, failed)
+        self.saver.put_aside(proceed, failed)
 
     def _saved(self, path: Path) -> None:
         _remember(path)

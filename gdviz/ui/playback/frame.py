@@ -36,12 +36,12 @@ class Frame:
     @property
     def drawing_order(self) -> list[int]:
         """The runs from the bottom up: noisy ones under quiet ones, then the selected on top."""
-        courses = [trace.course for trace in self.results.traces]
+        plans = [trace.plan for trace in self.results.traces]
         return sorted(
-            range(len(courses)),
+            range(len(plans)),
             key=lambda i: (
-                courses[i].pace.batch,
-                courses[i].solver.variance_reduced,
+                plans[i].pace.batch,
+                plans[i].solver.variance_reduced,
                 i == self.scene.selected,
             ),
         )

@@ -10,7 +10,7 @@ from gdviz.ui.cards.data import DataCard
 from gdviz.ui.cards.explain import ExplainCard
 from gdviz.ui.cards.surface import SurfaceCard
 from gdviz.ui.context import Context
-from gdviz.ui.frame import Frame
+from gdviz.ui.playback.frame import Frame
 
 Cell = tuple[int, int, int, int]  # row, column, and how many of each it spans
 
@@ -27,10 +27,10 @@ _WITHOUT_DATA: dict[Pane, Cell] = {
 }
 
 
-class Stage(QFrame):
+class CardGrid(QFrame):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self.setObjectName("stage")
+        self.setObjectName("card_grid")
         self._document = context.document
         self.data, self.surface = DataCard(context), SurfaceCard(context)
         self.convergence, self.explain = ConvergenceCard(context), ExplainCard(context)

@@ -5,7 +5,7 @@ from time import perf_counter
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from gdviz.live.results import Results
-from gdviz.ui.document import Document
+from gdviz.ui.documents.document import Document
 
 _FRAME_MS = 15  # a little under a sixtieth of a second, since timers run late
 
@@ -49,7 +49,7 @@ class Player(QObject):
         document = self._document
         if not self.results:
             return
-        pace, clock = self.results.selected.course.pace, document.scene.clock
+        pace, clock = self.results.selected.plan.pace, document.scene.clock
         steps = pace.steps_by(document.playhead, clock)
         between = count < 0 and pace.time_of(steps, clock) < document.playhead
         document.seek(pace.time_of(max(steps + count + between, 0), clock))

@@ -10,7 +10,7 @@ from gdviz.ui.controls.dialogs import show_once
 
 if TYPE_CHECKING:
     from gdviz.ui.export.exporter import Exporter
-    from gdviz.ui.window import Window
+    from gdviz.ui.shell.window import Window
 
 
 class Dialogs:
@@ -21,7 +21,7 @@ class Dialogs:
     def exporter(self) -> "Exporter":
         from gdviz.ui.export.exporter import Exporter
 
-        return Exporter(self._context, self._window.stage, self._window.status)
+        return Exporter(self._context, self._window.card_grid, self._window.status)
 
     def keys(self) -> None:
         from gdviz.ui.panels.keys_dialog import KeysDialog

@@ -11,7 +11,7 @@ from gdviz.objectives.objective import Objective
 CONTOURS = 14
 
 
-class Relief:
+class ContourMap:
     """`values[i, j]` is F at `(xs[j], ys[i])`; NaN where it is undefined."""
 
     def __init__(self, objective: Objective, plane: Plane, grid: Grid) -> None:

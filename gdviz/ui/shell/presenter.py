@@ -13,10 +13,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QWidget
 
-from gdviz.ui import folders
 from gdviz.ui.context import Context
+from gdviz.ui.documents import folders
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.theme import DARK, LIGHT, Theme
+from gdviz.ui.style.theme import DARK, LIGHT, Theme
 
 _TEXT_SIZES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75)
 SMALLEST_WINDOW = (1000, 560)  # at scale 1; text is never larger than leaves this much room

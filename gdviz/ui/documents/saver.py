@@ -10,7 +10,7 @@ from PySide6.QtCore import QCoreApplication, QObject, QThread, QTimer, Signal
 from gdviz.common.errors import InputError
 from gdviz.files.scene_file import write_deck
 from gdviz.ui.context import Context
-from gdviz.ui.drafts import Draft, Label
+from gdviz.ui.documents.drafts import Draft, Label
 
 _AUTOSAVE_MS = 1500
 
@@ -22,7 +22,7 @@ class _Write:
     failed: Callable[[str], object]
 
 
-class Keeper(QObject):
+class Saver(QObject):
     """Writes happen off the GUI thread, in order, and none is dropped for a later one."""
 
     saved = Signal(object)  # the path

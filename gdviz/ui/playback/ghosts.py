@@ -6,16 +6,16 @@ from gdviz.common.limits import MAX_RUNS
 from gdviz.live.companions import ghost
 from gdviz.scene.edits import with_view
 from gdviz.scene.view import Ghost
-from gdviz.ui.conductor import Conductor
 from gdviz.ui.context import Context
+from gdviz.ui.playback.scheduler import Scheduler
 
 
 class Ghosts:
-    def __init__(self, context: Context, conductor: Conductor) -> None:
-        self._document, self._conductor, self._lane = context.document, conductor, context.lane()
+    def __init__(self, context: Context, scheduler: Scheduler) -> None:
+        self._document, self._scheduler, self._lane = context.document, scheduler, context.lane()
 
     def pin(self) -> None:
-        if frame := self._conductor.frame:
+        if frame := self._scheduler.frame:
             scene = frame.scene
             label, color = (
                 f"{scene.run_names[scene.selected]} before",

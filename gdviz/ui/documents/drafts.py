@@ -13,7 +13,7 @@ from gdviz.common.errors import naming
 from gdviz.files.atomic import replacing
 from gdviz.files.scene_file import SUFFIX, write_deck
 from gdviz.scene.scene import Deck
-from gdviz.ui.folders import data_folder
+from gdviz.ui.documents.folders import data_folder
 
 _ALWAYS_KEPT = 50
 _OTHERS_KEPT_SECONDS = 180 * 24 * 3600

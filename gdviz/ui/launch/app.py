@@ -18,9 +18,9 @@ from threadpoolctl import ThreadpoolController
 from gdviz.common.paths import resource
 from gdviz.scene.first import welcome_scene
 from gdviz.scene.scene import Deck
-from gdviz.ui.folders import data_folder
-from gdviz.ui.startup import application
-from gdviz.ui.window import Window
+from gdviz.ui.documents.folders import data_folder
+from gdviz.ui.launch.startup import application
+from gdviz.ui.shell.window import Window
 
 _HINT = "Press Space to play. Click the data to place a point; right-click for the other class."
 _SWITCH_INTERVAL = 0.0005  # seconds that the window may have to wait for the GIL
@@ -49,7 +49,7 @@ def launch(path: Path | None, deck: Deck | None, index: int, *, play: bool, pres
     if present:
         window.presenter.toggle()
     if play:
-        window.conductor.player.play()
+        window.scheduler.player.play()
     gc.freeze()  # what exists now lives for ever, and need not be looked through again
     app.exec()
     window.close()
@@ -61,7 +61,7 @@ def show_deck(deck: Deck, *, play: bool) -> Window:
     window = open_window(deck)
     window.show()
     if play:
-        window.conductor.player.play()
+        window.scheduler.player.play()
     shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
     integrated = str(getattr(shell, "active_eventloop", "")).startswith("qt")
     if not integrated and not QThread.currentThread().loopLevel():

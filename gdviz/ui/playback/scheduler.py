@@ -9,17 +9,17 @@ from gdviz.live.memo import Chore
 from gdviz.live.moment import Moment, Moments
 from gdviz.live.results import Request, Results
 from gdviz.live.workbench import Workbench
-from gdviz.ui.background import right_of_way
 from gdviz.ui.context import Context
-from gdviz.ui.frame import Frame
-from gdviz.ui.player import Player
+from gdviz.ui.playback.frame import Frame
+from gdviz.ui.playback.lanes import right_of_way
+from gdviz.ui.playback.player import Player
 
 _QUIET_MS = 50  # of no edits, before slow work starts
 _MOMENT_MS = 12  # that a frame waits for its step's working
 _RANGES = ("data_x", "data_y", "surface_x", "surface_y")
 
 
-class Conductor(QObject):
+class Scheduler(QObject):
     framed = Signal(object)
     failed = Signal(str)
 
@@ -129,14 +129,14 @@ class Conductor(QObject):
         if results := self._results:
             trace, scene = results.selected, results.scene
             r = trace.step_at(self.document.playhead, scene.clock)
-            wanted = trace.course, r, trace.status, scene.view
+            wanted = trace.plan, r, trace.status, scene.view
             if wanted != self._moment_wanted:  # on large data it is a pass over it all
                 self._moment_wanted = wanted
                 work = partial(self._moments.at, trace, r, scene.view)
                 self._moment_lane.submit(work, self._receive_moment, finishes_first_result=True)
 
     def _receive_moment(self, moment: Moment) -> None:
-        if self._results and moment.course is self._results.selected.course:
+        if self._results and moment.plan is self._results.selected.plan:
             self._moment = moment
             self._emit_frame()
 
@@ -149,7 +149,7 @@ class Conductor(QObject):
         framings = results.request.framing, results.request.data_framing
         if framings == (document.framing, document.data_framing):
             view = view.replace(**{name: getattr(scene.view, name) for name in _RANGES})
-        if moment and moment.course is not results.selected.course:
+        if moment and moment.plan is not results.selected.plan:
             moment = None
         current = scene is results.scene or scene.replace(view=results.scene.view) == results.scene
         time = min(document.playhead, results.frontier)

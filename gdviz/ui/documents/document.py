@@ -11,7 +11,7 @@ from gdviz.common.errors import InputError
 from gdviz.scene.edits import with_view
 from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Deck, Scene
-from gdviz.ui.history import Entry, History, State
+from gdviz.ui.documents.history import Entry, History, Snapshot
 
 Change = Callable[[Scene], Scene]
 
@@ -29,14 +29,14 @@ class Document(QObject):
         self.framing = self.data_framing = 0  # a new number asks views to fit their ranges afresh
         self.dragging = False
         self.playhead = 0
-        self._state: State
+        self._state: Snapshot
         self.load(deck)
 
     def load(
         self, deck: Deck, path: Path | None = None, index: int = 0, *, saved: bool = True
     ) -> None:
         self.path, self.history = path, History()
-        state = State(deck.scenes, deck.scenes, index, deck.title, deck.about, object())
+        state = Snapshot(deck.scenes, deck.scenes, index, deck.title, deck.about, object())
         self._saved_revision = state.revision if saved else None
         self._turn_to(state)
 
@@ -61,11 +61,11 @@ class Document(QObject):
         return self._state.revision is not self._saved_revision
 
     @property
-    def state(self) -> State:
+    def state(self) -> Snapshot:
         """All there is to save, with the playhead where it is now."""
         return _with_scene(self._state, with_view(self.scene, playhead=self.playhead))
 
-    def mark_saved(self, state: State, path: Path) -> None:
+    def mark_saved(self, state: Snapshot, path: Path) -> None:
         self.path, self._saved_revision = path, state.revision
         if state.revision is self._state.revision:
             self._state = replace(self._state, written=state.scenes)
@@ -168,7 +168,7 @@ class Document(QObject):
     def redo(self) -> None:
         self._travel(self.history.future, self.history.past)
 
-    def _change_deck(self, label: str, state: State) -> None:
+    def _change_deck(self, label: str, state: Snapshot) -> None:
         before = self.state
         try:
             state.deck  # noqa: B018  (it checks the limits)
@@ -196,7 +196,7 @@ class Document(QObject):
         else:
             self._turn_to(state)
 
-    def _turn_to(self, state: State) -> None:
+    def _turn_to(self, state: Snapshot) -> None:
         self.turning.emit()
         self.framing += 1
         self.data_framing += 1
@@ -204,7 +204,7 @@ class Document(QObject):
         self._show(state)
         self.turned.emit()
 
-    def _show(self, state: State) -> None:
+    def _show(self, state: Snapshot) -> None:
         self._state = state
         self.playhead = min(self.scene.view.playhead, self.scene.steps)
         self.changed.emit()
@@ -219,7 +219,7 @@ class Document(QObject):
                 )
 
 
-def _with_scene(state: State, scene: Scene) -> State:
+def _with_scene(state: Snapshot, scene: Scene) -> Snapshot:
     scenes = (*state.scenes[: state.index], scene, *state.scenes[state.index + 1 :])
     return replace(state, scenes=scenes)
 

@@ -10,8 +10,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from gdviz.common.interrupt import checkpoint
-from gdviz.ui.background import Lane
-from gdviz.ui.latex_guard import is_tame
+from gdviz.ui.playback.lanes import Lane
+from gdviz.ui.style.latex_guard import is_tame
 
 _SIZE = 24.0
 _MOST_KEPT = 256
@@ -37,7 +37,7 @@ def to_svg(latex: str) -> str:
         return ""
 
 
-class Formula:
+class TypesetMath:
     """A typeset formula, as outlines. Sizes are for a font of a given height in pixels."""
 
     def __init__(self, svg: str, color: str) -> None:
@@ -70,9 +70,9 @@ class Typesetter(QObject):
         self._lane = lane
         self._svgs: dict[str, str] = {}
         self._wanted: dict[str, None] = {}
-        self._formula = lru_cache(maxsize=_MOST_KEPT)(Formula)
+        self._formula = lru_cache(maxsize=_MOST_KEPT)(TypesetMath)
 
-    def formula(self, latex: str, color: str) -> Formula | None:
+    def formula(self, latex: str, color: str) -> TypesetMath | None:
         """None also if `latex` is not valid, which `refused` tells apart."""
         if latex not in self._svgs and self._lane is None:
             self._svgs[latex] = to_svg(latex)

@@ -15,27 +15,27 @@ from PySide6.QtWidgets import (
 )
 
 from gdviz.scene.scene import Deck
-from gdviz.ui import folders
-from gdviz.ui.actions import Actions, Command
-from gdviz.ui.background import right_of_way
-from gdviz.ui.commands import command_table, convergence_entries, surface_entries
-from gdviz.ui.conductor import Conductor
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import fill
 from gdviz.ui.controls.numbers import NumberBox
-from gdviz.ui.dialogs import Dialogs
-from gdviz.ui.document import Document
-from gdviz.ui.filing import Filing
-from gdviz.ui.frame import Frame
-from gdviz.ui.ghosts import Ghosts
+from gdviz.ui.documents import folders
+from gdviz.ui.documents.document import Document
+from gdviz.ui.documents.filing import Filing
 from gdviz.ui.panels.notes import NotesView
 from gdviz.ui.panels.sidebar import Sidebar
 from gdviz.ui.panels.status_line import StatusLine
 from gdviz.ui.panels.top_bar import TopBar
 from gdviz.ui.panels.transport import Transport
-from gdviz.ui.presenter import SMALLEST_WINDOW, Presenter
-from gdviz.ui.stage import Stage
-from gdviz.ui.theme import LIGHT
+from gdviz.ui.playback.frame import Frame
+from gdviz.ui.playback.ghosts import Ghosts
+from gdviz.ui.playback.lanes import right_of_way
+from gdviz.ui.playback.scheduler import Scheduler
+from gdviz.ui.shell.actions import Actions, Command
+from gdviz.ui.shell.card_grid import CardGrid
+from gdviz.ui.shell.commands import command_table, convergence_entries, surface_entries
+from gdviz.ui.shell.dialogs import Dialogs
+from gdviz.ui.shell.presenter import SMALLEST_WINDOW, Presenter
+from gdviz.ui.style.theme import LIGHT
 
 _FRAME = QSize(8, 40)  # room for a title bar, whose size is not known until it is shown
 _URGENT = {QEvent.Type.UpdateRequest, QEvent.Type.LayoutRequest}
@@ -51,25 +51,25 @@ class Window(QMainWindow):
         self.document = Document(deck, self)
         self.context = context = Context(self.document, LIGHT)
         self.presenter = Presenter(context, self)
-        self.conductor = Conductor(context)
+        self.scheduler = Scheduler(context)
         self.top_bar, self.sidebar = TopBar(context, self.presenter.toggle), Sidebar(context)
-        self.notes, self.stage = NotesView(context), Stage(context)
-        self.transport, self.status = Transport(context, self.conductor.player), StatusLine()
-        self.filing = Filing(context, self.conductor.player, self.status, self)
-        self.dialogs, self.ghosts = Dialogs(self), Ghosts(context, self.conductor)
+        self.notes, self.card_grid = NotesView(context), CardGrid(context)
+        self.transport, self.status = Transport(context, self.scheduler.player), StatusLine()
+        self.filing = Filing(context, self.scheduler.player, self.status, self)
+        self.dialogs, self.ghosts = Dialogs(self), Ghosts(context, self.scheduler)
         self.commands = Actions(self, self._perform)
         self.commands.build(self.top_bar.menus, command_table(self))
-        self.commands.fill(self.stage.surface.menu, surface_entries(self))
-        self.commands.fill(self.stage.convergence.menu, convergence_entries(self))
+        self.commands.fill(self.card_grid.surface.menu, surface_entries(self))
+        self.commands.fill(self.card_grid.convergence.menu, convergence_entries(self))
         self._may_lose_work = False
         self._lay_out()
         self._connect()
         self.document.changed.emit()
 
     def _lay_out(self) -> None:
-        parts = self.notes, self.stage, self.sidebar.strip, self.transport, self.status
+        parts = self.notes, self.card_grid, self.sidebar.strip, self.transport, self.status
         main = fill(QVBoxLayout(), *parts, spacing=0)
-        main.setStretchFactor(self.stage, 1)
+        main.setStretchFactor(self.card_grid, 1)
         middle = fill(QHBoxLayout(), self.sidebar, spacing=0)
         middle.addLayout(main, 1)
         centre = QWidget()
@@ -79,13 +79,13 @@ class Window(QMainWindow):
         self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1440, 900)))
         if geometry := folders.settings().value("geometry"):
             self.restoreGeometry(geometry)
-        self.stage.setFocus()
+        self.card_grid.setFocus()
 
     def _connect(self) -> None:
-        surface = self.stage.surface.view("map")
-        surface.reshaped.connect(lambda: self.conductor.set_aspect(surface.aspect))
-        self.conductor.framed.connect(self._present)
-        self.conductor.failed.connect(lambda why: self.status.warn(why, stays=True))
+        surface = self.card_grid.surface.view("map")
+        surface.reshaped.connect(lambda: self.scheduler.set_aspect(surface.aspect))
+        self.scheduler.framed.connect(self._present)
+        self.scheduler.failed.connect(lambda why: self.status.warn(why, stays=True))
         self.document.refused.connect(self.status.warn)
         self.document.noted.connect(self.status.note)
         self.document.changed.connect(self._retitle)
@@ -101,7 +101,7 @@ class Window(QMainWindow):
         self.sidebar.problem.gallery_wanted.connect(self.dialogs.functions)
 
     def _present(self, frame: Frame) -> None:
-        for part in (self.stage, self.sidebar, self.transport, self.status):
+        for part in (self.card_grid, self.sidebar, self.transport, self.status):
             part.present(frame)
 
     def _perform(self, command: Command) -> None:
@@ -120,14 +120,14 @@ class Window(QMainWindow):
             box.drop_typing()
 
     def _retitle(self) -> None:
-        self.setWindowTitle(f"{self.filing.keeper.name.replace('[*]', '[*][*]')}[*] – gdviz")
+        self.setWindowTitle(f"{self.filing.saver.name.replace('[*]', '[*][*]')}[*] – gdviz")
         self.setWindowModified(self.document.modified)
 
     def _restyle(self) -> None:
         self.status.set_quiet(self.context.presenting)
         if self.context.presenting:
             self.dialogs.close_all()
-            self.stage.setFocus()
+            self.card_grid.setFocus()
 
     def event(self, event: QEvent) -> bool:
         if event.type() not in _URGENT:
@@ -162,7 +162,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """It asks nothing: unsaved work is kept, and comes back at the next launch."""
-        if not self._may_lose_work and (why := self.filing.keeper.finish()):
+        if not self._may_lose_work and (why := self.filing.saver.finish()):
             text = f"Your unsaved changes could not be kept. {why}. Save them elsewhere, or"
             self.status.note(text, ("quit without them", self._close_anyway), stays=True)
             event.ignore()
@@ -170,9 +170,9 @@ class Window(QMainWindow):
         if not self.presenter.active:
             folders.settings().setValue("geometry", self.saveGeometry())
         self.dialogs.close_all()
-        self.conductor.close()
+        self.scheduler.close()
         self.context.close()
-        self.filing.keeper.release()
+        self.filing.saver.release()
         self.closed.emit()
 
     def _close_anyway(self) -> None:

@@ -1,0 +1,1 @@
+"""Models: what turns weights and features into scores."""

@@ -1,0 +1,1 @@
+"""The open deck: editing, undo, saving and drafts."""
