@@ -15,12 +15,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gdviz.pictures.frame import Frame
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import Pane
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, ElidedLabel, IconButton, button, fill
 from gdviz.ui.controls.choices import Choice, Option
-from gdviz.ui.playback.frame import Frame
 
 
 class Card(QFrame):

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from gdviz.common.arrays import Array
 from gdviz.engine.surface import Extent
+from gdviz.pictures.frame import Frame
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.axis import PlotAxis
 from gdviz.ui.drawing.crowd import NO_CROWD, Crowd
 from gdviz.ui.drawing.ink import Ink
 from gdviz.ui.drawing.mapping import Mapping, is_drawable
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.style.theme import faded
 
 Drag = Callable[[QPointF], None]

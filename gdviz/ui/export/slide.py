@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
 from PySide6.QtWidgets import QComboBox, QTableView, QWidget
 
 from gdviz.common.errors import InputError
+from gdviz.pictures.frame import Frame
 from gdviz.scene.edits import with_view
 from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Deck, Scene
@@ -17,7 +18,6 @@ from gdviz.ui.documents.document import Document
 from gdviz.ui.drawing.plot import Plot
 from gdviz.ui.export.picture import Picture
 from gdviz.ui.export.table import draw_table
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.shell.card_grid import CardGrid
 from gdviz.ui.style.theme import DARK, LIGHT, Theme
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from gdviz.live.results import Request, Results
 from gdviz.live.workbench import Workbench
+from gdviz.pictures.frame import Frame
 from gdviz.scene.edits import with_view
 from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Deck, Scene
@@ -15,7 +16,6 @@ from gdviz.ui.documents.document import Document
 from gdviz.ui.drawing.ink import Ink
 from gdviz.ui.drawing.mapping import Mapping, is_drawable
 from gdviz.ui.drawing.plot import Plot
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.style.theme import Theme
 from gdviz.ui.views.convergence import ConvergenceView
 from gdviz.ui.views.data.points import PointsView

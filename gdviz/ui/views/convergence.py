@@ -12,6 +12,7 @@ from gdviz.engine.measures import MEASURES
 from gdviz.engine.surface import Extent
 from gdviz.live.framing import padded
 from gdviz.live.memo import Memo
+from gdviz.pictures.frame import Frame
 from gdviz.scene.view import Measure, TimeAxis
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.crowd import along
@@ -20,7 +21,6 @@ from gdviz.ui.drawing.layers import Trail, TrailLayer
 from gdviz.ui.drawing.margin import MarginLabel, draw_margin_labels, margin_for
 from gdviz.ui.drawing.marks import Marker
 from gdviz.ui.drawing.plot import Axes, Drag, Plot
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.style.theme import faded
 
 _TITLES = {"steps": "step", "epochs": "epoch", "examples": "examples seen"}

@@ -5,10 +5,10 @@ import numpy as np
 from gdviz.common.arrays import Array
 from gdviz.data.examples import Examples
 from gdviz.objectives.fit import FitObjective
+from gdviz.pictures.frame import Frame
 from gdviz.scene.problems import Fit
 from gdviz.ui.drawing.ink import Ink, mixed
 from gdviz.ui.drawing.marks import Marker
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.style.theme import faded
 from gdviz.ui.views.data.chart import example_mark, shown_rows
 

@@ -10,12 +10,12 @@ from gdviz.engine.surface import Extent
 from gdviz.live.framing import with_aspect
 from gdviz.live.memo import Memo
 from gdviz.objectives.losses import sigmoid
+from gdviz.pictures.frame import Frame
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.ink import Ink, color_table, mixed
 from gdviz.ui.drawing.layers import Layer
 from gdviz.ui.drawing.marks import Marker
 from gdviz.ui.drawing.plot import Axes, Drag, Plot
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.style.theme import faded
 from gdviz.ui.views.data.chart import Chart, Predictions
 from gdviz.ui.views.data.editor import BRUSH, Editor

@@ -6,10 +6,10 @@ from PySide6.QtCore import QPointF
 from gdviz.common.arrays import Array
 from gdviz.live.framing import padded
 from gdviz.live.memo import Memo
+from gdviz.pictures.frame import Frame
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.ink import Ink
 from gdviz.ui.drawing.plot import Axes, Plot
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.views.data.examples import ShownExamples, fit_of
 
 

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from gdviz.common.errors import InputError
 from gdviz.data.dataset import Dataset
+from gdviz.pictures.frame import Frame
 from gdviz.scene.edits import with_points
 from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
 from gdviz.ui.controls.numbers import typed_number
-from gdviz.ui.playback.frame import Frame
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

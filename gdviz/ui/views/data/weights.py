@@ -7,13 +7,13 @@ from gdviz.engine.measures import sampled_steps
 from gdviz.engine.plane import weight_labels
 from gdviz.live.framing import padded
 from gdviz.live.memo import Memo
+from gdviz.pictures.frame import Frame
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.ink import Ink, mixed
 from gdviz.ui.drawing.layers import Trail, TrailLayer
 from gdviz.ui.drawing.margin import MarginLabel, draw_margin_labels, margin_for
 from gdviz.ui.drawing.marks import Marker
 from gdviz.ui.drawing.plot import Axes, Plot
-from gdviz.ui.playback.frame import Frame
 
 _MOST_NAMED = 10
 _MOST_POINTS = 6000

@@ -13,13 +13,13 @@ from gdviz.live.curves import MOST_SAMPLES
 from gdviz.live.landscape import shown_window
 from gdviz.live.memo import Memo
 from gdviz.live.results import Results
+from gdviz.pictures.frame import Frame
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.crowd import along
 from gdviz.ui.drawing.ink import Ink, mixed
 from gdviz.ui.drawing.layers import Trail, TrailLayer
 from gdviz.ui.drawing.marks import Marker
 from gdviz.ui.drawing.plot import Axes, Drag, Plot
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.views.surface.arrows import Arrows
 from gdviz.ui.views.surface.local import draw_hessian_axes, draw_tangent, draw_upper_model
 from gdviz.ui.views.surface.scenery import draw_goals, draw_scenery, place

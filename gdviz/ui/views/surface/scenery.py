@@ -7,10 +7,10 @@ from PySide6.QtGui import QPainterPath
 from gdviz.common.arrays import Array, Mask, norm, norms
 from gdviz.live.contour_map import ContourMap
 from gdviz.objectives.constraints import Box, L1Ball
+from gdviz.pictures.frame import Frame
 from gdviz.ui.drawing.geometry import ellipse, joined
 from gdviz.ui.drawing.ink import Ink, color_table
 from gdviz.ui.drawing.marks import Marker
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.style.theme import faded
 
 

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from gdviz.common.arrays import Array, norms
 from gdviz.live.landscape import shown_window
+from gdviz.pictures.frame import Frame
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.mapping import is_drawable
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.style.theme import Theme
 from gdviz.ui.views.surface.scenery import place
 from gdviz.ui.views.surface.solid_camera import USUAL_ANGLES

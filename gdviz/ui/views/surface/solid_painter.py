@@ -11,11 +11,11 @@ from gdviz.engine.measures import sampled_steps
 from gdviz.engine.trace import Trace
 from gdviz.live.curves import MOST_SAMPLES
 from gdviz.live.memo import Memo
+from gdviz.pictures.frame import Frame
 from gdviz.ui.drawing.ink import Ink, mixed
 from gdviz.ui.drawing.layers import Trail, TrailLayer
 from gdviz.ui.drawing.mapping import Mapping
 from gdviz.ui.drawing.marks import Marker
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.style.theme import Theme, faded
 from gdviz.ui.views.surface.scenery import allowed_outline, place
 from gdviz.ui.views.surface.solid_axes import RING, BoxAxes

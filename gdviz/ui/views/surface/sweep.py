@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from gdviz.common.arrays import Array
 from gdviz.common.text import counted
 from gdviz.live.framing import padded
+from gdviz.pictures.frame import Frame
 from gdviz.scene.edits import with_run
 from gdviz.theory.sweep import Sweep, has_sweep, sweepable
 from gdviz.ui.context import Context
@@ -14,7 +15,6 @@ from gdviz.ui.drawing.ink import Ink, color_table, mixed
 from gdviz.ui.drawing.layers import Layer
 from gdviz.ui.drawing.marks import Marker
 from gdviz.ui.drawing.plot import Axes, Drag, Plot
-from gdviz.ui.playback.frame import Frame
 
 _DECADES = 12  # of the gap that are told apart
 

@@ -1,0 +1,1 @@
+"""What each view shows, as plain shapes that any painter can draw."""
