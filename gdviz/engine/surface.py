@@ -33,9 +33,13 @@ class Grid:
     values: Array
     final: bool
 
+    @property
+    def is_fine(self) -> bool:
+        return len(self.ys) >= FINE
+
     def thinned(self) -> "Grid":
         """With few enough samples to trace its contours under a drag."""
-        if len(self.ys) < FINE:
+        if not self.is_fine:
             return self
         return Grid(self.xs[::3], self.ys[::3], self.values[::3, ::3], final=False)
 

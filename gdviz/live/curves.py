@@ -1,5 +1,6 @@
 """A run's convergence curve, computed only at the steps that can be seen."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from time import thread_time
 
@@ -9,13 +10,14 @@ from gdviz.common.arrays import Array, Indices
 from gdviz.engine.measures import MEASURES, measured, sampled_steps
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.trace import Trace
-from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
 from gdviz.scene.view import Measure
+from gdviz.theory.bounds import Bound, bounds_for
 
 MOST_SAMPLES = 1600
 _QUICK_TERMS = 300_000
 _LEAST_SKETCH = 24
+_SLICE_SECONDS = 0.025
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +44,8 @@ class CurveBuilder:
         self._plan, self._measure = plan, measure
         self._steps = affordable_steps(plan, steps)
         objective, self._test = plan.objective, None
-        if isinstance(objective, FitObjective) and MEASURES[measure].on_test_rows:
-            self._test = objective.on_test_rows()
+        if objective.fit and MEASURES[measure].on_test_rows:
+            self._test = objective.fit.on_test_rows()
         self._at_once = max(_QUICK_TERMS // evaluation_cost(objective), 1)
         self._values = np.empty((2, len(self._steps)))
         self._curve = self._from(self._steps[:0], self._values[:, :0])
@@ -75,3 +77,36 @@ class CurveBuilder:
         return Curve(
             steps, values[0], values[1] if self._test else None, len(steps) == len(self._steps)
         )
+
+
+class Curves:
+    """Carries each run's curves over from one update to the next."""
+
+    def __init__(self) -> None:
+        self._builders: dict[tuple[RunPlan, int, Measure], CurveBuilder] = {}
+
+    def extend(
+        self, traces: Sequence[Trace], measure: Measure | None
+    ) -> tuple[tuple[Curve | None, ...], tuple[Curve, ...]]:
+        """Each run's curve of `measure`, and with one weight its curve of the loss too."""
+        old, used = self._builders, {}
+
+        def curve(trace: Trace, measure: Measure) -> Curve:
+            key = trace.plan, trace.steps if trace.status else trace.plan.steps, measure
+            used[key] = old[key] = old.get(key) or CurveBuilder(*key)
+            return used[key].extend(trace, thread_time() + _SLICE_SECONDS / len(traces))
+
+        curves = tuple(curve(trace, measure) if measure else None for trace in traces)
+        heights = tuple(curve(trace, "gap") for trace in traces if trace.w.shape[1] == 1)
+        self._builders = used
+        return curves, heights
+
+
+def bound_curves(plan: RunPlan) -> tuple[tuple[Bound, Curve | None], ...]:
+    steps = sampled_steps(plan.steps, MOST_SAMPLES // 4)
+
+    def drawn(bound: Bound) -> Curve:
+        at = bound.marked_steps(plan.steps) if bound.markers else steps
+        return Curve(at, bound.at(at), None, True)
+
+    return tuple((bound, None if bound.failure else drawn(bound)) for bound in bounds_for(plan))

@@ -1,28 +1,19 @@
-"""Which plane and window the surface view shows, and the contour map over them."""
+"""Which plane and window the surface view shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from gdviz.common.arrays import Array
 from gdviz.engine.measures import sampled_steps
 from gdviz.engine.plane import Plane, principal_plane, weight_plane
-from gdviz.engine.surface import Extent, finer_grids, rough_grid
+from gdviz.engine.surface import Extent, rough_grid
 from gdviz.engine.trace import Trace
 from gdviz.live.contour_map import ContourMap
+from gdviz.live.facts import Facts
 from gdviz.live.framing import around_curve, around_runs, with_aspect
-from gdviz.live.memo import Memo
-from gdviz.live.results import Facts, Request
-from gdviz.scene.problems import Fit, Problem
+from gdviz.scene.scene import Scene
 from gdviz.scene.view import View
-
-
-@dataclass(frozen=True)
-class _Framed:
-    plane: Plane
-    window: Extent
 
 
 def shown_window(view: View, fitted: Extent, plane: Plane, aspect: float) -> Extent:
@@ -30,60 +21,45 @@ def shown_window(view: View, fitted: Extent, plane: Plane, aspect: float) -> Ext
     return with_aspect(window, aspect) if view.equal_aspect and len(plane.axes) == 2 else window
 
 
-def landscape(
-    memo: Memo, request: Request, traces: Sequence[Trace], facts: Facts | None
-) -> tuple[Plane, str, Extent, ContourMap]:
-    scene, view = request.scene, request.scene.view
-    selected = traces[scene.selected]
-    objective = selected.plan.objective
-    # Ranges follow the results until all are in or the user starts to play. Then they hold still.
-    key: object = request.framing, objective.names, view.weights, view.principal_plane
-    framed = memo.known("framed", key) or _frame(request, traces, facts)
-    if request.holding or (facts and all(trace.status for trace in traces)):
-        memo.keep("framed", key, framed)
-    anchor, anchor_name = _anchor(memo, selected, facts)
-    plane = framed.plane.through(anchor) if framed.plane.is_slice else framed.plane
-    window = shown_window(view, framed.window, plane, request.aspect)
+class Framer:
+    """Ranges follow the results until all are in or the user starts to play. Then they hold."""
 
-    # The penalties are added afterwards, so that dragging λ keeps a refined grid.
-    key = _loss_of(scene.problem), plane.key, window if len(plane.axes) == 2 else window[0]
-    grid = memo.known("fine grid", key)
-    grid = grid or memo.now("rough grid", key, lambda: rough_grid(objective, plane, window))
-    if not grid.final and view.surface != "sweep":
-        memo.later("fine grid", key, lambda: finer_grids(objective, plane, window))
-    penalties = objective.l2, objective.l1, objective.free_intercept
-    key = grid, penalties
-    contour_map = None
-    if (quick := grid.thinned()) is not grid and view.surface != "sweep":
-        contour_map = memo.later(
-            "contour map", key, lambda: iter([ContourMap(objective, plane, grid)])
-        )
-    contour_map = contour_map or memo.now(
-        "quick contour map", key, lambda: ContourMap(objective, plane, quick)
-    )
-    return plane, anchor_name, framed.window, contour_map
+    def __init__(self) -> None:
+        self._held: dict[object, tuple[Plane, Extent]] = {}
+        self._anchor: Array = np.zeros(0)
 
+    def frame(
+        self,
+        scene: Scene,
+        traces: Sequence[Trace],
+        facts: Facts | None,
+        framing: int,
+        *,
+        holding: bool,
+    ) -> tuple[Plane, str, Extent]:
+        """The plane, the name of what it passes through, and ranges that fit the runs."""
+        view, selected = scene.view, traces[scene.selected]
+        key = framing, selected.plan.objective.names, view.weights, view.principal_plane
+        plane, window = self._held.get(key) or _fitted(scene, traces, facts)
+        if holding or (facts and all(trace.status for trace in traces)):
+            self._held = {key: (plane, window)}
+        self._anchor, name = self._anchored(selected, facts)
+        return plane.through(self._anchor) if plane.is_slice else plane, name, window
 
-def _loss_of(problem: Problem) -> Any:
-    if isinstance(problem, Fit):
-        return problem.preparation, problem.loss, problem.huber_delta, problem.reduction
-    return problem.formula
+    def _anchored(self, selected: Trace, facts: Facts | None) -> tuple[Array, str]:
+        """The minimiser, or else the run's last iterate. Until one is known, the last anchor."""
+        start = selected.w[0]
+        if facts and facts.minimizer is not None:
+            return facts.minimizer, "w*" if facts.exact else "the best found"
+        if facts and selected.status == "diverged":
+            return start, "the start"
+        if facts and selected.status:
+            return selected.w[-1], "the run's end"
+        return self._anchor if len(self._anchor) == len(start) else start, "the weights"
 
 
-def _anchor(memo: Memo, selected: Trace, facts: Facts | None) -> tuple[Array, str]:
-    """The minimiser, or else the run's last iterate. Until one is known, the last anchor."""
-    size = selected.w.shape[1]
-    if facts and facts.minimizer is not None:
-        return memo.keep("anchor", size, facts.minimizer), "w*" if facts.exact else "the best found"
-    if facts and selected.status == "diverged":
-        return memo.keep("anchor", size, selected.w[0]), "the start"
-    if facts and selected.status:
-        return memo.keep("anchor", size, selected.w[-1]), "the run's end"
-    return memo.now("anchor", size, lambda: selected.w[0]), "the weights"
-
-
-def _frame(request: Request, traces: Sequence[Trace], facts: Facts | None) -> _Framed:
-    view, selected = request.scene.view, traces[request.scene.selected]
+def _fitted(scene: Scene, traces: Sequence[Trace], facts: Facts | None) -> tuple[Plane, Extent]:
+    view, selected = scene.view, traces[scene.selected]
     objective = selected.plan.objective
     minima = selected.w[:0]
     if facts and facts.minimizer is not None:
@@ -98,4 +74,4 @@ def _frame(request: Request, traces: Sequence[Trace], facts: Facts | None) -> _F
             x = view.surface_x or x
             curve = ContourMap(objective, plane, rough_grid(objective, plane, (x, x))).values
             y = around_curve(curve, float(selected.losses([0])[0]))
-    return _Framed(plane, (x, y))
+    return plane, (x, y)

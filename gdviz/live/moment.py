@@ -6,7 +6,6 @@ from gdviz.common.arrays import Array
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.replay import Replay
 from gdviz.engine.trace import Trace
-from gdviz.objectives.fit import FitObjective
 from gdviz.scene.view import View
 from gdviz.theory.arithmetic import worked_step
 from gdviz.theory.contributions import contributions
@@ -31,8 +30,8 @@ class Moment:
             self.loss, self.gradient = objective.value(w), objective.gradient(w)
             if "axes" in view.overlays:
                 self.hessian = objective.hessian(w)
-            if isinstance(objective, FitObjective) and objective.classifies:
-                self.mistakes = round((1 - objective.accuracies(w[None])[0]) * objective.examples)
+            if (fit := objective.fit) and fit.classifies:
+                self.mistakes = round((1 - fit.accuracies(w[None])[0]) * fit.examples)
 
 
 class Moments:

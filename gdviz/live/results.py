@@ -1,30 +1,38 @@
-"""What the worker hands to the window. Reading any of it computes nothing."""
+"""The table of results: all that the window shows of a scene, and how each part is computed."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from gdviz.analysis.facts import Analysis
 from gdviz.analysis.max_margin import MaxMargin
-from gdviz.analysis.optimum import TIE
+from gdviz.analysis.path import regularization_path
 from gdviz.common.arrays import Array
+from gdviz.engine.measures import MEASURES
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.plane import Plane
-from gdviz.engine.surface import Extent
+from gdviz.engine.surface import Grid, finer_grids, rough_grid
 from gdviz.engine.trace import Trace
-from gdviz.live.companions import Average, Cloud
+from gdviz.live.averaging import Average, average
+from gdviz.live.cloud import Cloud, clouds
 from gdviz.live.contour_map import ContourMap
-from gdviz.live.curves import Curve
-from gdviz.live.memo import Chore
+from gdviz.live.curves import Curve, Curves, bound_curves
+from gdviz.live.facts import Curvature, Facts, Guidance
+from gdviz.live.landscape import Framer, shown_window
 from gdviz.live.moment import Moment
+from gdviz.live.table import Cache, Table, Task, at_once, at_rest, if_quick, in_stages
+from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
 from gdviz.scene.scene import Scene
+from gdviz.scene.view import Measure
 from gdviz.theory.bounds import Bound
-from gdviz.theory.sweep import Sweep
-from gdviz.theory.tuning import describe_curvature, parameter_marks, step_marks
-from gdviz.theory.verdict import Verdict
+from gdviz.theory.sweep import Sweep, has_sweep, sweep, sweep_key, sweepable
+from gdviz.theory.verdict import Verdict, judge
 
-Marks = list[tuple[str, float]]
+Penalty = Literal["l1", "l2"]
+Path = tuple[str, Array, Array]  # the penalty, its values, and the minimiser at each
 
 
 @dataclass(frozen=True)
@@ -37,74 +45,134 @@ class Request:
     holding: bool = False  # the user is dragging or playing, so nothing may jump
 
 
-class Facts:
-    """The analysis, read out in full."""
+class Results(Table):
+    """All that is known about one scene so far. What is None is still to come, or not wanted.
 
-    def __init__(self, analysis: Analysis) -> None:
-        self.separation, self.has_minimizer = analysis.separation, analysis.has_minimizer
-        self.minimizer, self.coefficients = analysis.minimizer, analysis.coefficients
-        self.minimum, self.infimum = analysis.minimum, analysis.infimum
-        self.exact, self.unique = analysis.exact, analysis.unique
-        self.local_minima, self.L = analysis.local_minima, analysis.L
-        self.tied = int(self.minimizer is not None)  # how many of the local minima are the best
-        if self.minimum is not None and not self.exact:
-            slack = TIE * max(abs(self.minimum), 1e-3)
-            with np.errstate(all="ignore"):
-                values = analysis.objective.values(self.local_minima)
-            self.tied = max(int(np.count_nonzero(values <= self.minimum + slack)), 1)
+    To add a result, add a decorated method. It names the function and its inputs, and the
+    decorator names the thread. The worker fills in the table, so reading it computes nothing.
+    """
 
+    def __init__(
+        self,
+        request: Request,
+        traces: tuple[Trace, ...],
+        cache: Cache,
+        curves: Curves,
+        framer: Framer,
+        moment: Moment | None,
+    ) -> None:
+        self.request, self.traces, self.moment = request, traces, moment
+        self.scene = scene = request.scene
+        self.selected = traces[scene.selected]
+        self._view, self._plan = scene.view, self.selected.plan
+        self._analysis, self.objective = self._plan.analysis, self._plan.objective
+        super().__init__(cache, self.objective.examples * self.objective.dimension)
+        # Of the view's measure; and of the loss, where there is one weight.
+        self.curves, self.heights = curves.extend(traces, self._measure)
+        # `anchor` names what a slice passes through. `fitted` serves a view with no ranges.
+        self.plane, self.anchor, self.fitted = framer.frame(
+            scene, traces, self.facts, request.framing, holding=request.holding
+        )
+        self._window = shown_window(scene.view, self.fitted, self.plane, request.aspect)
+        self.fill()
 
-class Guidance:
-    """For one run: where its sliders have marks, and where it aims if not at the minimiser."""
+    # The problem
 
-    def __init__(self, plan: RunPlan) -> None:
-        self.marks: dict[str, Marks] = {"step_size": step_marks(plan)}
-        self.marks |= {name: parameter_marks(plan, name) for name in plan.run.parameters}
-        edges = (step for name, step in self.marks["step_size"] if name in ("2/L", "limit"))
-        self.safe_step = next(edges, None)
-        self.aim = None if plan.target is plan.analysis else plan.target.minimizer
+    @if_quick
+    def facts(self) -> Task[Facts]:
+        return Task(Facts, self._analysis)
 
+    @if_quick
+    def curvature(self) -> Task[Curvature] | None:
+        wanted = self.facts and self._view.explain == "curvature"
+        return Task(Curvature, self._analysis) if wanted else None
 
-class Curvature:
-    def __init__(self, analysis: Analysis) -> None:
-        self.rows = describe_curvature(analysis)
+    @if_quick
+    def max_margin(self) -> Task[MaxMargin | None] | None:
+        wanted = self.facts and ("margin" in self._view.overlays or self._view.measure == "angle")
+        return Task(_max_margin, self._analysis) if wanted else None
 
+    @in_stages
+    def path(self) -> Task[Iterator[Path]] | None:
+        fit, linear = self.scene.fit, self.objective.linear
+        if not (
+            "path" in self._view.overlays and fit and len(fit.data) and linear and linear.convex
+        ):
+            return None
+        penalty: Penalty = "l1" if fit.l1 else "l2"
+        return Task(_path, linear, penalty).keyed_on(penalty, fit.replace(**{penalty: 0.0}))
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Results:
-    """All that is known about one scene so far. What is None is still to come, or not wanted."""
+    # The surface
 
-    request: Request
-    objective: Objective
-    traces: tuple[Trace, ...]
-    curves: tuple[Curve | None, ...]  # of the view's measure
-    heights: tuple[Curve, ...]  # of the loss, where there is one weight
-    facts: Facts | None
-    guidance: tuple[Guidance | None, ...]
-    plane: Plane
-    anchor: str  # what a slice passes through
-    fitted: Extent  # the surface's ranges, for a view that has none of its own
-    contour_map: ContourMap
-    # These concern the selected run.
-    verdict: Verdict | None
-    moment: Moment | None
-    bounds: tuple[tuple[Bound, Curve | None], ...] | None
-    cloud: Cloud | None
-    average: Average | None
-    sweep: Sweep | None
-    # These concern the problem.
-    curvature: Curvature | None
-    max_margin: MaxMargin | None
-    path: tuple[str, Array, Array] | None  # the penalty, its values, and the minimiser at each
-    chores: tuple[Chore, ...]  # slow work that would fill in what is missing
+    @in_stages
+    def _fine_grid(self) -> Task[Iterator[Grid]] | None:
+        task = Task(finer_grids, self.objective, self.plane, self._window)
+        wanted = not self._rough_grid.final and self._view.surface != "sweep"
+        return task.keyed_on(*self._grid_key) if wanted else None
+
+    @at_once
+    def _rough_grid(self) -> Task[Grid]:
+        return Task(rough_grid, self.objective, self.plane, self._window).keyed_on(*self._grid_key)
+
+    @in_stages
+    def _fine_map(self) -> Task[Iterator[ContourMap]] | None:
+        if not (grid := self._fine_grid) or not grid.is_fine:
+            return None
+        return Task(_mapped, self.objective, self.plane, grid).keyed_on(grid, *self._penalties)
+
+    @at_once
+    def _rough_map(self) -> Task[ContourMap]:
+        grid = self._fine_grid or self._rough_grid
+        task = Task(ContourMap, self.objective, self.plane, grid.thinned())
+        return task.keyed_on(grid, *self._penalties)
+
+    # The runs
+
+    @if_quick
+    def _guidance(self) -> Task[tuple[Guidance, ...]] | None:
+        return Task(_guidance, [trace.plan for trace in self.traces]) if self.facts else None
+
+    @at_rest
+    def verdict(self) -> Task[Verdict] | None:
+        scene, trace = self.scene, self.selected
+        task = Task(judge, scene, scene.selected, trace)
+        wanted = self.facts and trace.status
+        return task.keyed_on(trace, scene.runs, scene.clock, scene.steps) if wanted else None
+
+    @if_quick
+    def bounds(self) -> Task[tuple[tuple[Bound, Curve | None], ...]] | None:
+        wanted = self.facts and "bounds" in self._view.overlays
+        return Task(bound_curves, self._plan) if wanted else None
+
+    @if_quick
+    def average(self) -> Task[Average] | None:
+        wanted = self._noisy and "average" in self._view.overlays
+        return Task(average, self.selected, self._view.measure) if wanted else None
+
+    @in_stages
+    def cloud(self) -> Task[Iterator[Cloud]] | None:
+        plan, measure = self._plan, self._view.measure
+        wanted = self._noisy and plan.run.sampling != "cyclic" and "cloud" in self._view.overlays
+        return Task(clouds, self.scene, plan, measure).keyed_on(plan, measure) if wanted else None
+
+    @in_stages
+    def sweep(self) -> Task[Iterator[Sweep]] | None:
+        scene, view, index = self.scene, self._view, self.scene.selected
+        if not (view.surface == "sweep" and has_sweep(self._plan.run) and self.objective.examples):
+            return None
+        against = view.sweep if view.sweep in sweepable(scene, index) else ""
+        task = Task(sweep, scene, index, self._analysis, against)
+        return task.keyed_on(self._analysis, sweep_key(scene, index, against))
+
+    # What follows from the table
 
     @property
-    def scene(self) -> Scene:
-        return self.request.scene
+    def contour_map(self) -> ContourMap:
+        return self._fine_map or self._rough_map
 
     @property
-    def selected(self) -> Trace:
-        return self.traces[self.scene.selected]
+    def guidance(self) -> Sequence[Guidance | None]:
+        return self._guidance or [None] * len(self.traces)
 
     @property
     def ended(self) -> bool:
@@ -112,7 +180,7 @@ class Results:
 
     @property
     def complete(self) -> bool:
-        """Whether the runs and their curves are all there. Chores may remain."""
+        """Whether the runs and their curves are all there. Deferred work may remain."""
         curves = (*self.curves, *self.heights)
         return self.ended and all(curve is None or curve.complete for curve in curves)
 
@@ -143,3 +211,44 @@ class Results:
 
     def _time_reached(self, trace: Trace) -> int:
         return trace.plan.pace.time_of(trace.steps, self.scene.clock)
+
+    @property
+    def _measure(self) -> Measure | None:
+        """The view's, once the analysis that it needs is in."""
+        measure, facts = self._view.measure, self.facts
+        if measure == "angle" and facts and facts.separation == "complete":
+            self.max_margin  # noqa: B018  (this computes it, or defers it)
+            return None if self.awaits("max_margin") else measure
+        return measure if facts or not MEASURES[measure].uses_analysis else None
+
+    @property
+    def _noisy(self) -> bool:
+        return bool(self._plan.stochastic and self.selected.status and self._measure)
+
+    @property
+    def _grid_key(self) -> tuple[object, ...]:
+        """A grid leaves out the penalties, so that dragging λ keeps a refined one."""
+        fit, function = self.scene.fit, self.scene.function
+        loss = fit and (fit.preparation, fit.loss, fit.huber_delta, fit.reduction)
+        window = self._window[: len(self.plane.axes)]
+        return loss, function and function.formula, self.plane.key, window
+
+    @property
+    def _penalties(self) -> tuple[object, ...]:
+        return self.objective.l2, self.objective.l1, self.objective.free_intercept
+
+
+def _max_margin(analysis: Analysis) -> MaxMargin | None:
+    return analysis.max_margin
+
+
+def _path(fit: FitObjective, penalty: Penalty) -> Iterator[Path]:
+    yield penalty, *regularization_path(fit, penalty)
+
+
+def _mapped(objective: Objective, plane: Plane, grid: Grid) -> Iterator[ContourMap]:
+    yield ContourMap(objective, plane, grid)
+
+
+def _guidance(plans: Sequence[RunPlan]) -> tuple[Guidance, ...]:
+    return tuple(map(Guidance, plans))

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, Signal
 
 from gdviz.ui.documents.document import Document
 from gdviz.ui.playback.lanes import Lane
+from gdviz.ui.playback.pointer import Pointer
 from gdviz.ui.style.theme import Theme
 from gdviz.ui.style.typeset import Typesetter
 
@@ -17,6 +18,7 @@ class Context(QObject):
         super().__init__(document)
         self.document, self.theme = document, theme
         self.presenting = False
+        self.pointer = Pointer(self)  # an event filter for whatever can be dragged
         self._lanes: list[Lane] = []
         self.typesetter = Typesetter(self.lane() if live else None, self)
 

@@ -3,7 +3,7 @@
 import numpy as np
 from pytest import approx
 
-from gdviz.live.companions import SEEDS
+from gdviz.live.cloud import SEEDS
 from tests.lessons.claims import claims_of, first
 
 claim = claims_of("sgd-noise")

@@ -3,7 +3,7 @@
 from functools import partial
 
 from gdviz.common.limits import MAX_RUNS
-from gdviz.live.companions import ghost
+from gdviz.live.ghost import ghost
 from gdviz.scene.edits import with_view
 from gdviz.scene.view import Ghost
 from gdviz.ui.context import Context

@@ -6,8 +6,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from gdviz.live.results import Results
 from gdviz.ui.documents.document import Document
-
-_FRAME_MS = 15  # a little under a sixtieth of a second, since timers run late
+from gdviz.ui.playback.pointer import FRAME_MS
 
 
 class Player(QObject):
@@ -17,7 +16,7 @@ class Player(QObject):
         super().__init__(parent)
         self._document = document
         self.results: Results | None = None
-        self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._ticked = self._owed = 0.0
         document.turned.connect(self.pause)

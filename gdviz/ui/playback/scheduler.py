@@ -5,16 +5,17 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gdviz.common.errors import InputError
-from gdviz.live.memo import Chore
 from gdviz.live.moment import Moment, Moments
 from gdviz.live.results import Request, Results
+from gdviz.live.table import Deferred
 from gdviz.live.workbench import Workbench
 from gdviz.ui.context import Context
 from gdviz.ui.playback.frame import Frame
 from gdviz.ui.playback.lanes import right_of_way
 from gdviz.ui.playback.player import Player
 
-_QUIET_MS = 50  # of no edits, before slow work starts
+_REST_MS = 30  # of no edits, before deferred work starts
+_HELD_REST_MS = 120  # the same under the hand, which often hesitates
 _MOMENT_MS = 12  # that a frame waits for its step's working
 _RANGES = ("data_x", "data_y", "surface_x", "surface_y")
 
@@ -33,13 +34,14 @@ class Scheduler(QObject):
         self._moment: Moment | None = None
         self._moment_wanted: object = None
         self._aspect = 4 / 3
+        self._edited_in_drag = False
         self._hovered: int | None = None
         # Slow work has its own threads, so that it never queues ahead of a drag.
         self._solver_lane, self._moment_lane = context.lane(), context.lane()
-        self._chore_lanes = {False: context.lane(), True: context.lane()}  # by `Chore.long`
-        self._running: dict[bool, Chore | None] = dict.fromkeys(self._chore_lanes)
-        self._failed: list[Chore] = []
-        self._quiet = _single_shot(self, _QUIET_MS, self._start_chores)
+        self._deferred_lanes = {False: context.lane(), True: context.lane()}  # by `Deferred.long`
+        self._running: dict[bool, Deferred | None] = dict.fromkeys(self._deferred_lanes)
+        self._failed: list[Deferred] = []
+        self._quiet = _single_shot(self, _REST_MS, self._start_deferred)
         self._overdue = _single_shot(self, _MOMENT_MS, self._emit_frame)
         document.changed.connect(self._scene_changed)
         document.sought.connect(self._sought)
@@ -79,6 +81,8 @@ class Scheduler(QObject):
         return self.document.dragging or self.player.playing
 
     def _scene_changed(self) -> None:
+        self._edited_in_drag = self.document.dragging
+        self._context.pointer.asked()
         self.request()
         view = self.document.scene.view
         if self.frame and any(getattr(view, r) != getattr(self.frame.view, r) for r in _RANGES):
@@ -91,25 +95,27 @@ class Scheduler(QObject):
         else:
             self._ask_for_moment()
         self._emit_frame()
-        for long, lane in self._chore_lanes.items():
-            if self._running[long] != self._next_chore(long):
+        self._context.pointer.answered()
+        for long, lane in self._deferred_lanes.items():
+            if self._running[long] != self._next_deferred(long):
                 lane.cancel()
                 self._running[long] = None
-                self._quiet.start()
+                self._quiet.start(_HELD_REST_MS if self._edited_in_drag else _REST_MS)
 
-    def _next_chore(self, long: bool) -> Chore | None:
-        chores = self._results.chores if self._results else ()
-        return next((c for c in chores if c.long == long and c not in self._failed), None)
+    def _next_deferred(self, long: bool) -> Deferred | None:
+        waiting = self._results.deferred if self._results else ()
+        return next((c for c in waiting if c.long == long and c not in self._failed), None)
 
-    def _start_chores(self) -> None:
-        for long, lane in self._chore_lanes.items():
-            if (chore := self._next_chore(long)) and chore != self._running[long]:
-                self._running[long] = chore
-                failed = partial(self._chore_failed, chore)
-                lane.submit(chore.work, lambda _: self.request(), failed=failed)
+    def _start_deferred(self) -> None:
+        self._edited_in_drag = False
+        for long, lane in self._deferred_lanes.items():
+            if (deferred := self._next_deferred(long)) and deferred != self._running[long]:
+                self._running[long] = deferred
+                failed = partial(self._deferred_failed, deferred)
+                lane.submit(deferred.work, lambda _: self.request(), failed=failed)
 
-    def _chore_failed(self, chore: Chore, error: Exception) -> None:
-        self._failed = [*self._failed[-7:], chore]
+    def _deferred_failed(self, deferred: Deferred, error: Exception) -> None:
+        self._failed = [*self._failed[-7:], deferred]
         self.request()
         self._fail(error)
 
