@@ -34,8 +34,13 @@ def with_aspect(window: Extent, aspect: float) -> Extent:
     return (x - width / 2, x + width / 2), (y - width / aspect / 2, y + width / aspect / 2)
 
 
-def around_runs(plane: Plane, traces: Sequence[Trace], minima: Array) -> Extent:
-    """The start, the minima, the constraint, and as much of each path as stays near them."""
+def around_runs(
+    plane: Plane, traces: Sequence[Trace], minima: Array, *, paths_hidden: bool
+) -> Extent:
+    """The start, the minima, the constraint, and as much of each path as stays near them.
+
+    Hidden paths get no room of their own, which would give a divergence away.
+    """
     objective = traces[0].plan.objective
     paths = [plane.coordinates(trace.w[sampled_steps(trace.steps, 200)]) for trace in traces]
     start, goals = paths[0][0], plane.coordinates(minima)
@@ -46,7 +51,7 @@ def around_runs(plane: Plane, traces: Sequence[Trace], minima: Array) -> Extent:
     key_points = np.vstack([start, goals, goals + 0.3 * (goals - start)])
     centre = key_points.mean(axis=0)
     radius = norms(key_points - centre).max() or max(norm(start), 1.0)
-    others = np.vstack([*paths, _corners(plane, traces[0])])
+    others = np.vstack([*(() if paths_hidden else paths), _corners(plane, traces[0])])
     shown = np.vstack([key_points, others[norms(others - centre) < 2.2 * radius]])
     shown = np.clip(shown, -_FARTHEST, _FARTHEST)
     x = padded(shown[:, 0], 0.14 if len(plane.axes) == 2 else 0.45)

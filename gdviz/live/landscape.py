@@ -50,7 +50,7 @@ class Framer:
         """The minimiser, or else the run's last iterate. Until one is known, the last anchor."""
         start = selected.w[0]
         if facts and facts.minimizer is not None:
-            return facts.minimizer, "w*" if facts.exact else "the best found"
+            return facts.minimizer, "w*" if facts.exact else "the lowest known point"
         if facts and selected.status == "diverged":
             return start, "the start"
         if facts and selected.status:
@@ -69,7 +69,7 @@ def _fitted(scene: Scene, traces: Sequence[Trace], facts: Facts | None) -> tuple
     else:
         plane = weight_plane(objective, view.weights)
     with np.errstate(all="ignore"):
-        x, y = around_runs(plane, traces, minima)
+        x, y = around_runs(plane, traces, minima, paths_hidden=view.hide_future)
         if objective.dimension == 1:
             x = view.surface_x or x
             curve = ContourMap(objective, plane, rough_grid(objective, plane, (x, x))).values

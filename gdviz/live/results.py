@@ -22,12 +22,13 @@ from gdviz.live.curves import Curve, Curves, bound_curves
 from gdviz.live.facts import Curvature, Facts, Guidance
 from gdviz.live.landscape import Framer, shown_window
 from gdviz.live.moment import Moment
-from gdviz.live.table import Cache, Table, Task, at_once, at_rest, if_quick, in_stages
+from gdviz.live.table import Cache, Table, Task, at_once, if_quick, in_stages
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import Measure
 from gdviz.theory.bounds import Bound
+from gdviz.theory.growth import blows_up
 from gdviz.theory.sweep import Sweep, has_sweep, sweep, sweep_key, sweepable
 from gdviz.theory.verdict import Verdict, judge
 
@@ -94,10 +95,9 @@ class Results(Table):
 
     @in_stages
     def path(self) -> Task[Iterator[Path]] | None:
-        fit, linear = self.scene.fit, self.objective.linear
-        if not (
-            "path" in self._view.overlays and fit and len(fit.data) and linear and linear.convex
-        ):
+        fit = self.scene.fit if "path" in self._view.overlays else None
+        linear = self.objective.linear
+        if not (fit and len(fit.data) and linear and linear.convex):
             return None
         penalty: Penalty = "l1" if fit.l1 else "l2"
         return Task(_path, linear, penalty).keyed_on(penalty, fit.replace(**{penalty: 0.0}))
@@ -132,7 +132,11 @@ class Results(Table):
     def _guidance(self) -> Task[tuple[Guidance, ...]] | None:
         return Task(_guidance, [trace.plan for trace in self.traces]) if self.facts else None
 
-    @at_rest
+    @at_once
+    def diverging(self) -> Task[tuple[bool, ...]]:
+        return Task(_diverging, self.traces)
+
+    @if_quick
     def verdict(self) -> Task[Verdict] | None:
         scene, trace = self.scene, self.selected
         task = Task(judge, scene, scene.selected, trace)
@@ -248,6 +252,10 @@ def _path(fit: FitObjective, penalty: Penalty) -> Iterator[Path]:
 
 def _mapped(objective: Objective, plane: Plane, grid: Grid) -> Iterator[ContourMap]:
     yield ContourMap(objective, plane, grid)
+
+
+def _diverging(traces: Sequence[Trace]) -> tuple[bool, ...]:
+    return tuple(bool(trace.status) and blows_up(trace) for trace in traces)
 
 
 def _guidance(plans: Sequence[RunPlan]) -> tuple[Guidance, ...]:

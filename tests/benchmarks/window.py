@@ -189,8 +189,6 @@ def pause(orange):
 _LAUNCH = """
 import json, os, resource, time
 from gdviz.cli import main
-from gdviz.ui.lean import load_leanly
-load_leanly()  # as the command does, before the window is imported
 from gdviz.ui.shell.window import Window
 from PySide6.QtCore import QTimer
 

@@ -9,8 +9,8 @@ from gdviz.live.moment import Moment, Moments
 from gdviz.live.results import Request, Results
 from gdviz.live.table import Deferred
 from gdviz.live.workbench import Workbench
+from gdviz.pictures.frame import Frame
 from gdviz.ui.context import Context
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.playback.lanes import right_of_way
 from gdviz.ui.playback.player import Player
 
@@ -159,7 +159,9 @@ class Scheduler(QObject):
             moment = None
         current = scene is results.scene or scene.replace(view=results.scene.view) == results.scene
         time = min(document.playhead, results.frontier)
-        self.frame = Frame(results, view, time, moment, current, self._holding, self._hovered)
+        self.frame = Frame(
+            results, view, time, moment, current, self._holding, self._hovered, document.dragging
+        )
         with right_of_way():
             self.framed.emit(self.frame)
 
