@@ -1,12 +1,11 @@
-"""Prints the speed table: `uv run python -m tests.benchmarks [--orange PYTHON] [ROW ...]`."""
+"""Prints the speed table: `uv run python -m tests.benchmarks`."""
 
 import argparse
-import json
 import os
-import subprocess
 import tempfile
 from pathlib import Path
 
+from tests.benchmarks.peers import Peers
 from tests.benchmarks.rows import BENCHMARKS
 
 
@@ -17,24 +16,18 @@ def main():
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--orange", metavar="PYTHON", help="an interpreter that has Orange")
+    parser.add_argument(
+        "--released", type=Path, metavar="FOLDER", help="a checkout with its own .venv"
+    )
     parser.add_argument("names", nargs="*", metavar="ROW", help=", ".join(BENCHMARKS))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         os.environ["GDVIZ_HOME"] = home
-        orange = _time_orange(options.orange, home) if options.orange else {}
+        peers = Peers(options.orange, options.released)
         print("| Measure | gdviz | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|")
         for name in options.names or BENCHMARKS:
-            for row in BENCHMARKS[name](orange):
+            for row in BENCHMARKS[name](peers):
                 print(row, flush=True)
-
-
-def _time_orange(python, home):
-    folders = dict.fromkeys(("XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"), home)
-    script = Path(__file__).with_name("orange.py")
-    done = subprocess.run(
-        [python, "-P", script], env=os.environ | folders, stdout=subprocess.PIPE, check=True
-    )
-    return json.loads(done.stdout.splitlines()[-1])
 
 
 main()

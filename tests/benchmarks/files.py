@@ -17,7 +17,7 @@ def write_table(folder, rows):
 
 
 @benchmark
-def table(orange):
+def table(peers):
     with tempfile.TemporaryDirectory() as folder:
         path = write_table(folder, 1_000_000)
         plain = seconds(lambda: np.loadtxt(path, delimiter=",", skiprows=1), 3)
@@ -26,7 +26,7 @@ def table(orange):
 
 
 @benchmark
-def gif(orange):
+def gif(peers):
     from gdviz.cli import main
     from gdviz.files.scene_file import write_deck
     from gdviz.scene.edits import with_view

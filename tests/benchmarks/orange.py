@@ -56,7 +56,7 @@ def least_squares_rate(n):
 
 def launch():
     began = time.time()
-    printed = subprocess.check_output([sys.executable, "-P", __file__, "launch"])
+    printed = subprocess.check_output([sys.executable, "-P", __file__, "first paint"])
     painted_at, megabytes = json.loads(printed.splitlines()[-1])
     return painted_at - began, megabytes
 
@@ -66,14 +66,14 @@ widget = OWGradientDescent()
 widget.graph.viewport().installEventFilter(watch)
 widget.resize(1280, 720)
 until_painted(table(100, 0))
-if "launch" in sys.argv:
+if "first paint" in sys.argv:
     found = [time.time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024]
-else:
+elif "launch" in sys.argv:
     launches = [launch() for _ in range(3)]
     found = {"launch": median(t for t, _ in launches), "memory": median(m for _, m in launches)}
-    for n in SIZES:
-        found[f"edit {n}"] = median(until_painted(table(n, seed)) for seed in range(9))
-    for n in SIZES:
-        found[f"least squares {n}"] = median(least_squares_rate(n) for _ in range(3))
+elif "edit" in sys.argv:
+    found = {n: 1000 * median(until_painted(table(n, seed)) for seed in range(9)) for n in SIZES}
+else:
+    found = {n: median(least_squares_rate(n) for _ in range(3)) for n in SIZES}
 print(json.dumps(found), flush=True)
 os._exit(0)

@@ -23,6 +23,7 @@ class Row:
     target: float | None = None
     peer: str = ""
     baseline: float | None = None
+    enough: float | None = None  # a rate that meets the target whatever the peer's
 
     def __str__(self):
         more_is_better = self.unit.endswith("/s")
@@ -36,6 +37,8 @@ class Row:
         elif self.target:
             target = f"{'≥' if more_is_better else '≤'} {self._shown(self.target)}"
             met = self.value >= self.target if more_is_better else self.value <= self.target
+        if self.enough:
+            target, met = f"{target} or {self.enough:g}", self.value >= self.enough or met
         met = {True: "yes", False: "**no**"}.get(met, "")
         cells = self.measure, self._shown(self.value), baseline, ratio, target, met
         return f"| {' | '.join(cells)} |"

@@ -3,10 +3,8 @@
 import numpy as np
 
 import gdviz
-from gdviz.analysis.facts import Analysis
 from gdviz.objectives.losses import LOSSES
 from gdviz.solvers.contract import SOLVERS
-from gdviz.theory.sweep import sweep
 from tests.benchmarks.rows import Row, benchmark, clouds, noisy_line, seconds
 
 
@@ -36,8 +34,8 @@ def textbook_descent(x, y, step_size, steps):
 
 
 @benchmark
-def logistic(orange):
-    for n, steps in ((100, 5000), (1000, 3000), (10_000, 500), (100_000, 100)):
+def logistic(peers):
+    for n, steps in ((100, 5000), (1000, 3000), (1300, 3000), (10_000, 500), (100_000, 100)):
         x, y = clouds(n)
         scene = gdviz.from_arrays(x, y, step_size=1e-3, steps=steps)
         design = np.column_stack([np.ones(n), x])
@@ -46,16 +44,16 @@ def logistic(orange):
 
 
 @benchmark
-def least_squares(orange):
+def least_squares(peers):
     for n in (100, 1000, 10_000, 1_000_000):
         scene = gdviz.from_arrays(*noisy_line(n), step_size=1e-5, steps=100_000)
-        peer = orange.get(f"least squares {n}")
+        peer = peers.orange("least squares").get(str(n))
         measure = f"Least-squares GD, n = {n:,}"
         yield Row(measure, rate(scene, 3), "steps/s", 2 if peer else None, "Orange", peer)
 
 
 @benchmark
-def formula(orange):
+def formula(peers):
     problem = gdviz.Function("(1-x)^2 + 100(y-x^2)^2")
     runs = (gdviz.Run(step_size=1e-4),)
     scene = gdviz.Scene(problem, start=(-1.2, 1), steps=20_000, runs=runs)
@@ -63,17 +61,15 @@ def formula(orange):
 
 
 @benchmark
-def first_sweep(orange):
-    scene = gdviz.from_arrays(*clouds(100), solver="momentum")
-
-    def first_picture():
-        next(sweep(scene, 0, Analysis(scene.problem.objective()), "beta"))
-
-    yield Row("64 × 64 sweep, first picture", 1000 * seconds(first_picture), "ms", 200)
+def sweep(peers):
+    ours, released = peers.ours_and_released("sweeps")
+    for (name, took), target in zip(ours.items(), (50, 5), strict=True):
+        measure = f"A finished 64 × 64 sweep of 100 steps: {name}"
+        yield Row(measure, took, "ms", target, "released", released.get(name))
 
 
 @benchmark
-def each_solver(orange):
+def each_solver(peers):
     for name in SOLVERS:
         ball = gdviz.Ball(1.0) if name == "frank_wolfe" else None
         settings = {"solver": name, "constraint": ball, "l2": 0.01, "steps": 1000, "tolerance": 0}
@@ -82,7 +78,7 @@ def each_solver(orange):
 
 
 @benchmark
-def each_loss(orange):
+def each_loss(peers):
     for name in LOSSES:
         scene = gdviz.from_arrays(*clouds(10_000), loss=name, steps=500, tolerance=0)
         yield Row(f"GD, `{name}` loss, n = 10,000", rate(scene, 3), "steps/s")

@@ -1,6 +1,5 @@
-"""The real window: edits, drags, playback, pauses, launch and memory."""
+"""The real window: clicks, drags, playback, pauses, launch and memory."""
 
-import itertools
 import json
 import subprocess
 import sys
@@ -62,69 +61,32 @@ def until_painted(user, act, is_shown):
     return perf_counter() - began
 
 
-def edit_time(user, change):
-    def is_shown(frame):
-        results = frame.results
-        drawn = (
-            c.steps[-1] == t.steps for c, t in zip(results.curves, results.traces, strict=True)
-        )
-        return frame.scene is user.scene and results.ended and all(drawn)
-
-    return until_painted(user, lambda: user.document.edit("Edit", change), is_shown)
-
-
 def race(n, steps, width=2, runs=RACE, **settings):
     start = np.resize([2.5, -1.5], width)
     settings = {"intercept": False, "l2": 0.01, "tolerance": 0, "start": start} | settings
     return gdviz.from_arrays(*clouds(n, width=width), runs=runs, steps=steps, **settings)
 
 
-def point_moved(by):
-    def change(scene):
-        data = scene.problem.data
-        return edits.with_points(scene, data.with_example(0, data.x[0] + by, data.y[0]))
-
-    return change
+@benchmark
+def click(peers):
+    orange, (ours, released) = peers.orange("edit"), peers.ours_and_released("clicks")
+    for n, took in ours.items():
+        measure = f"Click a point, n = {int(n):,}"
+        yield Row(measure, took, "ms", 5, "Orange", orange.get(n))
+        if released:
+            yield Row(measure, took, "ms", None, "released", released[n])
 
 
 @benchmark
-def edit(orange):
-    for n in (100, 1000, 10_000):
-        with opened(race(n, 200, runs=RACE[:1]), (1280, 720)) as user:
-            user.document.seek(200)
-            times = [edit_time(user.settle(), point_moved(0.01)) for _ in range(15)]
-        peer = 1000 * orange.get(f"edit {n}", 0)
-        yield Row(f"Edit a point, n = {n:,}", 1000 * np.median(times), "ms", 5, "Orange", peer)
-
-
-@benchmark
-def drag(orange):
-    changes = {
-        "α": lambda k: lambda s: edits.with_run(s, 0, step_size=0.3 + k / 100),
-        "λ": lambda k: lambda s: edits.with_problem(s, l2=0.01 + k / 1000),
-        "the start": lambda k: lambda s: s.replace(start=(2.5 - k / 50, -1.5)),
-        "a point": lambda k: point_moved(0.01),
-    }
-    for name, change in changes.items():
-        with opened(race(200, 200)) as user:
-            rate = updates_a_second(user, change)
-        yield Row(f"Drag {name}, 4 runs, n = 200", rate, "updates/s", 30)
-
-
-def updates_a_second(user, change, seconds=2):
-    """Edits come 60 times a second, as from a pointer. Each new set of whole runs counts once."""
-    user.document.seek(200)
-    user.document.set_dragging(True)
-    moves, shown = itertools.count(1), {}
-    user.settle().window.scheduler.framed.connect(
-        lambda frame: frame.results.ended and shown.setdefault(id(frame.scene), frame.scene)
-    )
-    pointer = QTimer(interval=16, timerType=Qt.TimerType.PreciseTimer)
-    pointer.timeout.connect(lambda: user.document.edit("Drag", change(next(moves) % 50)))
-    pointer.start()
-    wait(1000 * seconds)
-    pointer.stop()
-    return len(shown) / seconds
+def drag(peers):
+    for what in ("a point", "λ", "the start", "α"):
+        ours, released = peers.ours_and_released("drags", what)
+        for hertz, found in ours.items():
+            measure = (
+                f"Drag {what} at {hertz} Hz ({found['processor ms']:.1f} ms of processor each)"
+            )
+            baseline = released[hertz]["rate"] if released else None
+            yield Row(measure, found["rate"], "updates/s", 3, "released", baseline, enough=60)
 
 
 def frame_times(user, first, count=120):
@@ -138,7 +100,7 @@ def frame_times(user, first, count=120):
 
 
 @benchmark
-def frame(orange):
+def frame(peers):
     with opened(race(200, 100_200)) as user:
         early, late = frame_times(user, 100), frame_times(user, 100_000)
         user.document.seek(100)
@@ -164,7 +126,7 @@ def longest_pause(user, act, done=lambda: True):
 
 
 @benchmark
-def pause(orange):
+def pause(peers):
     loads = {
         "1,000,000 steps": race(200, 1_000_000, runs=RACE[:1]),
         "1,000,000 points": race(1_000_000, 200, runs=RACE[:3]),
@@ -209,8 +171,8 @@ main([])
 
 
 @benchmark
-def launch(orange):
-    samples = []
+def launch(peers):
+    samples, orange = [], peers.orange("launch")
     for _ in range(5):
         began = time.time()
         # Through a shell, or the child would inherit this process's peak memory.
@@ -219,4 +181,4 @@ def launch(orange):
         samples.append((painted_at - began, memory))
     took, memory = np.median(samples, axis=0)
     yield Row("Launch to first scene painted", took, "s", 2.5, "Orange", orange.get("launch"))
-    yield Row("Memory, first scene", memory, "MB", 2, "Orange", orange.get("memory"))
+    yield Row("Memory, first scene", memory, "MB", 1.8, "Orange", orange.get("memory"))
