@@ -1,12 +1,12 @@
 """The Python API."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
-from gdviz.common.errors import unknown
+from gdviz.common.errors import InputError, unknown
 from gdviz.data.dataset import Dataset
 from gdviz.files.lessons import locate
 from gdviz.files.scene_file import read_deck, write_deck
@@ -28,9 +28,15 @@ def save(scenes: Scene | Sequence[Scene], path: str | Path) -> None:
     write_deck(Path(path), _deck(scenes))
 
 
-def run(scene: Scene) -> Result:
-    """Make every run of `scene`. The analysis, losses and verdicts are computed when read."""
-    return Result(scene)
+def run(scene: Scene | Sequence[Scene]) -> Result:
+    """Make every run of `scene`, or of a list's only scene. The rest is computed when read."""
+    first, *others = _deck(scene).scenes
+    if others:
+        raise InputError(
+            f"`run` takes one scene, and this is a list of {len(others) + 1}; "
+            "choose one, as in `gdviz.run(scenes[0])`"
+        )
+    return Result(first)
 
 
 def show(scenes: Scene | Sequence[Scene], *, play: bool = False) -> "Window":
@@ -63,4 +69,11 @@ def from_arrays(x: ArrayLike, y: ArrayLike, **settings: Any) -> Scene:
 
 
 def _deck(scenes: Scene | Sequence[Scene]) -> Deck:
-    return Deck((scenes,) if isinstance(scenes, Scene) else tuple(scenes))
+    given: tuple[Any, ...] = tuple(scenes) if isinstance(scenes, Iterable) else (scenes,)
+    for scene in given:
+        if not isinstance(scene, Scene):
+            raise InputError(
+                f"expected a Scene or a list of them, not a {type(scene).__name__}; "
+                "`gdviz.load` reads scenes from a file, and `gdviz.Scene(problem)` makes one"
+            )
+    return Deck(given)

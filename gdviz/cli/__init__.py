@@ -1,5 +1,6 @@
 """The command line."""
 
+import errno
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,24 +12,37 @@ from gdviz.common.errors import InputError
 
 def main(argv: Sequence[str] | None = None, *, has_console: bool = True) -> int:
     """Bad input gives status 2 and one message on standard error, or failing that in a box."""
-    if reconfigure := getattr(sys.stdout, "reconfigure", None):
-        reconfigure(errors="replace")  # a report holds Greek letters, which some consoles lack
+    # Reports hold − and Greek letters, which the code page of a pipe on Windows lacks.
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(encoding="utf-8", errors="backslashreplace")
     command, options = parse(sys.argv[1:] if argv is None else argv)
     try:
         COMMANDS[command](options)
+        if sys.stdout:
+            sys.stdout.flush()  # a closed pipe shows here, and not as Python ends
     except InputError as error:
-        print(f"gdviz: {error}", file=sys.stderr)
-        if not has_console:
-            with suppress(InputError):  # Qt itself may be what is wrong
-                from gdviz.ui.launch.startup import show_error
-
-                show_error(str(error))
-        return 2
-    except BrokenPipeError:
-        sys.stdout = None  # the reader has all it wants, and a last flush would fail too
+        return _refuse(str(error), has_console=has_console)
+    except OSError as error:
+        if error.filename:
+            return _refuse(f"{error.filename}: {error.strerror}", has_console=has_console)
+        sys.stdout = None  # or a last flush would fail too
+        # The reader has all it wants. Windows calls a closed pipe an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            return _refuse(error.strerror or str(error), has_console=has_console)
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _refuse(message: str, *, has_console: bool) -> int:
+    print(f"gdviz: {message}", file=sys.stderr)
+    if not has_console:
+        with suppress(InputError):  # Qt itself may be what is wrong
+            from gdviz.ui.launch.startup import show_error
+
+            show_error(message)
+    return 2
 
 
 def main_without_console() -> int:

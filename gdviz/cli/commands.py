@@ -15,7 +15,6 @@ from gdviz.result import Result
 
 
 def window(options: Namespace) -> None:
-    _load_qt()
     from gdviz.ui.launch.app import launch
 
     path = existing(options.file) if options.file else None
@@ -34,13 +33,13 @@ def run(options: Namespace) -> None:
 
 
 def export(options: Namespace) -> None:
-    from gdviz.files.export import TEXT_WRITERS, checked_ending, write_text
+    from gdviz.files.export import TEXT_WRITERS, checked_ending, require_not_input, write_text
 
     out = Path(options.out)
+    require_not_input(out, [existing(options.file)])
     if checked_ending(out) in TEXT_WRITERS:
         write_text(chosen_scene(options)[0], out)
         return
-    _load_qt()
     from gdviz.ui.export import Picture, export_scene
 
     if not (sides := re.fullmatch(r"(\d{1,6})[x×](\d{1,6})", options.size.lower())):
@@ -57,12 +56,6 @@ def lessons(options: Namespace) -> None:
     paths = lesson_paths()
     for name, path in paths.items():
         print(f"{name:{max(map(len, paths))}}  {read_deck(path).title}")
-
-
-def _load_qt() -> None:
-    from gdviz.ui.lean import load_leanly
-
-    load_leanly()
 
 
 COMMANDS: dict[str, Callable[[Namespace], None]] = {

@@ -1,7 +1,8 @@
 """An immutable table of examples."""
 
 import hashlib
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -15,37 +16,61 @@ from gdviz.common.text import subscript
 
 Task = Literal["classification", "regression"]
 
+SIGNS = ("−1", "+1")
+_MOST_CLASSES = 10
+_FIELDS = ("x", "y", "features", "target", "classes", "source")
+_SURROGATES = re.compile("[\ud800-\udfff]")
+
 
 class Dataset:
     """Features `x`, a row for each example, and targets `y`. Equal when the contents are.
 
-    `classes` names the labels −1 and +1, in that order. `source` says where the rows came from.
+    `classes` names the labels −1 and +1, in that order, or the labels 0, 1, 2 and so on.
+    `source` says where the rows came from.
     """
+
+    x: Array
+    y: Array
+    features: tuple[str, ...]
+    target: str
+    classes: tuple[str, ...]
+    source: str
 
     def __init__(
         self,
         x: ArrayLike,
         y: ArrayLike,
-        features: Sequence[str] = (),
-        target: str = "y",
-        classes: Sequence[str] = ("−1", "+1"),
-        source: str = "",
+        features: Iterable[object] = (),
+        target: object = "y",
+        classes: Iterable[object] = SIGNS,
+        source: object = "",
     ) -> None:
-        table, self.y = _read_only(x, "x"), _read_only(y, "y")
-        if table.ndim == 1:
-            table = table[:, None] if len(table) else table.reshape(0, len(features) or 2)
-        self.x: Array = table
-        if table.ndim != 2 or not table.shape[1] or self.y.ndim != 1:
+        x, y = _read_only(x, "x"), _read_only(y, "y")
+        columns, labels = _names(features, "features"), _names(classes, "classes")
+        if x.ndim == 1:
+            x = x[:, None] if len(x) else x.reshape(0, len(columns) or 2)
+        if x.ndim != 2 or not x.shape[1] or y.ndim != 1:
             raise InputError("`x` needs a row of numbers, and `y` one number, for each example")
-        if len(table) != len(self.y):
-            raise InputError(f"`x` has {len(table):,} rows but `y` has {len(self.y):,}")
-        require_table_fits(*table.shape)
-        self.features = tuple(features) or _default_names(self.width)
-        if len(self.features) != self.width:
-            raise InputError(f"`features` has {len(features)} names for {self.width} columns")
-        if len(classes) != 2:
-            raise InputError("`classes` needs two names: the negative class, then the positive")
-        self.target, self.classes, self.source = target, (classes[0], classes[1]), source
+        if len(x) != len(y):
+            raise InputError(f"`x` has {len(x):,} rows but `y` has {len(y):,}")
+        require_table_fits(*x.shape)
+        columns = columns or _default_names(x.shape[1])
+        if len(columns) != x.shape[1]:
+            raise InputError(f"`features` has {len(columns)} names for {x.shape[1]} columns")
+        if not 2 <= len(labels) <= _MOST_CLASSES:
+            raise InputError(f"`classes` needs from 2 to {_MOST_CLASSES} names, lowest label first")
+        values = x, y, columns, as_text(target), labels, as_text(source)
+        vars(self).update(zip(_FIELDS, values, strict=True))
+
+    def __setattr__(self, name: str, value: object = None) -> None:
+        raise AttributeError("a Dataset cannot be changed; `replace` makes a changed copy")
+
+    def __delattr__(self, name: str) -> None:
+        self.__setattr__(name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copied or unpickled array would be writable."""
+        return Dataset, tuple(getattr(self, name) for name in _FIELDS)
 
     @property
     def width(self) -> int:
@@ -59,7 +84,7 @@ class Dataset:
     @lazy
     def labels(self) -> Indices:
         """For class labels: each example's place in `classes`."""
-        return np.maximum(self.y, 0).astype(np.intp)
+        return _sealed(np.maximum(self.y, 0).astype(np.intp))
 
     @lazy
     def peak(self) -> float:
@@ -89,8 +114,7 @@ class Dataset:
         return f"<Dataset of {len(self):,} rows: {', '.join(self.features)} → {self.target}>"
 
     def replace(self, **changes: Any) -> "Dataset":
-        fields = ("x", "y", "features", "target", "classes", "source")
-        return Dataset(**{name: getattr(self, name) for name in fields} | changes)
+        return Dataset(**{name: getattr(self, name) for name in _FIELDS} | changes)
 
     def with_added(self, x: ArrayLike, y: ArrayLike) -> "Dataset":
         return self.replace(x=np.vstack([self.x, np.atleast_2d(x)]), y=np.append(self.y, y))
@@ -102,6 +126,19 @@ class Dataset:
 
     def without(self, rows: Indices | Mask | Sequence[int]) -> "Dataset":
         return self.replace(x=np.delete(self.x, rows, axis=0), y=np.delete(self.y, rows))
+
+
+def as_text(name: object) -> str:
+    """Any name as text that a file can hold. A file's own name may have bytes that are not."""
+    if isinstance(name, bytes):
+        return name.decode(errors="replace")
+    return _SURROGATES.sub("\N{REPLACEMENT CHARACTER}", str(name))
+
+
+def _names(given: Iterable[object], field: str) -> tuple[str, ...]:
+    if not isinstance(given, Iterable):
+        raise InputError(f"`{field}` must be a list of names")
+    return (as_text(given),) if isinstance(given, str) else tuple(map(as_text, given))
 
 
 def _default_names(width: int) -> tuple[str, ...]:
@@ -119,5 +156,9 @@ def _read_only(values: ArrayLike, name: str) -> Array:
             f"`{name}` holds {np.atleast_1d(array)[tuple(place)]:g} in row {place[0] + 1}; "
             f"values must lie within ±{MAX_MAGNITUDE:g}"
         )
-    array.setflags(write=False)
-    return array
+    return _sealed(array)
+
+
+def _sealed(array: Any) -> Any:
+    """The same memory, behind a view that `setflags` cannot make writable again."""
+    return np.frombuffer(array.ravel().data.toreadonly(), array.dtype).reshape(array.shape)

@@ -3,23 +3,53 @@
 import os
 import secrets
 import shutil
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from gdviz.common.errors import InputError
+
+_HELD_OPEN = (5, 32)  # what Windows answers when a file to be replaced is open elsewhere
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path, with the same ending, that becomes `path` if the block succeeds."""
-    path = path.resolve()  # write through a link, not over it
-    scratch = path.with_name(f".gdviz-{secrets.token_hex(4)}{path.suffix}")
-    scratch.touch(exist_ok=False)
-    try:
+    with _scratch_for(path) as (scratch, target):
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
-        if path.exists():
-            shutil.copymode(path, scratch)
-        scratch.replace(path)
+        with suppress(OSError):  # there is no old file, or the drive keeps no modes
+            shutil.copymode(target, scratch)
+        try:
+            scratch.replace(target)
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _HELD_OPEN:
+                raise
+            raise InputError("another program has it open; close it there and try again") from None
+
+
+def require_writable(path: Path) -> None:
+    """Refuses what `replacing` would, and writes nothing."""
+    with _scratch_for(path):
+        pass
+
+
+@contextmanager
+def _scratch_for(path: Path) -> Iterator[tuple[Path, Path]]:
+    target = Path(os.path.realpath(path))  # write through a link, not over it
+    with suppress(FileNotFoundError):
+        mode = target.stat().st_mode
+        if not stat.S_ISREG(mode):
+            raise InputError("this is a folder" if stat.S_ISDIR(mode) else "this is not a file")
+        # Renaming over a file asks only for leave to change its folder.
+        if not mode & 0o222 or not os.access(target, os.W_OK):
+            raise InputError("it is read-only")
+    # Not `tempfile`, which on Windows tries name after name in a folder that it may not write to.
+    scratch = target.with_name(f".gdviz-{secrets.token_hex(4)}{path.suffix[:12]}")
+    scratch.touch(exist_ok=False)
+    try:
+        yield scratch, target
     finally:
         scratch.unlink(missing_ok=True)

@@ -2,7 +2,8 @@
 
 import re
 import secrets
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
@@ -13,9 +14,10 @@ from gdviz.common.arrays import Array, blocks
 from gdviz.common.errors import InputError
 from gdviz.common.interrupt import checkpoint
 from gdviz.common.limits import MAX_CELLS, require_at_most
-from gdviz.data.dataset import Dataset
+from gdviz.data.dataset import SIGNS, Dataset
 
 _BLOCK_BYTES = 100_000
+_MOST_REPEATED_CELLS = 2_000
 _ARRAY_OPENS = re.compile(rb'"[xy]"\s*:\s*(?=\[)')
 _ARRAY_CLOSES = re.compile(rb'\]\s*(\}|,\s*"\w*"\s*:)')
 
@@ -27,8 +29,13 @@ class _Fields(msgspec.Struct, forbid_unknown_fields=True):
     y: Raw
     features: tuple[str, ...] = ()
     target: str = "y"
-    classes: tuple[str, str] = ("−1", "+1")
+    classes: tuple[str, ...] = SIGNS
     source: str = ""
+    id: str = ""
+
+
+class _Repeat(msgspec.Struct, forbid_unknown_fields=True):
+    same_as: str  # the `id` of data earlier in the file
 
 
 def set_arrays_aside(content: bytes) -> tuple[bytes, Aside]:
@@ -49,22 +56,61 @@ def set_arrays_aside(content: bytes) -> tuple[bytes, Aside]:
     return b"".join([*kept, content[kept_to:]]), aside
 
 
-def decode_dataset(raw: Raw, aside: Aside) -> Dataset:
-    try:
-        fields = msgspec.json.decode(raw, type=_Fields)
-    except msgspec.ValidationError as error:
-        raise InputError(str(error).replace(" - at `$.", " in `")) from None
-    arrays: dict[str, Any] = {
-        name: _decode_array(aside.get(bytes(text)) or memoryview(text), name)
-        for name, text in (("x", fields.x), ("y", fields.y))
-    }
-    return Dataset(**{**msgspec.structs.asdict(fields), **arrays})
+class DatasetReader:
+    """Reads the datasets of one file, in order. Equal ones share their memory."""
+
+    def __init__(self, aside: Aside) -> None:
+        self._aside = aside
+        self._by_id: dict[str, Dataset] = {}
+        self._distinct: dict[Dataset, Dataset] = {}
+
+    def decode(self, raw: Raw) -> Dataset:
+        try:
+            if "same_as" in msgspec.json.decode(raw, type=dict[str, Raw]):
+                return self._earlier(msgspec.json.decode(raw, type=_Repeat).same_as)
+            fields = msgspec.structs.asdict(msgspec.json.decode(raw, type=_Fields))
+        except msgspec.ValidationError as error:
+            raise InputError(str(error).replace(" - at `$.", " in `")) from None
+        for name in "xy":
+            text = fields[name]
+            fields[name] = _decode_array(self._aside.get(bytes(text)) or memoryview(text), name)
+        name = fields.pop("id")
+        data = Dataset(**fields)
+        data = self._distinct.setdefault(data, data)
+        if name and self._by_id.setdefault(name, data) is not data:
+            raise InputError(f"other data in this file already has the `id` “{name}”")
+        return data
+
+    def _earlier(self, name: str) -> Dataset:
+        if name not in self._by_id:
+            raise InputError(f"`same_as` is “{name}”, but no data before it has that `id`")
+        return self._by_id[name]
 
 
-def encode_dataset(data: Dataset, indent: bytes) -> Iterator[bytes]:
+class DatasetWriter:
+    """Writes the datasets of one file, in order, and a large one only once."""
+
+    def __init__(self, datasets: Iterable[Dataset]) -> None:
+        # A small one is repeated, so that each scene can be edited or copied out by itself.
+        counts = Counter(data for data in datasets if data.x.size > _MOST_REPEATED_CELLS)
+        repeated = (data for data, count in counts.items() if count > 1)
+        self._ids = {data: f"data {place}" for place, data in enumerate(repeated, 1)}
+        self._written: set[str] = set()
+
+    def encode(self, data: Dataset, indent: bytes) -> Iterable[bytes]:
+        name = self._ids.get(data, "")
+        if name in self._written:
+            return [f'{{"same_as": "{name}"}}'.encode()]
+        if name:
+            self._written.add(name)
+        return _encode_dataset(data, name, indent)
+
+
+def _encode_dataset(data: Dataset, name: str, indent: bytes) -> Iterator[bytes]:
     inner = indent + b"  "
-    names: dict[str, Any] = {"features": data.features, "target": data.target}
-    if data.has_labels:
+    names: dict[str, Any] = {"id": name} if name else {}
+    names |= {"features": data.features, "target": data.target}
+    if data.has_labels or data.classes != SIGNS:
         names["classes"] = data.classes
     if data.source:
         names["source"] = data.source

@@ -1,12 +1,12 @@
 """Which files a scene can be exported as, and the writing of those that need no drawing."""
 
-import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from gdviz.common.errors import InputError, naming
 from gdviz.common.interrupt import checkpoint
-from gdviz.files.atomic import replacing
+from gdviz.files.atomic import replacing, require_writable
 from gdviz.files.script import write_script
 from gdviz.files.trace_csv import write_trace
 from gdviz.scene.scene import Scene
@@ -20,10 +20,16 @@ def checked_ending(out: Path) -> str:
     with naming(out):
         if (ending := out.suffix.lower()) not in ENDINGS:
             raise InputError(f"the name must end in one of {', '.join(ENDINGS)}")
-        if out.is_dir():
-            raise InputError("this is a folder")
-        tempfile.TemporaryFile(dir=out.resolve().parent).close()
+        require_writable(out)
     return ending
+
+
+def require_not_input(out: Path, inputs: Iterable[Path]) -> None:
+    """An export never replaces what it was made from, under any name or through any link."""
+    for source in inputs:
+        with suppress(OSError):  # one of the two does not exist
+            if out.samefile(source):
+                raise InputError(f"{out}: the scene came from this file; choose another name")
 
 
 def write_text(scene: Scene, out: Path) -> None:

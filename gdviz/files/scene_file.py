@@ -11,9 +11,9 @@ from msgspec import Raw
 
 from gdviz.common.errors import InputError, naming
 from gdviz.common.limits import MAX_SCENE_FILE_BYTES, MAX_SCENES, require_at_most
-from gdviz.data.dataset import Dataset
+from gdviz.data.dataset import Dataset, as_text
 from gdviz.files.atomic import replacing
-from gdviz.files.dataset_json import Aside, decode_dataset, encode_dataset, set_arrays_aside
+from gdviz.files.dataset_json import Aside, DatasetReader, DatasetWriter, set_arrays_aside
 from gdviz.files.text import to_text
 from gdviz.scene.problems import Fit
 from gdviz.scene.run import Run
@@ -22,7 +22,7 @@ from gdviz.scene.scene import Deck, Scene
 FORMAT = 1
 SUFFIX = ".gdviz"
 
-_HOLD_DATA = ("problem", "shelved")
+_HOLD_DATA = ("problem", "shelved", "shelved_earlier")
 
 
 def is_scene_file(path: Path) -> bool:
@@ -31,17 +31,27 @@ def is_scene_file(path: Path) -> bool:
 
 def read_deck(path: Path) -> Deck:
     with naming(path):
-        require_at_most(path.stat().st_size, MAX_SCENE_FILE_BYTES, "bytes")
-        return decode_deck(path.read_bytes())
+        return decode_deck(read_content(path))
 
 
 def write_deck(path: Path, deck: Deck) -> None:
     with naming(path):
-        content = encode_deck(deck)
-        require_at_most(len(content), MAX_SCENE_FILE_BYTES, "bytes")
-        decode_deck(content)  # a file that could not be opened must never replace a good one
+        content = checked_content(deck)
         with replacing(path) as scratch:
             scratch.write_bytes(content)
+
+
+def read_content(path: Path) -> bytes:
+    require_at_most(path.stat().st_size, MAX_SCENE_FILE_BYTES, "bytes")
+    return path.read_bytes()
+
+
+def checked_content(deck: Deck) -> bytes:
+    """A file that could not be opened must never replace a good one."""
+    content = encode_deck(deck)
+    require_at_most(len(content), MAX_SCENE_FILE_BYTES, "bytes")
+    decode_deck(content)
+    return content
 
 
 def decode_deck(content: bytes) -> Deck:
@@ -59,14 +69,16 @@ def decode_deck(content: bytes) -> Deck:
 
 def encode_deck(deck: Deck) -> bytes:
     fields = {"format": FORMAT} | msgspec.to_builtins(deck, enc_hook=_encode_part)
-    return b"".join([*_laid_out(fields, deck), b"\n"])
+    datasets = DatasetWriter(_datasets(deck))
+    return b"".join([*_laid_out(fields, deck, datasets), b"\n"])
 
 
 def _decode(content: bytes, aside: Aside) -> Deck:
     fields = msgspec.json.decode(to_text(content), type=dict[str, Raw])
     _require_known_format(fields.pop("format", None))
     deck = {k: _scenes(v) if k == "scenes" else msgspec.json.decode(v) for k, v in fields.items()}
-    return msgspec.convert(deck, Deck, dec_hook=partial(_decode_part, aside), strict=False)
+    decode_part = partial(_decode_part, DatasetReader(aside))
+    return msgspec.convert(deck, Deck, dec_hook=decode_part, strict=False)
 
 
 def _require_json(content: bytes) -> None:
@@ -95,7 +107,10 @@ def _scenes(raw: Raw) -> Any:
 
 def _leaving_data_raw(raw: Raw) -> Any:
     """Plain values, except that a dataset stays as text, to be decoded in blocks."""
-    if bytes(memoryview(raw)[:1]) != b"{":
+    opening = bytes(memoryview(raw)[:1])
+    if opening == b"[":
+        return [_leaving_data_raw(item) for item in msgspec.json.decode(raw, type=list[Raw])]
+    if opening != b"{":
         return msgspec.json.decode(raw)
     fields = msgspec.json.decode(raw, type=dict[str, Raw])
     return {
@@ -106,9 +121,9 @@ def _leaving_data_raw(raw: Raw) -> Any:
     }
 
 
-def _decode_part(aside: Aside, kind: type, value: Any) -> Any:
+def _decode_part(datasets: DatasetReader, kind: type, value: Any) -> Any:
     if kind is Dataset:
-        return decode_dataset(value, aside)
+        return datasets.decode(value)
     return Run(**msgspec.convert(value, dict[str, Any]))
 
 
@@ -116,23 +131,40 @@ def _encode_part(part: Run | Dataset) -> Any:
     return part.settings if isinstance(part, Run) else None  # `_laid_out` fills in the data
 
 
-def _laid_out(value: Any, source: Any, indent: bytes = b"\n") -> Iterator[bytes]:
+def _datasets(part: Any) -> Iterator[Dataset]:
+    if isinstance(part, Dataset):
+        yield part
+    elif isinstance(part, tuple | Deck | Scene | Fit):
+        for inner in part if isinstance(part, tuple) else msgspec.structs.astuple(part):
+            yield from _datasets(inner)
+
+
+def _laid_out(
+    value: Any, source: Any, datasets: DatasetWriter, indent: bytes = b"\n"
+) -> Iterator[bytes]:
     """JSON for people: a line for each field of a scene or problem, and for each run."""
     inner = indent + b"  "
     if isinstance(source, Dataset):
-        yield from encode_dataset(source, indent)
+        yield from datasets.encode(source, indent)
     elif isinstance(source, Deck | Scene | Fit):
         for place, (key, part) in enumerate(value.items()):
             yield (b"," if place else b"{") + inner + msgspec.json.encode(key) + b": "
-            yield from _laid_out(part, getattr(source, key, None), inner)
+            yield from _laid_out(part, getattr(source, key, None), datasets, inner)
         yield indent + b"}"
     elif isinstance(value, list | tuple) and value and isinstance(value[0], dict) and source:
         for place, part in enumerate(value):
             yield (b"," if place else b"[") + inner
-            yield from _laid_out(part, source[place], inner)
+            yield from _laid_out(part, source[place], datasets, inner)
         yield indent + b"]"
     else:
-        yield msgspec.json.format(msgspec.json.encode(value), indent=0)
+        yield msgspec.json.format(msgspec.json.encode(_encodable(value)), indent=0)
+
+
+def _encodable(value: Any) -> Any:
+    """A title or label may be made from a file's name, which need not be text."""
+    if isinstance(value, dict):
+        return {key: _encodable(part) for key, part in value.items()}
+    return as_text(value) if isinstance(value, str) else value
 
 
 def _with_plain_place(message: str) -> str:

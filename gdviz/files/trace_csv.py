@@ -9,9 +9,7 @@ from gdviz.common.arrays import blocks
 from gdviz.common.interrupt import checkpoint
 from gdviz.data.features import FeatureMap
 from gdviz.engine.trace import Trace
-from gdviz.files.csv_export import BLOCK_CELLS, cells, write_rows
-from gdviz.files.tables.cells import guarded
-from gdviz.objectives.fit import FitObjective
+from gdviz.files.csv_export import BLOCK_CELLS, cells, text_cell, write_rows
 from gdviz.result import Result
 from gdviz.scene.scene import Scene
 
@@ -20,20 +18,21 @@ def write_trace(path: Path, scene: Scene) -> None:
     traces = [run.trace for run in Result(scene).runs]
     objective, scaled = traces[0].plan.objective, None
     names = list(objective.names)
-    if isinstance(objective, FitObjective):
-        train, first = objective.train, int(not objective.train.intercept)
+    if linear := objective.linear:
+        train, first = linear.train, int(not linear.train.intercept)
         names = [f"w{first + j}" for j in range(objective.dimension)]
         if train.standardize:
             scaled = train.features
             names += [f"coefficient of {name}" for name in scaled.names(train.data.features)]
     header = ["run", "step", "examples seen", "loss", *names]
-    write_rows(path, header, _rows(scene.run_names, traces, scaled, BLOCK_CELLS // len(header)))
+    runs = [text_cell(name) for name in scene.run_names]
+    write_rows(path, header, _rows(runs, traces, scaled, BLOCK_CELLS // len(header)), runs)
 
 
 def _rows(
     names: list[str], traces: list[Trace], scaled: FeatureMap | None, at_once: int
 ) -> Iterator[list[list[str]]]:
-    for place, (name, trace) in enumerate(zip(map(guarded, names), traces, strict=True)):
+    for place, (name, trace) in enumerate(zip(names, traces, strict=True)):
         for block in blocks(len(trace.w), at_once):
             checkpoint((place + block.start / len(trace.w)) / len(traces))
             steps, w = np.arange(block.start, block.stop), trace.w[block]

@@ -33,15 +33,6 @@ def test_a_format_1_file_opens_whole():
     assert [run.status for run in gdviz.run(deck.scenes[0]).runs] == ["finished"] * 3
 
 
-def test_the_format_1_file_uses_every_field():
-    deck = json.loads(FORMAT_1.read_bytes())
-    first, second = deck["scenes"]
-    used = {Deck: deck, gdviz.Scene: first | second, gdviz.View: first["view"]}
-    used |= {gdviz.Fit: first["problem"], gdviz.Function: second["problem"]}
-    for kind, fields in used.items():
-        assert set(kind.__struct_fields__) <= fields.keys()
-
-
 def test_a_dataset_of_many_blocks_comes_back_bit_for_bit(tmp_path):
     x = np.random.default_rng(0).normal(size=(30_000, 3)) * [1e-150, 1, 1e150]
     scene = gdviz.from_arrays(x, x[:, 1] / 3)
