@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from gdviz.common.arrays import Array, blocks
+from gdviz.common.arrays import Array, Indices, blocks
 from gdviz.engine.plane import Plane
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
@@ -44,20 +44,46 @@ class Grid:
         return Grid(self.xs[::3], self.ys[::3], self.values[::3, ::3], final=False)
 
 
+def blank_grid(plane: Plane, window: Extent) -> Grid:
+    xs, ys = _spread(np.array([-1.0, 1.0]), len(plane.axes), window)
+    return Grid(xs, ys, np.full((len(ys), len(xs)), np.nan), final=True)
+
+
+def amended_grid(grid: Grid, plane: Plane, old: FitObjective, new: FitObjective) -> Grid | None:
+    """A grid of `old` made into one of `new`, if few terms of the same linear loss differ."""
+    shared = min(old.examples, new.examples)
+    differs = (old.train.x[:shared] != new.train.x[:shared]).any(axis=1)
+    moved = np.flatnonzero(differs | (old.train.y[:shared] != new.train.y[:shared]))
+    gone, come = (np.concatenate([moved, np.arange(shared, f.examples)]) for f in (old, new))
+    if not shared or (len(gone) + len(come)) * grid.values.size > _ROUGH_TERMS:
+        return None
+
+    def terms(fit: FitObjective, rows: Indices) -> Array:
+        return evaluated(
+            lambda w: fit.loss.value(fit.arguments(w, rows)).sum(axis=1), plane, grid.xs, grid.ys
+        )
+
+    with np.errstate(all="ignore"):
+        before = grid.values / old.scale
+        after = before - terms(old, gone) + terms(new, come)
+    # Where a term that went was nearly all of the sum, what is left of it is mostly error.
+    trusted = (after >= 0.05 * before).all()
+    return Grid(grid.xs, grid.ys, new.scale * after, final=False) if trusted else None
+
+
 def rough_grid(objective: Objective, plane: Plane, window: Extent) -> Grid:
     """The best that a millisecond or two can buy."""
     if len(plane.axes) == 1 and _CURVE * _cost(objective) <= _ROUGH_TERMS:
         return _direct(objective.loss_values, plane, window, _CURVE, final=True)
     side = int((_ROUGH_TERMS / _cost(objective)) ** (1 / len(plane.axes)))
-    if side >= _ROUGH * 2 // 3:
+    if side >= _ROUGH * 2 // 3 or not (fit := objective.fit):
         return _direct(
             objective.loss_values, plane, window, min(side, _ROUGH * 5 // 4), final=False
         )
-    assert isinstance(objective, FitObjective)
     nodes = min(max(side, _LEAST_NODES), 33)
     rows = max(3 * _ROUGH_TERMS // nodes ** len(plane.axes), 1)
-    evaluate = objective.estimate_from(rows)
-    if objective.loss.max_curvature is None:  # a polynomial would ring at a kink or a wall
+    evaluate = fit.estimate_from(rows)
+    if fit.loss.max_curvature is None:  # a polynomial would ring at a kink or a wall
         return _direct(evaluate, plane, window, 2 * nodes, final=False)
     return _interpolated(_at_nodes(evaluate, plane, window, nodes), window, _ROUGH, final=False)
 
@@ -66,7 +92,7 @@ def finer_grids(objective: Objective, plane: Plane, window: Extent) -> Iterator[
     """Ever better grids. Interpolation is trusted only once it has predicted new samples."""
     size = FINE if len(plane.axes) == 2 else _CURVE
     costly = size ** len(plane.axes) * _cost(objective) > 30 * _ROUGH_TERMS
-    if costly and isinstance(objective, FitObjective) and objective.loss.max_curvature:
+    if costly and objective.linear and objective.linear.loss.max_curvature:
         for nodes in (17, 33, 65, 129):
             values = _at_nodes(objective.loss_values, plane, window, nodes)
             right = _predicts_checks(values, objective, plane, window)
@@ -94,7 +120,7 @@ def evaluated(evaluate: Evaluate, plane: Plane, xs: Array, ys: Array) -> Array:
 
 def _cost(objective: Objective) -> float:
     """Of one value, in example losses."""
-    if not isinstance(objective, FitObjective) or objective.quadratic:
+    if not objective.fit or objective.quadratic:
         return 1.0
     return max(objective.examples, 1) * (1 + objective.dimension / 32)
 

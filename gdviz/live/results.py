@@ -13,7 +13,7 @@ from gdviz.common.arrays import Array
 from gdviz.engine.measures import MEASURES
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.plane import Plane
-from gdviz.engine.surface import Grid, finer_grids, rough_grid
+from gdviz.engine.surface import Grid
 from gdviz.engine.trace import Trace
 from gdviz.live.averaging import Average, average
 from gdviz.live.cloud import Cloud, clouds
@@ -22,11 +22,12 @@ from gdviz.live.curves import Curve, Curves, bound_curves
 from gdviz.live.facts import Curvature, Facts, Guidance
 from gdviz.live.landscape import Framer, shown_window
 from gdviz.live.moment import Moment
+from gdviz.live.surface import Sampled, Surface
 from gdviz.live.table import Cache, Table, Task, at_once, if_quick, in_stages
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
 from gdviz.scene.scene import Scene
-from gdviz.scene.view import Measure
+from gdviz.scene.view import Measure, Pane
 from gdviz.theory.bounds import Bound
 from gdviz.theory.growth import blows_up
 from gdviz.theory.sweep import Sweep, has_sweep, sweep, sweep_key, sweepable
@@ -44,6 +45,7 @@ class Request:
     framing: int = 0  # a new number asks for ranges to be fitted afresh
     data_framing: int = 0  # the same, for the data view
     holding: bool = False  # the user is dragging or playing, so nothing may jump
+    dragging: bool = False  # another request is about to replace this one
 
 
 class Results(Table):
@@ -69,12 +71,16 @@ class Results(Table):
         self._analysis, self.objective = self._plan.analysis, self._plan.objective
         super().__init__(cache, self.objective.examples * self.objective.dimension)
         # Of the view's measure; and of the loss, where there is one weight.
-        self.curves, self.heights = curves.extend(traces, self._measure)
+        self.curves, self.heights = curves.extend(
+            traces, self._measure if self._shows("convergence") else None
+        )
         # `anchor` names what a slice passes through. `fitted` serves a view with no ranges.
         self.plane, self.anchor, self.fitted = framer.frame(
             scene, traces, self.facts, request.framing, holding=request.holding
         )
-        self._window = shown_window(scene.view, self.fitted, self.plane, request.aspect)
+        window = shown_window(scene.view, self.fitted, self.plane, request.aspect)
+        mapped = self._shows("surface") and not (request.dragging and scene.view.surface == "sweep")
+        self._surface = Surface(scene, self.objective, self.plane, window, hidden=not mapped)
         self.fill()
 
     # The problem
@@ -104,27 +110,28 @@ class Results(Table):
 
     # The surface
 
-    @in_stages
-    def _fine_grid(self) -> Task[Iterator[Grid]] | None:
-        task = Task(finer_grids, self.objective, self.plane, self._window)
-        wanted = not self._rough_grid.final and self._view.surface != "sweep"
-        return task.keyed_on(*self._grid_key) if wanted else None
-
     @at_once
-    def _rough_grid(self) -> Task[Grid]:
-        return Task(rough_grid, self.objective, self.plane, self._window).keyed_on(*self._grid_key)
+    def _rough_grid(self) -> Task[Sampled]:
+        surface = self._surface
+        return Task(surface.roughly, self.last("_fine_grid")).keyed_on(surface.key)
 
     @in_stages
-    def _fine_map(self) -> Task[Iterator[ContourMap]] | None:
-        if not (grid := self._fine_grid) or not grid.is_fine:
-            return None
-        return Task(_mapped, self.objective, self.plane, grid).keyed_on(grid, *self._penalties)
+    def _fine_grid(self) -> Task[Iterator[Sampled]] | None:
+        surface = self._surface
+        wanted = not self._rough_grid.grid.final and self._view.surface != "sweep"
+        return Task(surface.finely).keyed_on(surface.key) if wanted else None
 
     @at_once
     def _rough_map(self) -> Task[ContourMap]:
-        grid = self._fine_grid or self._rough_grid
+        grid = (self._fine_grid or self._rough_grid).grid
         task = Task(ContourMap, self.objective, self.plane, grid.thinned())
         return task.keyed_on(grid, *self._penalties)
+
+    @in_stages
+    def _fine_map(self) -> Task[Iterator[ContourMap]] | None:
+        if not self._fine_grid or not (grid := self._fine_grid.grid).is_fine:
+            return None
+        return Task(_mapped, self.objective, self.plane, grid).keyed_on(grid, *self._penalties)
 
     # The runs
 
@@ -229,13 +236,11 @@ class Results(Table):
     def _noisy(self) -> bool:
         return bool(self._plan.stochastic and self.selected.status and self._measure)
 
-    @property
-    def _grid_key(self) -> tuple[object, ...]:
-        """A grid leaves out the penalties, so that dragging λ keeps a refined one."""
-        fit, function = self.scene.fit, self.scene.function
-        loss = fit and (fit.preparation, fit.loss, fit.huber_delta, fit.reduction)
-        window = self._window[: len(self.plane.axes)]
-        return loss, function and function.formula, self.plane.key, window
+    def _shows(self, pane: Pane) -> bool:
+        """A drag skips a hidden pane. Its release fills that in, ready to be shown again."""
+        alone = self._view.maximized
+        all_show = alone is None or (alone == "data" and not self.scene.fit)
+        return all_show or alone == pane or not self.request.dragging
 
     @property
     def _penalties(self) -> tuple[object, ...]:

@@ -67,6 +67,11 @@ class Table:
             if isinstance(member, Result):
                 getattr(self, name)
 
+    def last(self, name: str) -> Any:
+        """A result's last finished value, whatever its inputs were, to start the next one from."""
+        kept = self._cache.kept.get(name)
+        return kept.value if kept and kept.final else None
+
     def awaits(self, name: str) -> bool:
         return any(deferred.name == name for deferred in self.deferred)
 

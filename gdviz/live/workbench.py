@@ -1,7 +1,7 @@
 """Turns a scene into results, redoing only what an edit has changed."""
 
 from collections.abc import Iterator, Sequence
-from time import thread_time
+from time import perf_counter, thread_time
 from typing import Any
 
 from gdviz.analysis.facts import Analysis
@@ -87,10 +87,12 @@ def _step(descents: Sequence[Descent], patience: float) -> None:
     def share_done(descent: Descent) -> float:
         return 1.0 if descent.trace.status else descent.trace.steps / (descent.plan.steps + 1)
 
-    began, before = thread_time(), sum(map(share_done, descents))
+    began, began_at, before = thread_time(), perf_counter(), sum(map(share_done, descents))
     while not (behind := min(descents, key=share_done)).trace.status:
         checkpoint()
         behind.extend()
-        spent, gained = thread_time() - began, sum(map(share_done, descents)) - before
+        # On Windows a thread's time jumps by 16 ms, which would cut short a run that is quick.
+        spent = min(thread_time() - began, perf_counter() - began_at)
+        gained = sum(map(share_done, descents)) - before
         if spent > patience and spent * (len(descents) - before) > _WORTH_WAITING * gained:
             return

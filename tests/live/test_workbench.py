@@ -6,7 +6,7 @@ import pytest
 import gdviz
 from gdviz.live.results import Request
 from gdviz.live.workbench import Workbench
-from gdviz.scene.edits import with_problem, with_view
+from gdviz.scene.edits import with_points, with_problem, with_view
 from gdviz.scene.first import welcome_scene
 
 
@@ -68,3 +68,47 @@ def test_the_cloud_is_of_other_seeds_and_the_average_is_the_running_mean():
 def test_shrink_marks_the_minimiser_that_it_really_aims_at():
     scene = gdviz.from_arrays([1, 2], [1.0, 3.0], intercept=False, step_size=0.1, shrink=0.05)
     assert finished(scene).guidance[0].aim == pytest.approx([3.5 / (2.5 + 0.5)])
+
+
+def with_data(scene, change):
+    return with_points(scene, change(scene.problem.data))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda data: data.with_example(3, [2.0, -1.0], data.y[3]),
+        lambda data: data.with_example(3, data.x[3], -data.y[3]),
+        lambda data: data.with_added([[9.0, 9.0]], [-1.0]),
+        lambda data: data.without([len(data) - 1]),
+    ],
+)
+def test_the_first_surface_after_editing_one_of_many_points_is_not_an_estimate(change):
+    random = np.random.default_rng(0)
+    x = random.normal(size=(5000, 2))
+    scene = gdviz.from_arrays(x, np.sign(x[:, 0] + random.normal(size=5000)), intercept=False)
+    workbench = Workbench()
+    workbench.finished(Request(scene))
+    scene = with_data(scene, change)
+    shown, data = next(workbench.results(Request(scene))).contour_map, scene.problem.data
+    points = np.column_stack([shown.xs, shown.ys])
+    truth = np.logaddexp(0, -data.y * (points @ data.x.T)).mean(axis=1)
+    np.testing.assert_allclose(np.diag(shown.values), truth, rtol=2e-5)
+
+
+def test_moving_a_point_whose_term_swamped_the_sum_leaves_no_rounding_behind():
+    scene = with_problem(welcome_scene(), loss="exponential", l2=0.0)
+    scene = with_view(scene, surface_x=(-3, 3), surface_y=(-3, 3), equal_aspect=False)
+    workbench = Workbench()
+    workbench.finished(Request(with_data(scene, lambda data: data.with_added([[30, 30]], [1]))))
+    shown, data = next(workbench.results(Request(scene))).contour_map, scene.problem.data
+    truth = np.exp(-data.y * (np.column_stack([shown.xs, shown.ys]) @ data.x.T)).mean(axis=1)
+    np.testing.assert_allclose(np.diag(shown.values), truth, rtol=1e-6)
+
+
+def test_a_drag_skips_hidden_panes_and_its_release_fills_them_in():
+    workbench, scene = Workbench(), with_view(welcome_scene(), maximized="data")
+    held = workbench.finished(Request(scene, dragging=True))
+    assert np.isnan(held.contour_map.values).all() and not any(held.curves)
+    released = workbench.finished(Request(scene))
+    assert np.isfinite(released.contour_map.values).all() and all(released.curves)

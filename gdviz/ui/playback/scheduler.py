@@ -34,7 +34,8 @@ class Scheduler(QObject):
         self._moment: Moment | None = None
         self._moment_wanted: object = None
         self._aspect = 4 / 3
-        self._edited_in_drag = False
+        self._dragging = False  # the button is down, and has changed something
+        self._resting = False  # deferred work has started since the last change
         self._hovered: int | None = None
         # Slow work has its own threads, so that it never queues ahead of a drag.
         self._solver_lane, self._moment_lane = context.lane(), context.lane()
@@ -67,7 +68,14 @@ class Scheduler(QObject):
     def request(self) -> None:
         document = self.document
         framings = document.framing, document.data_framing
-        request = Request(document.scene, document.playhead, self._aspect, *framings, self._holding)
+        request = Request(
+            document.scene,
+            document.playhead,
+            self._aspect,
+            *framings,
+            self._holding,
+            self._dragging,
+        )
         work = partial(self._workbench.results, request)
         self._solver_lane.submit(work, self._receive, failed=self._fail, finishes_first_result=True)
 
@@ -81,7 +89,8 @@ class Scheduler(QObject):
         return self.document.dragging or self.player.playing
 
     def _scene_changed(self) -> None:
-        self._edited_in_drag = self.document.dragging
+        self._dragging, self._resting = self.document.dragging, False
+        self._quiet.stop()
         self._context.pointer.asked()
         self.request()
         view = self.document.scene.view
@@ -100,14 +109,16 @@ class Scheduler(QObject):
             if self._running[long] != self._next_deferred(long):
                 lane.cancel()
                 self._running[long] = None
-                self._quiet.start(_HELD_REST_MS if self._edited_in_drag else _REST_MS)
+                self._quiet.start(
+                    _HELD_REST_MS if self._dragging and not self._resting else _REST_MS
+                )
 
     def _next_deferred(self, long: bool) -> Deferred | None:
         waiting = self._results.deferred if self._results else ()
         return next((c for c in waiting if c.long == long and c not in self._failed), None)
 
     def _start_deferred(self) -> None:
-        self._edited_in_drag = False
+        self._resting = True
         for long, lane in self._deferred_lanes.items():
             if (deferred := self._next_deferred(long)) and deferred != self._running[long]:
                 self._running[long] = deferred
@@ -160,7 +171,7 @@ class Scheduler(QObject):
         current = scene is results.scene or scene.replace(view=results.scene.view) == results.scene
         time = min(document.playhead, results.frontier)
         self.frame = Frame(
-            results, view, time, moment, current, self._holding, self._hovered, document.dragging
+            results, view, time, moment, current, self._holding, self._hovered, self._dragging
         )
         with right_of_way():
             self.framed.emit(self.frame)
