@@ -93,7 +93,7 @@ def test_latex(text, latex):
         ("x + __import__('os')", 5, "__import__"),
         ("x2", 2, "^2"),
         ("2 3", 3, "*3"),
-        ("log2(x)", 1, "log(x)/log(2)"),
+        ("log3(x)", 1, "log_3(x)"),
         ("", 1, "Expected"),
         ("x +", 4, "Expected"),
         ("x + * y", 5, "'*'"),

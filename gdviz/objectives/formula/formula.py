@@ -8,16 +8,19 @@ from gdviz.objectives.formula.latex import to_latex
 from gdviz.objectives.formula.program import Program
 from gdviz.objectives.formula.source import function_source
 from gdviz.objectives.formula.terms import VARIABLES, Term, derivative, ordered, second_derivatives
+from gdviz.objectives.formula.variables import Variable
 
 
 class Formula:
-    def __init__(self, text: str, tree: Term) -> None:
+    def __init__(self, text: str, tree: Term, variables: tuple[Variable, ...]) -> None:
         self.text, self.tree = text, tree
         self.dimension = 2 if any(term.op == "y" for term in ordered([tree])) else 1
+        self.names = tuple(variable.name for variable in variables[: self.dimension])
+        self.latex_names = tuple(variable.latex for variable in variables[: self.dimension])
 
     @lazy
     def latex(self) -> str:
-        return to_latex(self.tree)
+        return to_latex(self.tree, dict(zip(VARIABLES, self.latex_names, strict=False)))
 
     @lazy
     def slopes(self) -> list[Term]:
@@ -55,4 +58,4 @@ def parse_formula(text: str) -> Formula:
     """Read `text`, or raise FormulaError with the column of its first mistake."""
     from gdviz.objectives.formula.grammar import read  # lark is slow to import
 
-    return Formula(text, read(text))
+    return Formula(text, *read(text))

@@ -1,7 +1,7 @@
 """The grammar of maths as people write it, from tokens to a tree."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -9,8 +9,9 @@ import lark
 from lark.lexer import Lexer
 
 from gdviz.objectives.formula.errors import FormulaError
-from gdviz.objectives.formula.terms import Term, constant
-from gdviz.objectives.formula.tokens import MAX_NESTING, Token, tokenize, too_deep
+from gdviz.objectives.formula.terms import VARIABLES, Term, constant
+from gdviz.objectives.formula.tokens import ALIASES, MAX_NESTING, Token, tokenize, too_deep
+from gdviz.objectives.formula.variables import Variable
 
 # An argument without brackets is as long as it can be: LALR settles that conflict by reading on.
 _GRAMMAR = """
@@ -19,22 +20,51 @@ _GRAMMAR = """
         | product OVER signed -> divide
 ?signed: factor | _PLUS signed | MINUS signed -> negate
 ?factor: plain | function | bracketed | bracketed POWER signed -> power
-?plain: leaf | leaf POWER signed -> power
+?plain: single | single POWER signed -> power
+?single: leaf | fraction
 ?bracketed: _OPEN sum _CLOSE | bars
 bars: _OPEN_BAR sum _CLOSE_BAR
-leaf: NUMBER | NAME
+leaf: NUMBER | NAME | VARIABLE
+fraction: FRACTION _OPEN sum _CLOSE _OPEN sum _CLOSE
 
 ?function: call | call POWER signed -> power | head function -> call
          | head run -> bare_call | head run bracketed -> unclear_call
 call: head _OPEN sum (_COMMA sum)* _CLOSE | head bars
-head: FUNCTION | FUNCTION POWER leaf
+head: FUNCTION | FUNCTION POWER leaf | FUNCTION POWER _OPEN leaf _CLOSE
 run: plain | run plain
 
-%declare NUMBER NAME FUNCTION POWER OVER MINUS _PLUS _TIMES _COMMA
+%declare NUMBER NAME VARIABLE FUNCTION FRACTION POWER OVER MINUS _PLUS _TIMES _COMMA
 %declare _OPEN _CLOSE _OPEN_BAR _CLOSE_BAR
 """
 _CONSTANTS = {"pi": math.pi, "π": math.pi, "e": math.e}
-_ALIASES = {"ln": "log", "√": "sqrt", "arctan": "atan"}
+_ONE, _TWO = constant(1.0, "1"), constant(2.0, "2")
+
+
+def _log(a: Term, base: int) -> Term:
+    if base == 10:
+        return Term("log10", a)
+    return Term("div", Term("log", a), Term("log", constant(float(str(base)), str(base))))
+
+
+def _root(a: Term, degree: int) -> Term:
+    return Term("pow", a, Term("div", _ONE, constant(float(str(degree)), str(degree))))
+
+
+# Functions of NumPy and PyTorch that are written, and shown, in terms of the others.
+_OF_ONE: dict[str, Callable[..., Term]] = {
+    "log2": lambda a: _log(a, 2),
+    "log1p": lambda a: Term("log", Term("add", _ONE, a)),
+    "expm1": lambda a: Term("sub", Term("exp", a), _ONE),
+    "square": lambda a: Term("pow", a, _TWO),
+    "sigmoid": lambda a: Term("div", _ONE, Term("add", _ONE, Term("exp", Term("neg", a)))),
+    "softplus": lambda a: Term("log", Term("add", _ONE, Term("exp", a))),
+    "relu": lambda a: Term("max", constant(0.0, "0"), a),
+}
+_OF_TWO: dict[str, Callable[..., Term]] = {
+    "pow": lambda a, b: Term("pow", a, b),
+    "hypot": lambda a, b: Term("sqrt", Term("add", Term("pow", a, _TWO), Term("pow", b, _TWO))),
+    "logaddexp": lambda a, b: Term("log", Term("add", Term("exp", a), Term("exp", b))),
+}
 
 
 class _Nested(NamedTuple):
@@ -51,11 +81,15 @@ class _Head(NamedTuple):
     power: _Nested | None = None
 
 
-def _join(op: str, *parts: _Nested, nests_at: Token | None = None, spelling: str = "") -> _Nested:
+def _join(op: str, *parts: _Nested, nests_at: Token | None = None) -> _Nested:
+    return _nested(Term(op, *(part.term for part in parts)), parts, nests_at)
+
+
+def _nested(term: Term, parts: tuple[_Nested, ...], nests_at: Token | None) -> _Nested:
     depth = max(part.depth for part in parts) + (nests_at is not None)
     if nests_at and depth > MAX_NESTING:
         raise too_deep(nests_at.column)
-    return _Nested(Term(op, *(part.term for part in parts), spelling=spelling), depth)
+    return _Nested(term, depth)
 
 
 def _unclear(name: Token) -> FormulaError:
@@ -66,10 +100,13 @@ def _unclear(name: Token) -> FormulaError:
 @lark.v_args(inline=True)
 class _Builder(lark.Transformer[Any, _Nested]):
     def leaf(self, token: lark.Token) -> _Nested:
-        kind, text, _ = token.value
-        if kind == "NUMBER":
-            return _Nested(constant(float(text), text))
-        return _Nested(constant(_CONSTANTS[text], text) if text in _CONSTANTS else Term(text))
+        kind, text, *_ = token.value
+        if kind == "VARIABLE":
+            return _Nested(Term(token.value.slot))
+        return _Nested(constant(float(text) if kind == "NUMBER" else _CONSTANTS[text], text))
+
+    def fraction(self, sign: lark.Token, a: _Nested, b: _Nested) -> _Nested:
+        return self.divide(a, sign, b)
 
     def add(self, a: _Nested, b: _Nested) -> _Nested:
         return _join("add", a, b)
@@ -102,15 +139,23 @@ class _Builder(lark.Transformer[Any, _Nested]):
 
     def call(self, head: _Head, *args: _Nested) -> _Nested:
         name = head.name
-        op = _ALIASES.get(name.text, name.text)
+        op = ALIASES.get(name.text, name.text)
         if op in ("max", "min"):
             if len(args) < 2:
                 raise FormulaError(f"'{op}' needs two or more arguments", name.column)
             result = reduce(lambda a, b: _join(op, a, b), args)
-        elif len(args) > 1:
-            raise FormulaError(f"'{name.text}' takes one argument", name.column)
+        elif len(args) != 1 + (op in _OF_TWO):
+            count = "two arguments" if op in _OF_TWO else "one argument"
+            raise FormulaError(f"'{name.text}' takes {count}", name.column)
         else:
-            result = _join(op, *args, nests_at=name, spelling=name.text)
+            terms = [arg.term for arg in args]
+            if name.number is not None:
+                term = (_log if op == "log" else _root)(terms[0], name.number)
+            elif compound := _OF_ONE.get(op) or _OF_TWO.get(op):
+                term = compound(*terms)
+            else:
+                term = Term(op, *terms, spelling=name.text)
+            result = _nested(term, args, name)
         return _join("pow", result, head.power, nests_at=name) if head.power else result
 
     def bare_call(self, head: _Head, factors: list[_Nested]) -> _Nested:
@@ -129,25 +174,29 @@ class _Lexer(Lexer):
     def __init__(self, configuration: object) -> None:
         """Lark passes its own terminals, of which there are none."""
 
-    def lex(self, text: str) -> Iterator[lark.Token]:  # type: ignore[override]
-        return (lark.Token(token.kind, token) for token in tokenize(text))
+    def lex(self, tokens: Iterator[Token]) -> Iterator[lark.Token]:  # type: ignore[override]
+        return (lark.Token(token.kind, token) for token in tokens)
 
 
 _PARSER = lark.Lark(_GRAMMAR, start="sum", parser="lalr", lexer=_Lexer, transformer=_Builder())
 
 
-def read(text: str) -> Term:
+def read(text: str) -> tuple[Term, tuple[Variable, ...]]:
+    """The tree, in which the variables are called x and y, and what the text calls them."""
+    tokens, variables = tokenize(text)
+    slots = dict(zip(variables, VARIABLES, strict=False))
+    placed: Any = (t._replace(slot=slots.get(Variable(t.text, t.number), "")) for t in tokens)
     try:
-        tree: Any = _PARSER.parse(text)
+        tree: Any = _PARSER.parse(placed)
     except lark.UnexpectedToken as error:
         raise _unexpected(error, text) from None
-    return tree.term
+    return tree.term, variables
 
 
 def _unexpected(error: lark.UnexpectedToken, text: str) -> FormulaError:
     if error.token.type == "$END":
-        return FormulaError("Expected a number, x, y or a bracket", len(text) + 1)
-    kind, word, column = error.token.value
+        return FormulaError("Expected a number, a variable or a bracket", len(text) + 1)
+    kind, word, column, *_ = error.token.value
     hint = ""
     if kind == "_COMMA":
         hint = "decimals take a point, as in 1.5"

@@ -30,10 +30,12 @@ class _Set(NamedTuple):
         return _bracket(self.text) if self.text.startswith("-") else self.inside(binding)
 
 
-def to_latex(root: Term) -> str:
+def to_latex(root: Term, letters: dict[str, str]) -> str:
+    """`letters` gives what stands for x and for y."""
     done: dict[Term, _Set] = {}
     for term in ordered([root], open_constants=True):
-        done[term] = _typeset(term, *(done[arg] for arg in term.args))
+        parts = (done[arg] for arg in term.args)
+        done[term] = _Set(letters[term.op]) if term.op in letters else _typeset(term, *parts)
     return done[root].text
 
 
@@ -62,7 +64,7 @@ def _command(term: Term) -> str:
 
 def _typeset(term: Term, *parts: _Set) -> _Set:
     if not parts:
-        return _number(term.spelling) if term.op == "number" else _Set(term.op)
+        return _number(term.spelling)
     a, b = parts[0], parts[-1]
     match term.op:
         case "add":
