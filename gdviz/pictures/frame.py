@@ -43,6 +43,11 @@ class Frame:
         """The role of each run's colour."""
         return [f"run{run.color or 0}" for run in self.scene.runs]
 
+    @property
+    def color(self) -> str:
+        """Of the selected run."""
+        return self.colors[self.scene.selected]
+
     @lazy
     def reveals(self) -> bool:
         """Whether what is still to come may be shown."""

@@ -1,6 +1,5 @@
 """What can be drawn over the views, and when each makes sense."""
 
-from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import Overlay
 
@@ -19,7 +18,7 @@ OVERLAYS: dict[Overlay, str] = {
 
 def overlay_objection(scene: Scene, overlay: Overlay) -> str | None:
     objective, run = scene.problem.objective(), scene.runs[scene.selected]
-    fit = scene.problem if isinstance(scene.problem, Fit) else None
+    fit = scene.fit
     stochastic = run.batch_on(objective.examples) < objective.examples
     needs: dict[Overlay, tuple[object, str]] = {
         "field": (objective.dimension > 1, "at least two weights"),

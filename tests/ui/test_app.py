@@ -3,8 +3,9 @@
 import subprocess
 import sys
 
-from gdviz.ui.views.convergence import ConvergenceView
-from gdviz.ui.views.surface.map import MapView
+from gdviz.pictures.convergence import ConvergencePicture
+from gdviz.pictures.picture import Drawing
+from gdviz.pictures.surface import SurfacePicture
 
 SCRIPT = """
 import gc, sys
@@ -37,8 +38,8 @@ def test_the_last_window_to_close_puts_the_settings_back():
 def test_a_fault_in_painting_is_reported_whole_and_the_other_views_go_on(user, monkeypatch):
     reported, painted = [], []
     monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: reported.append(str(error)))
-    monkeypatch.setattr(MapView, "draw", lambda *_: 1 / 0)
-    monkeypatch.setattr(ConvergenceView, "draw", lambda *_: painted.append(True))
+    monkeypatch.setattr(SurfacePicture, "draw", lambda *_: 1 / 0)
+    monkeypatch.setattr(ConvergencePicture, "draw", lambda *_: painted.append(True) or Drawing())
     user.window.grab()
     monkeypatch.undo()
     assert reported == ["division by zero"] and painted

@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtGui import QColor
 
 import gdviz
+from gdviz.pictures.geometry import segments, thinned
 from gdviz.scene.edits import with_view
 from gdviz.scene.first import welcome_scene
-from gdviz.ui.drawing.geometry import segments, thinned
 
 
 def color_at(user, view, point):

@@ -1,7 +1,6 @@
 """The convergence card, with its choice of measure and axis."""
 
 from gdviz.engine.measures import MEASURES
-from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
 from gdviz.ui.cards.card import Card, menu_button
 from gdviz.ui.context import Context
@@ -25,16 +24,11 @@ class ConvergenceCard(Card):
 
     def sync(self, scene: Scene) -> None:
         super().sync(scene)
-        is_fit = isinstance(scene.problem, Fit)
-        why = (
-            None
-            if isinstance(scene.problem, Fit) and scene.problem.classifies
-            else "It needs class labels"
-        )
+        why = None if scene.fit and scene.fit.classifies else "It needs class labels"
         measures = [
             Option(name, q.label, why if name in _OF_CLASSES else None)
             for name, q in MEASURES.items()
         ]
         self.measure.offer(measures, scene.view.measure)
         self.axis.offer(_AXES, scene.view.axis or scene.clock)
-        self.axis.setVisible(is_fit and not self.context.presenting)
+        self.axis.setVisible(bool(scene.fit) and not self.context.presenting)

@@ -2,18 +2,15 @@
 
 from PySide6.QtCore import QSize, Qt
 
-from gdviz.scene.problems import Fit
+from gdviz.pictures.chart import Chart
 from gdviz.scene.scene import Scene
 from gdviz.ui.cards.card import Card, PairChoice
 from gdviz.ui.context import Context
 from gdviz.ui.controls.choices import Segments, options
 from gdviz.ui.style.icons import icon
-from gdviz.ui.views.data.chart import Chart
 from gdviz.ui.views.data.editor import Editor, Tool
-from gdviz.ui.views.data.points import PointsView
-from gdviz.ui.views.data.predicted import PredictedView
+from gdviz.ui.views.data.plots import PointsView, PredictedView, WeightsView
 from gdviz.ui.views.data.table import TableView
-from gdviz.ui.views.data.weights import WeightsView
 
 _VIEWS = {
     "points": PointsView,
@@ -38,8 +35,8 @@ class DataCard(Card):
 
     def sync(self, scene: Scene) -> None:
         super().sync(scene)
-        fit, shown = scene.problem, scene.view.data
-        if not isinstance(fit, Fit):
+        fit, shown = scene.fit, scene.view.data
+        if not fit:
             return
         chart = Chart(fit, scene.view.features)
         self.show_view(shown)
@@ -53,7 +50,7 @@ class DataCard(Card):
 
     def fit_title(self) -> None:
         scene = self.document.scene
-        if not isinstance(fit := scene.problem, Fit):
+        if not (fit := scene.fit):
             return
         chart = Chart(fit, scene.view.features)
         parts = self.classes, self.tools

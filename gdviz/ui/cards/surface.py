@@ -17,16 +17,16 @@ from gdviz.ui.views.surface.opengl import Effort, why_no_opengl
 from gdviz.ui.views.surface.sweep import SweepView
 
 
-def _solid_view(context: Context) -> QWidget:
-    from gdviz.ui.views.surface.solid import SolidView  # OpenGL is slow to import
+def _terrain_view(context: Context) -> QWidget:
+    from gdviz.ui.views.three_d.view import TerrainView  # OpenGL is slow to import
 
-    return SolidView(context)
+    return TerrainView(context)
 
 
 class SurfaceCard(Card):
     def __init__(self, context: Context) -> None:
         super().__init__(
-            context, "surface", {"map": MapView, "3d": _solid_view, "sweep": SweepView}
+            context, "surface", {"map": MapView, "3d": _terrain_view, "sweep": SweepView}
         )
         self.modes = Segments(
             "Surface view", {"map": "map", "3d": "3D", "sweep": "sweep"}, self.choose

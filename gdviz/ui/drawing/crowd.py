@@ -1,52 +1,59 @@
 """Where a plot is busy, so that text can keep out of the way."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from gdviz.common.arrays import Array
-from gdviz.ui.drawing.geometry import joined
-from gdviz.ui.drawing.mapping import Mapping
-
-Corner = tuple[int, int]  # (0, 0) is top left, and (1, 1) bottom right
+from gdviz.common.lazy import lazy
+from gdviz.pictures.geometry import joined
+from gdviz.pictures.picture import Drawing
+from gdviz.pictures.shapes import Corner, Line, Markers
 
 _SAMPLES = 1200
+_BOLD = 2.5  # a thinner line may be written over
 
 
 class Crowd:
-    def __init__(self, pixels: Array, quiet_corner: Corner = (0, 1)) -> None:
-        self._x, self._y = np.ascontiguousarray(pixels.T)
-        self.quiet_corner = quiet_corner
+    """Of a drawing's trails, and its still markers and bold lines. It counts them only if asked."""
+
+    def __init__(
+        self, drawing: Drawing, pixels: Callable[[Array], Array], before: "Crowd | None" = None
+    ) -> None:
+        self._drawing, self._to_pixels = drawing, pixels
+        self._corner: Corner = before._corner if before else (0, 1)
+        self._settled = False
 
     def count_in(self, box: QRectF) -> int:
-        centre = box.center()
-        across = np.abs(self._x - centre.x()) < box.width() / 2
-        return int(np.count_nonzero(np.abs(self._y[across] - centre.y()) < box.height() / 2))
+        (x, y), centre = self._pixels, box.center()
+        across = np.abs(x - centre.x()) < box.width() / 2
+        return int(np.count_nonzero(np.abs(y[across] - centre.y()) < box.height() / 2))
 
-    def renewed(self, mapping: Mapping, points: Array) -> "Crowd":
-        """Of these points instead. Captions stay in their corner while it will do."""
-        crowd = Crowd(mapping.pixels(points[:: 1 + len(points) // _SAMPLES]))
-        left, top, width, height = mapping.box
-        counts = {
-            (i, j): crowd.count_in(
-                QRectF(left + 0.4 * i * width, top + 0.85 * j * height, 0.6 * width, 0.15 * height)
-            )
-            for j in (1, 0)
-            for i in (0, 1)
-        }
-        best = min(counts, key=counts.__getitem__)
-        crowd.quiet_corner = (
-            self.quiet_corner if counts[self.quiet_corner] <= 1.5 * counts[best] else best
-        )
-        return crowd
+    def quiet_corner(self, plot: QRectF) -> Corner:
+        """Captions stay in their corner while it will do."""
+        if not self._settled:
+            width, height = plot.width(), plot.height()
+            strip = QRectF(plot.left(), plot.top(), 0.6 * width, 0.15 * height)
+            counts = {
+                (i, j): self.count_in(strip.translated(0.4 * i * width, 0.85 * j * height))
+                for j in (1, 0)
+                for i in (0, 1)
+            }
+            best, self._settled = min(counts, key=counts.__getitem__), True
+            if counts[self._corner] > 1.5 * counts[best]:
+                self._corner = best
+        return self._corner
 
-
-NO_CROWD = Crowd(np.empty((0, 2)))
-
-
-def along(lines: Sequence[Array]) -> Array:
-    """Points along polylines, with more put in between where there are few."""
-    points = joined(lines)
-    shares = np.linspace(0, 1, min(_SAMPLES // len(points) + 1, 16), endpoint=False)[:, None]
-    return (points[:-1, None] + shares * np.diff(points, axis=0)[:, None]).reshape(-1, 2)
+    @lazy
+    def _pixels(self) -> Array:
+        still = [shape for layer in self._drawing.still for shape in layer]
+        lines = [trail.points for trail, _ in self._drawing.trails]
+        bold = [s.points[::4] for s in still if isinstance(s, Line) and s.width > _BOLD]
+        corners = joined([*lines, *bold])
+        # Long segments get points in between.
+        shares = np.linspace(0, 1, min(_SAMPLES // len(corners) + 1, 16), endpoint=False)[:, None]
+        along = corners[:-1, None] + shares * np.diff(corners, axis=0)[:, None]
+        marked = [s.points for s in still if isinstance(s, Markers)]
+        points = np.vstack([along.reshape(-1, 2), *marked])
+        return np.ascontiguousarray(self._to_pixels(points[:: 1 + len(points) // _SAMPLES]).T)

@@ -1,117 +1,97 @@
-"""Cached pictures, so that a frame costs the same however much has been drawn before."""
+"""Paints a drawing through cached layers, so that a frame costs the same at any step."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtGui import QPainter, QPixmap
 
-from gdviz.common.arrays import Array, Indices
+from gdviz.pictures.picture import Drawing
+from gdviz.pictures.shapes import Shape, Trail
+from gdviz.ui.drawing.crowd import Crowd
 from gdviz.ui.drawing.ink import Ink
-from gdviz.ui.drawing.marks import Marker
-from gdviz.ui.style.theme import faded
-
-Paint = Callable[[Ink], None]
 
 
-class Layer:
-    """Repainted only when its key, the ranges, the size or the theme change."""
-
-    def __init__(self, *, opaque: bool) -> None:
-        self._opaque = opaque
-        self._key: object = None
-        self._taken: list[QRectF] = []
-        self.pixmap = QPixmap()
-
-    def draw(self, ink: Ink, key: object, paint: Paint) -> None:
-        if ink.exact:
-            paint(ink)
-        else:
-            self.refresh(ink, key, paint)
-            ink.painter.drawPixmap(*ink.mapping.box[:2], self.pixmap)
-
-    def refresh(self, ink: Ink, key: object, paint: Paint) -> bool:
-        """Whether it had to be repainted."""
-        key = key, ink.mapping, ink.theme, ink.ratio
-        stale = key != self._key
-        if stale:
-            size = (ink.mapping.rect.size() * ink.ratio).toSize()
-            if self.pixmap.size() != size:
-                self.pixmap = QPixmap(size)
-            self.pixmap.setDevicePixelRatio(ink.ratio)
-            self.pixmap.fill(QColor(ink.theme.card) if self._opaque else Qt.GlobalColor.transparent)
-            with _inking(self.pixmap, ink) as own:
-                paint(own)
-            self._key, self._taken = key, own.taken
-        ink.taken += self._taken
-        return stale
+@dataclass(frozen=True)
+class _Layer:
+    shapes: Sequence[Shape]
+    pixmap: QPixmap  # with the layers below it
+    taken: list[QRectF]
+    rough: bool
 
 
-@dataclass(frozen=True, eq=False)
-class Trail:
-    steps: Indices
-    points: Array  # at those steps
-    color: str
-    width: float = 2.6
-    dotted: bool = False  # each iterate has a dot
-    dashed: bool = False
-
-    def reached(self, step: int) -> int:
-        """The last of its points at or before `step`; −1 if it has none."""
-        return int(np.searchsorted(self.steps, step, side="right")) - 1
-
-    def draw_ahead(self, ink: Ink) -> None:
-        """All of it, faintly. A hairline would be lost on a projector or a dense screen."""
-        width = 0.9 if self.dashed or ink.theme.scale * ink.ratio > 1.2 else 0.0
-        ink.line(self.points, faded(self.color, 0.55 if width else 0.7), width, dashed=self.dashed)
-
-    def draw(self, ink: Ink, first: int, last: int) -> None:
-        pixels = ink.mapping.pixels(self.points[first : last + 1])
-        ink.pixel_line(pixels, self.color, self.width, dashed=self.dashed)
-        if self.dotted:
-            with np.errstate(all="ignore"):
-                apart = np.abs(np.diff(pixels, axis=0)).max(axis=1) > ink.theme.px(3)
-            ink.pixel_marks(pixels[1:][apart], Marker("circle", 2 * self.width + 1, self.color))
-
-
-class TrailLayer:
-    """A still picture with trails on it. Playing forward paints only their new segments."""
-
+class Layers:
     def __init__(self) -> None:
-        self._still = Layer(opaque=True)
-        self._pixmap = QPixmap()
+        self._look: object = None
+        self._layers: list[_Layer] = []
+        self._crowd: tuple[object, Crowd] | None = None
+        self._trodden = QPixmap()  # the top layer, with the trails on it
         self._drawn: list[tuple[Trail, int]] = []
+        self._drawn_roughly = False
 
-    def draw(
-        self, ink: Ink, key: object, paint: Paint, trails: Sequence[tuple[Trail, int]]
-    ) -> None:
-        """`trails` pairs each with the step that it has reached."""
-        reached = [(trail, trail.reached(step)) for trail, step in trails]
-        if ink.exact:
-            paint(ink)
-            for trail, last in reached:
-                trail.draw(ink, 0, last)
+    def paint(self, ink: Ink, drawing: Drawing) -> None:
+        if (look := (ink.look, bool(drawing.under))) != self._look:
+            self._look, self._layers = look, []
+        key = look, drawing.still, [trail for trail, _ in drawing.trails]
+        if not self._crowd or (key != self._crowd[0] and not (ink.rough and self._layers)):
+            self._crowd = key, Crowd(drawing, ink.pixels, self._crowd and self._crowd[1])
+        ink.crowd = self._crowd[1]
+        ink.draw(drawing.under)
+        reached = [(trail, trail.reached(step)) for trail, step in drawing.trails]
+        if ink.exact or not drawing.still:
+            for shapes in drawing.still:
+                ink.draw(shapes)
+        else:
+            self._refresh(ink, drawing)
+            self._extend(ink, [pair for pair in reached if not pair[0].dashed])
+            ink.painter.drawPixmap(*ink.mapping.box[:2], self._trodden)
+            ink.text.taken += self._layers[-1].taken
+            reached = [pair for pair in reached if pair[0].dashed]  # pieces would break the rhythm
+        for trail, last in reached:
+            ink.trail(trail, 0, last)
+        ink.draw(drawing.moving)
+
+    def _refresh(self, ink: Ink, drawing: Drawing) -> None:
+        """Repaints from the lowest layer that has changed."""
+        layers, good = self._layers, 0
+        for layer, shapes in zip(layers, drawing.still, strict=False):
+            if layer.shapes is not shapes or layer.rough > ink.rough:
+                break
+            good += 1
+        if good == len(layers) == len(drawing.still):
             return
-        continues = not self._still.refresh(ink, key, paint) and len(reached) == len(self._drawn)
+        del layers[good:]
+        for shapes in drawing.still[good:]:
+            if layers:
+                pixmap = QPixmap(layers[-1].pixmap)
+            else:
+                pixmap = QPixmap((ink.mapping.rect.size() * ink.ratio).toSize())
+                pixmap.setDevicePixelRatio(ink.ratio)
+                pixmap.fill(Qt.GlobalColor.transparent if drawing.under else ink.theme.card)
+            with _inking(pixmap, ink) as own:
+                own.text.taken += layers[-1].taken if layers else ()
+                own.draw(shapes)
+            layers.append(_Layer(shapes, pixmap, own.text.taken, ink.rough))
+        self._trodden, self._drawn = QPixmap(layers[-1].pixmap), []
+
+    def _extend(self, ink: Ink, reached: list[tuple[Trail, int]]) -> None:
+        """Playing forward paints only the new segments."""
         pairs = zip(reached, self._drawn, strict=False)
-        if not (continues and all(a is b and now >= then for (a, now), (b, then) in pairs)):
-            self._pixmap = self._still.pixmap.copy()
+        continues = all(a is b and now >= then for (a, now), (b, then) in pairs)
+        if not continues or len(reached) != len(self._drawn) or self._drawn_roughly > ink.rough:
+            self._trodden, self._drawn_roughly = QPixmap(self._layers[-1].pixmap), False
             self._drawn = [(trail, 0) for trail, _ in reached]
         if reached != self._drawn:
-            with _inking(self._pixmap, ink) as own:
+            with _inking(self._trodden, ink) as own:
                 for (trail, last), (_, first) in zip(reached, self._drawn, strict=True):
                     if last > first:
-                        trail.draw(own, max(first, 0), last)
-            self._drawn = reached
-        ink.painter.drawPixmap(*ink.mapping.box[:2], self._pixmap)
+                        own.trail(trail, max(first, 0), last)
+            self._drawn, self._drawn_roughly = reached, ink.rough
 
 
 @contextmanager
 def _inking(pixmap: QPixmap, like: Ink) -> Iterator[Ink]:
     with QPainter(pixmap) as painter:
         painter.translate(-like.mapping.rect.topLeft())
-        ink = Ink(painter, like.mapping, like.theme, exact=False)
-        ink.crowd = like.crowd
-        yield ink
+        yield like.on(painter)

@@ -16,7 +16,7 @@ class Mapping:
     window: Extent
     box: tuple[int, int, int, int]  # left, top, width and height, in pixels
 
-    @property
+    @lazy
     def rect(self) -> QRectF:
         return QRectF(*self.box)
 

@@ -1,40 +1,31 @@
-"""The base of every plot: axes, pan and zoom, and one canvas that a view draws on."""
+"""The widget that shows a picture: axes, pan and zoom, and one canvas for its shapes."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem
 
-from gdviz.common.arrays import Array
 from gdviz.engine.surface import Extent
 from gdviz.pictures.frame import Frame
+from gdviz.pictures.picture import UNIT, Axes, Page, Picture
+from gdviz.pictures.shapes import Shape
+from gdviz.pictures.ticks import ticks
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.axis import PlotAxis
-from gdviz.ui.drawing.crowd import NO_CROWD, Crowd
 from gdviz.ui.drawing.ink import Ink
+from gdviz.ui.drawing.layers import Layers
+from gdviz.ui.drawing.lettering import width_of
 from gdviz.ui.drawing.mapping import Mapping, is_drawable
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.style.theme import faded
 
 Drag = Callable[[QPointF], None]
 
 _CLICK_PIXELS = 4
-
-
-@dataclass(frozen=True)
-class Axes:
-    window: Extent
-    x_title: str
-    y_title: str
-    log_x: bool = False
-    log_y: bool = False
-    whole_x: bool = False
-    right_margin: int = 0  # in pixels, for labels
 
 
 class _Canvas(QGraphicsItem):
@@ -57,20 +48,21 @@ class _Canvas(QGraphicsItem):
 
 
 class Plot(pg.PlotWidget):
-    """A view gives its `axes` and `draw`s a frame. It may answer the mouse and `navigate`."""
+    """A subclass may answer the mouse and `navigate`."""
 
     reshaped = Signal()
 
-    def __init__(self, context: Context, name: str, title: str) -> None:
+    def __init__(self, context: Context, picture: Picture, name: str, title: str) -> None:
         self.frame: Frame | None = None
+        self.picture, self._layers = picture, Layers()
         self._x_axis, self._y_axis = PlotAxis("bottom"), PlotAxis("left")
         super().__init__(axisItems={"bottom": self._x_axis, "left": self._y_axis}, enableMenu=False)
         self.context, self.document = context, context.document
         self.exact = False  # see Ink
         self.interactive = True  # so it may say what the mouse can do
-        self.mapping = Mapping(((0.0, 1.0), (0.0, 1.0)), (0, 0, 4, 3))
+        self.mapping = Mapping(UNIT, (0, 0, 4, 3))
         self._axes: Axes | None = None
-        self._crowd: tuple[object, Crowd] = (None, NO_CROWD)
+        self._margin = 0  # on the right, for labels
         self._look: object = None
         self._laid_out: object = None
         self._drag: Drag | None = None
@@ -86,16 +78,15 @@ class Plot(pg.PlotWidget):
         self.plotItem.vb.setMouseEnabled(False, False)
         self._canvas = _Canvas(self._paint)
         self.scene().addItem(self._canvas)
+        self.viewport().installEventFilter(context.pointer)
         context.restyled.connect(self.restyle)
         self.restyle()
 
     # What a view provides
 
-    def axes(self, frame: Frame, aspect: float) -> Axes:
-        raise NotImplementedError
-
-    def draw(self, ink: Ink, frame: Frame) -> None:
-        raise NotImplementedError
+    def pointer_shapes(self, frame: Frame) -> Sequence[Shape]:
+        """What the mouse adds to the picture."""
+        return ()
 
     def navigate(self, window: Extent) -> None:
         """The user has panned or zoomed."""
@@ -136,99 +127,67 @@ class Plot(pg.PlotWidget):
     def aspect(self) -> float:
         return self.mapping.box[2] / self.mapping.box[3]
 
-    @property
-    def right_margin(self) -> int:
-        return self._axes.right_margin if self._axes else 0
-
     def is_near(self, position: QPointF, point: Any, radius: float = 12) -> bool:
         offset = self.mapping.pixels(point) - (position.x(), position.y())
         return bool(np.hypot(*offset) <= self.context.theme.px(radius))
 
-    def keep_text_off(self, ink: Ink, key: object, points: Callable[[], Array]) -> None:
-        """`points` is called only when `key` or the ranges have changed."""
-        if (key, ink.mapping) != self._crowd[0]:
-            self._crowd = (key, ink.mapping), self._crowd[1].renewed(ink.mapping, points())
-        ink.crowd = self._crowd[1]
-
-    def grid(self, ink: Ink) -> None:
-        """Faint lines at the numbers of the y axis."""
-        rect, heights = (
-            self.mapping.rect,
-            self._y_axis.ticks(*self.mapping.window[1], self.mapping.box[3]),
-        )
-        rows = np.rint(self.mapping.pixels(np.outer(heights, (0, 1)))[:, 1]) + 0.5
-        ink.painter.setPen(ink.theme.pen(faded(ink.theme.line, 0.6), 0.9 * ink.exact))
-        ink.painter.drawLines(
-            [QLineF(rect.left(), row, rect.right(), row) for row in rows.tolist()]
-        )
-
+    @np.errstate(all="ignore")
     def _arrange(self, frame: Frame) -> None:
-        """Margins change only when the numbers outgrow them, so that the plot never jitters."""
-        theme = self.context.theme
+        """Margins grow in coarse steps, so that a changing number does not move the plot."""
+        theme, axes = self.context.theme, self.picture.axes(frame, self.aspect)
         look = theme, self.size(), self.exact
-        if (self.axes(frame, self.aspect), look) == (self._axes, self._look):
+        if (axes, look) == (self._axes, self._look):
             return
-        self._look, left = look, theme.px(52)
-        modes = QGraphicsItem.CacheMode
-        for axis in (self._x_axis, self._y_axis):
-            axis.setCacheMode(modes.NoCache if self.exact else modes.DeviceCoordinateCache)
-        for _ in range(2):
-            margin = self.right_margin
-            box = self._box(left, margin)
-            self._axes = axes = self.axes(frame, box[2] / box[3])
+
+        def room(texts: Sequence[str], spare: int, step: int) -> int:
+            return theme.px(step) * int(np.ceil((width_of(texts, theme) + spare) / theme.px(step)))
+
+        left, top = theme.px(52), theme.px(7)
+        right = room(axes.margin_texts, theme.px(10), 24) if axes.margin_texts else theme.px(12)
+        self._look, self._margin = look, min(right, self.width() * 2 // 5)
+        height = max(self.height() - top - theme.px(38), 8)
+        for last in (False, True):  # the numbers decide the width, and the width the numbers
+            width = max(self.width() - left - self._margin, 8)
+            self._axes = axes = self.picture.axes(frame, width / height)
             window = axes.window if is_drawable(axes.window) else self.mapping.window
-            self._y_axis.configure(theme, axes.y_title, box[3], log=axes.log_y, whole=False)
-            needed = max(left, self._room_for_numbers(window, box[3]))
-            if (needed, axes.right_margin) == (left, margin):
+            up = ticks(*window[1], height / theme.scale, log=axes.log_y)
+            if last or (needed := room(up.texts, theme.px(25), 12)) <= left:
                 break
             left = needed
-        box = self._box(left, axes.right_margin)
-        self._x_axis.configure(theme, axes.x_title, box[2], log=axes.log_x, whole=axes.whole_x)
-        previous, self.mapping = self.mapping, Mapping(window, box)
-        if (box, self.size()) != self._laid_out:
-            self._laid_out = box, self.size()
+        scale = {"across": True, "log": axes.log_x, "whole": axes.whole_x}
+        across = ticks(*window[0], width / theme.scale, **scale)
+        self._x_axis.configure(theme, axes.x_title, width, across)
+        self._y_axis.configure(theme, axes.y_title, height, up)
+        previous, self.mapping = self.mapping, Mapping(window, (left, top, width, height))
+        if (self.mapping.box, look) != self._laid_out:
+            self._laid_out, modes = (self.mapping.box, look), QGraphicsItem.CacheMode
+            for axis in (self._x_axis, self._y_axis):
+                axis.setCacheMode(modes.NoCache if self.exact else modes.DeviceCoordinateCache)
             self._y_axis.setWidth(left)
             self._x_axis.setHeight(theme.px(38))
-            self.plotItem.layout.setContentsMargins(0, box[1], self.width() - left - box[2], 0)
+            self.plotItem.layout.setContentsMargins(0, top, self.width() - left - width, 0)
             self.plotItem.layout.activate()
-            self._canvas.set_rect(self.mapping.rect.adjusted(0, 0, axes.right_margin, 0))
+            self._canvas.set_rect(self.mapping.rect.adjusted(0, 0, self._margin, 0))
             self.reshaped.emit()
         if window != previous.window:
             self.plotItem.vb.setRange(xRange=window[0], yRange=window[1], padding=0)
 
-    def _box(self, left: int, right_margin: int) -> tuple[int, int, int, int]:
-        theme = self.context.theme
-        top, right = theme.px(7), max(right_margin, theme.px(12))
-        return (
-            left,
-            top,
-            max(self.width() - left - right, 8),
-            max(self.height() - top - theme.px(38), 8),
-        )
-
-    def _room_for_numbers(self, window: Extent, height: int) -> int:
-        theme, axis = self.context.theme, self._y_axis
-        metrics = QFontMetricsF(theme.font(12))
-        texts = [
-            t
-            for gap, at in axis.tickValues(*window[1], height)
-            for t in axis.tickStrings(at, 1, gap)
-        ]
-        widest = max(map(metrics.horizontalAdvance, texts), default=0.0)
-        return theme.px(12) * int(np.ceil((widest + theme.px(25)) / theme.px(12)))
-
+    @np.errstate(all="ignore")
     def _paint(self, painter: QPainter) -> None:
-        if not self.frame:
+        if not (frame := self.frame):
             return
-        theme = self.context.theme
+        theme, mapping = self.context.theme, self.mapping
         painter.save()
         try:
-            with np.errstate(all="ignore"):
-                self.draw(Ink(painter, self.mapping, theme, exact=self.exact), self.frame)
+            ink = Ink(painter, mapping, theme, self.exact, frame.dragging, self._margin)
+            page = Page(mapping.window, mapping.box[2:], theme.scale, ink.ratio, self.interactive)
+            drawing = self.picture.draw(frame, page)
+            moving = [*drawing.moving, *self.pointer_shapes(frame)]
+            self._layers.paint(ink, replace(drawing, moving=moving))
         finally:
             painter.restore()
-        painter.setPen(QColor(theme.line))
-        painter.drawRect(self.mapping.rect.adjusted(0, 0, -1, -1))
+        painter.setPen(theme.color("line"))
+        painter.drawRect(mapping.rect.adjusted(0, 0, -1, -1))
 
     # Qt's events
 

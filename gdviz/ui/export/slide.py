@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QComboBox, QTableView, QWidget
 from gdviz.common.errors import InputError
 from gdviz.pictures.frame import Frame
 from gdviz.scene.edits import with_view
-from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Deck, Scene
 from gdviz.ui.cards.card import Card
 from gdviz.ui.context import Context
@@ -196,7 +195,7 @@ class Slide:
 
 def _as_pictured(scene: Scene, picture: Picture) -> Scene:
     alone = picture.view or scene.view.maximized
-    if alone == "data" and not isinstance(scene.problem, Fit):
+    if alone == "data" and not scene.fit:
         if picture.view:
             raise InputError("this scene minimises a formula, so it has no data view")
         alone = None

@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette, QPen
 
 from gdviz.common.paths import resource
+from gdviz.pictures.shapes import Color, Tint
 
 _SOLID = QPen(QColor(), 1, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
 _DASHED = QPen(QColor(), 1, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
@@ -28,14 +30,26 @@ class Theme:
     warning: str
     bad: str
     error: str  # the text of a message
-    positive: str  # the two classes
-    negative: str
+    veil: str  # over what a constraint rules out; translucent
+    classes: tuple[str, ...]
     runs: tuple[str, ...]
     heights: tuple[str, ...]  # the surface, from low to high
     scale: float = 1.0  # of text and lines
 
     def scaled(self, scale: float) -> "Theme":
         return replace(self, scale=scale)
+
+    @property
+    def negative(self) -> str:
+        return self.classes[0]
+
+    @property
+    def positive(self) -> str:
+        return self.classes[1]
+
+    def color(self, color: Color) -> QColor:
+        """What a picture's role looks like in this theme. It is shared: do not change it."""
+        return _resolved(self, color)
 
     def px(self, size: float) -> int:
         return round(size * self.scale)
@@ -88,6 +102,16 @@ class Theme:
         return re.sub(r"@(\w+)", fill, resource("style.qss").read_text(encoding="utf-8"))
 
 
+@lru_cache(maxsize=512)
+def _resolved(theme: Theme, color: Color) -> QColor:
+    if isinstance(color, Tint):
+        parts = zip(*(theme.color(role).getRgbF() for role in color[:2]), strict=True)  # type: ignore[call-overload]
+        red, green, blue, alpha = (a + color.share * (b - a) for a, b in parts)
+        return QColor.fromRgbF(red, green, blue, alpha * color.opacity)
+    series = {"run": theme.runs, "class": theme.classes, "height": theme.heights}.get(color[:-1])
+    return QColor(series[int(color[-1])] if series else getattr(theme, color))
+
+
 def faded(color: str, opacity: float) -> QColor:
     result = QColor(color)
     result.setAlphaF(opacity)
@@ -109,8 +133,11 @@ LIGHT = Theme(
     warning="#fdf4e0",
     bad="#fceceb",
     error="#b3261e",
-    positive="#0072b2",
-    negative="#e69f00",
+    veil="#4d5f6b7a",
+    classes=(
+        *("#e69f00", "#0072b2", "#cc79a7", "#009e73", "#882255"),
+        *("#56b4e9", "#999933", "#332288", "#d55e00", "#666666"),
+    ),
     runs=("#d55e00", "#009e73", "#9a4fb5", "#332288", "#cc3377", "#7a7a10", "#1b8fcf", "#6b4226"),
     heights=("#fffdf2", "#e9f1ea", "#cbe0e6", "#a5c3d9", "#8aa5c8"),
 )
@@ -128,8 +155,11 @@ DARK = Theme(
     warning="#372f1b",
     bad="#3c2226",
     error="#ff9a90",
-    positive="#56b4e9",
-    negative="#f0b232",
+    veil="#991a2029",
+    classes=(
+        *("#f0b232", "#56b4e9", "#ee99c4", "#35d0a0", "#ff7373"),
+        *("#99eeff", "#bbcc33", "#a99cff", "#ff8a4c", "#bbbbbb"),
+    ),
     runs=("#ff8a4c", "#35d0a0", "#cf9bf0", "#f0e442", "#ff7fb0", "#b5d96b", "#8fd3ff", "#d9b99b"),
     heights=("#4a6274", "#354b61", "#26374e", "#1b263a", "#121828"),
 )

@@ -14,7 +14,7 @@ from PIL import Image, ImageColor, ImageSequence
 import gdviz
 from gdviz.cli import main
 from gdviz.scene.edits import with_view
-from gdviz.ui.export import Picture, export_scene, jobs, render_image
+from gdviz.ui.export import Picture, export_scene, jobs
 from gdviz.ui.export.encoders import Gif, pixels_of
 from gdviz.ui.style.theme import DARK, LIGHT
 from tests.solvers.problems import data
@@ -113,7 +113,9 @@ def test_a_gif_has_a_frame_a_step_and_rests_on_the_figure_of_the_end(scene, tmp_
         frames = [(f.convert("RGB"), f.info["duration"]) for f in ImageSequence.Iterator(film)]
     assert [duration for _, duration in frames] == [100] * 12 + [2000]
     first, last = (np.asarray(frames[i][0], dtype=int) for i in (0, -1))
-    figure = pixels_of(render_image(scene, picture))[..., None] >> np.array([16, 8, 0]) & 255
+    figure = (
+        pixels_of(jobs.finish(jobs.image(scene, picture)))[..., None] >> np.array([16, 8, 0]) & 255
+    )
     assert (np.abs(last - figure).max(axis=2) > 90).mean() < 0.003
     assert np.array_equal(first[:, :40], last[:, :40]) and not np.array_equal(first, last)
     assert tuple(last[0, 0]) == ImageColor.getrgb(LIGHT.card)

@@ -10,7 +10,7 @@ from gdviz.scene.edits import with_view
 from gdviz.scene.first import welcome_scene
 from gdviz.ui.panels import galleries
 from gdviz.ui.panels.galleries import FunctionGallery, LessonGallery
-from gdviz.ui.panels.thumbnails import telling_view
+from gdviz.ui.panels.thumbnails import telling_picture
 
 
 def colors(pixmap):
@@ -56,7 +56,7 @@ def test_a_damaged_lesson_does_not_hide_the_rest(user, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("pane", "view"),
-    [("data", "PointsView"), ("convergence", "ConvergenceView"), (None, "MapView")],
+    [("data", "DataPicture"), ("convergence", "ConvergencePicture"), (None, "SurfacePicture")],
 )
 def test_the_picture_is_of_the_maximised_view(pane, view):
-    assert telling_view(with_view(welcome_scene(), maximized=pane)).__name__ == view
+    assert telling_picture(with_view(welcome_scene(), maximized=pane)).__name__ == view

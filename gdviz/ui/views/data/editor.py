@@ -7,10 +7,9 @@ from PySide6.QtCore import QPointF, Qt
 
 from gdviz.common.arrays import Array, Indices
 from gdviz.data.dataset import Dataset
+from gdviz.pictures.chart import Chart
 from gdviz.scene.edits import with_points
-from gdviz.scene.problems import Fit
 from gdviz.ui.drawing.plot import Drag, Plot
-from gdviz.ui.views.data.chart import Chart
 
 Tool = Literal["place", "spray", "erase"]
 
@@ -61,7 +60,7 @@ class Editor:
 
     def _chart(self) -> Chart | None:
         scene = self._document.scene
-        return Chart(scene.problem, scene.view.features) if isinstance(scene.problem, Fit) else None
+        return Chart(scene.fit, scene.view.features) if scene.fit else None
 
     def _rows_near(self, position: QPointF, radius: float) -> Indices:
         """Nearest first."""

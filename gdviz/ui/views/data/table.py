@@ -11,7 +11,6 @@ from gdviz.common.errors import InputError
 from gdviz.data.dataset import Dataset
 from gdviz.pictures.frame import Frame
 from gdviz.scene.edits import with_points
-from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
 from gdviz.ui.controls.numbers import typed_number
@@ -72,8 +71,8 @@ class _Model(QAbstractTableModel):
         row, column, text = index.row(), index.column(), str(value).strip()
 
         def change(scene: Scene) -> Scene:
-            fit = scene.problem
-            assert isinstance(fit, Fit)
+            fit = scene.fit
+            assert fit
             data = fit.data
             if row >= len(data):
                 data = data.with_added(np.zeros(data.width), 1.0 if fit.classifies else 0.0)
@@ -82,7 +81,7 @@ class _Model(QAbstractTableModel):
             example[column] = _typed_label(text, data) if is_label else typed_number(text)
             return with_points(scene, data.with_example(row, example[:-1], example[-1]))
 
-        is_fit = isinstance(self._document.scene.problem, Fit)
+        is_fit = bool(self._document.scene.fit)
         return bool(text) and is_fit and self._document.edit("Type a value", change)
 
 
@@ -109,8 +108,8 @@ class TableView(QTableView):
         self._sync()
 
     def _sync(self) -> None:
-        fit = self._context.document.scene.problem
-        if isinstance(fit, Fit) and fit.data is not self._model.dataset:
+        fit = self._context.document.scene.fit
+        if fit and fit.data is not self._model.dataset:
             current = self.currentIndex().row(), self.currentIndex().column()
             self._model.show(fit.data)
             self.setCurrentIndex(self._model.index(*current))

@@ -42,7 +42,7 @@ def _why_no_context() -> str | None:
 @cache
 def _why_no_picture() -> str | None:
     try:
-        from gdviz.ui.views.surface.solid_gl import renderer
+        from gdviz.ui.views.three_d.renderer import renderer
 
         renderer()
     except Exception as error:  # PyOpenGL reports a missing library or function in many ways

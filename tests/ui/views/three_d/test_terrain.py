@@ -7,20 +7,20 @@ from gdviz.engine.plane import weight_plane
 from gdviz.engine.surface import rough_grid
 from gdviz.live.contour_map import ContourMap
 from gdviz.scene.problems import Function
-from gdviz.ui.views.surface.solid_camera import Camera
-from gdviz.ui.views.surface.solid_terrain import LOWEST, TOP, Terrain
+from gdviz.ui.views.three_d.camera import Camera
+from gdviz.ui.views.three_d.terrain import LOWEST, TOP, Terrain
 
 
 def terrain_of(formula, reach=1.0, log=False):
     objective = Function(formula).objective()
     plane = weight_plane(objective, None)
     grid = rough_grid(objective, plane, ((-2 * reach, 2 * reach), (-reach, reach)))
-    return Terrain(ContourMap(objective, plane, grid), log=log, equal_aspect=True)
+    return Terrain(ContourMap(objective, plane, grid), None, log=log, equal_aspect=True)
 
 
 def laid_on(terrain, *path):
-    laid = terrain.laid(terrain.across(np.array(path, dtype=float)))
-    return laid, terrain.coordinates(laid.points[:, :2])
+    laid = terrain.laid(np.array(path, dtype=float))
+    return laid, terrain.coordinates(laid[:, :2])
 
 
 @pytest.mark.parametrize("reach", [1e-150, 1.0, 1e150])
@@ -37,12 +37,11 @@ def test_log_height_gives_the_valley_more_room():
 
 
 def test_a_path_is_cut_at_the_sides_however_far_it_goes():
-    laid, coordinates = laid_on(terrain_of("x + y"), (0, 0), (1e150, 0), (0, 0.5), (1, 0.5))
+    _, coordinates = laid_on(terrain_of("x + y"), (0, 0), (1e150, 0), (0, 0.5), (1, 0.5))
     gap, end = np.flatnonzero(np.isnan(coordinates[:, 0]))
     assert coordinates[[0, gap - 1, gap + 1, end - 1]] == pytest.approx(
         np.array([(0, 0), (2, 0), (2, 0.5), (1, 0.5)]), abs=1e-8
     )
-    assert laid.toward[laid.corners].tolist() == [2, 3]
 
 
 def test_a_long_step_follows_the_surface_and_skips_a_blank():
@@ -52,12 +51,12 @@ def test_a_long_step_follows_the_surface_and_skips_a_blank():
     assert np.nanmin(x) > 0.95
     expected = terrain.height(np.sqrt(x[x > 1.2] ** 2 - 1))
     assert len(expected) > 20
-    assert laid.points[x > 1.2, 2] == pytest.approx(expected, abs=1e-3)
+    assert laid[x > 1.2, 2] == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize("path", [[(0, 0)], [(5, 5), (9, 5)], [(np.inf, 0), (np.nan, 0)]])
 def test_a_path_with_nothing_in_view_is_empty(path):
-    assert not len(laid_on(terrain_of("x + y"), *path)[0].points)
+    assert not len(laid_on(terrain_of("x + y"), *path)[0])
 
 
 def test_from_above_the_box_lies_as_the_map_does():

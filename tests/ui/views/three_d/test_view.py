@@ -19,7 +19,7 @@ def on_display(pytestconfig):
         display = ["xvfb-run", "-a", "-s", "-screen 0 1920x1280x24"]
         python = [sys.executable, "-W", "error::RuntimeWarning"]
         done = subprocess.run(
-            [*display, *python, "-m", "tests.ui.views.surface.on_display", check],
+            [*display, *python, "-m", "tests.ui.views.three_d.on_display", check],
             env=os.environ | {"QT_QPA_PLATFORM": "xcb", "LIBGL_ALWAYS_SOFTWARE": "1"} | environment,
             cwd=pytestconfig.rootpath,
             capture_output=True,

@@ -51,7 +51,7 @@ def switching_leaves_the_window_alone(user):
     assert "OpenGL" not in sys.modules
     before = window.winId(), window.geometry()
     user.press("D")
-    assert user.settle().view("solid_view").isVisible()
+    assert user.settle().view("terrain_view").isVisible()
     assert (window.winId(), window.geometry()) == before
     assert window.windowHandle().surfaceType() == QSurface.SurfaceType.RasterSurface
     assert changed(seen(user), 255) > 0.15
@@ -78,7 +78,7 @@ def the_minimiser_waits_to_be_revealed(user):
 
 
 def it_orbits_zooms_and_refits(user):
-    view, before = user.view("solid_view"), seen(user)
+    view, before = user.view("terrain_view"), seen(user)
     user.drag_pixels(view, QPoint(200, 200), QPoint(260, 210), QPoint(320, 220))
     assert changed(before, seen(user)) > 0.05
     turn, tilt = user.scene.view.camera
@@ -99,7 +99,7 @@ def it_orbits_zooms_and_refits(user):
 
 
 def pictures_match_the_screen(user):
-    view, shown = user.view("solid_view"), seen(user)
+    view, shown = user.view("terrain_view"), seen(user)
     ratio = view.devicePixelRatioF()
     assert changed(shown, pixels(view.picture(view.size(), user.frame, ratio))) < 0.01
     dark = view.picture(QSize(300, 200), user.frame, 3, DARK)

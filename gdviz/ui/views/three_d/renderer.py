@@ -15,8 +15,8 @@ from PySide6.QtGui import QColor, QImage, QMatrix4x4, QOffscreenSurface, QOpenGL
 from PySide6.QtOpenGL import QOpenGLFramebufferObject, QOpenGLFramebufferObjectFormat
 
 from gdviz.common.arrays import Array
-from gdviz.ui.views.surface.solid_camera import USUAL_ANGLES, Camera, Sight
-from gdviz.ui.views.surface.solid_terrain import TOP
+from gdviz.ui.views.three_d.camera import USUAL_ANGLES, Camera, Sight
+from gdviz.ui.views.three_d.terrain import TOP
 
 _MOST_PIXELS = 10_000_000  # a larger picture is rendered at this size and stretched
 
@@ -68,7 +68,7 @@ class Finish:
     gloss: float = 0.0
 
 
-class Sheet(MeshData):
+class Mesh(MeshData):
     """A mesh over a grid, with a hole wherever a point is NaN. Arrays go by row and column.
 
     A contour is drawn where `levels` is halfway between two whole numbers.
@@ -101,7 +101,7 @@ def _mended(slopes: Array) -> Array:
     return np.nan_to_num(slopes)
 
 
-class _Mesh(GLMeshItem):
+class _Item(GLMeshItem):
     """Takes its matrices from a camera, where pyqtgraph would ask a widget."""
 
     camera: Camera
@@ -125,11 +125,11 @@ class Renderer:
         self._surface.create()
         stages = [shaders.VertexShader(_VERTEX), shaders.FragmentShader(_FRAGMENT)]
         self._program = shaders.ShaderProgram("gdviz", stages, {"u_top": [TOP + 1e-4]})
-        self._meshes = [_Mesh(shader=self._program) for _ in range(2)]
+        self._items = [_Item(shader=self._program) for _ in range(2)]
         self._buffers: dict[int, QOpenGLFramebufferObject] = {}  # by their samples a pixel
 
     def render(
-        self, sheets: list[Sheet], camera: Camera, ratio: float, paper: str, *, smooth: bool
+        self, meshes: list[Mesh], camera: Camera, ratio: float, paper: str, *, rough: bool
     ) -> tuple[QImage, Sight]:
         """The picture, with `ratio` pixels to each of the camera's, and what is hidden in it."""
         if not self._context.makeCurrent(self._surface):
@@ -137,15 +137,15 @@ class Renderer:
         longest = GL.glGetIntegerv(GL.GL_MAX_RENDERBUFFER_SIZE)
         ratio = min(ratio, longest / camera.size.max(), (_MOST_PIXELS / camera.size.prod()) ** 0.5)
         width, height = (max(round(side * ratio), 4) for side in camera.size.tolist())
-        smooth = smooth and QOpenGLFramebufferObject.hasOpenGLFramebufferBlit()
+        smooth = not rough and QOpenGLFramebufferObject.hasOpenGLFramebufferBlit()
         plain, target = (self._buffer(QSize(width, height), n) for n in (0, 4 * smooth))
         target.bind()
         GL.glViewport(0, 0, width, height)
         GL.glFrontFace(GL.GL_CW)
         GL.glClearColor(*_parts(QColor(paper)))
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
-        for mesh, sheet in zip(self._meshes, sheets, strict=False):
-            self._draw(mesh, sheet, camera, ratio)
+        for item, mesh in zip(self._items, meshes, strict=False):
+            self._draw(item, mesh, camera, ratio)
         if target is not plain:
             QOpenGLFramebufferObject.blitFramebuffer(plain, target)
             plain.bind()
@@ -156,16 +156,16 @@ class Renderer:
         image = QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy()
         return image, Sight(camera, depths)
 
-    def _draw(self, mesh: _Mesh, sheet: Sheet, camera: Camera, ratio: float) -> None:
-        if not len(sheet.faces()):
+    def _draw(self, item: _Item, mesh: Mesh, camera: Camera, ratio: float) -> None:
+        if not len(mesh.faces()):
             return
-        if mesh.opts["meshdata"] is not sheet:
-            mesh.setMeshData(meshdata=sheet)
-        mesh.camera, finish = camera, sheet.finish
+        if item.opts["meshdata"] is not mesh:
+            item.setMeshData(meshdata=mesh)
+        item.camera, finish = camera, mesh.finish
         self._program["u_line"] = [*_parts(finish.line), finish.line_width * ratio]
         self._program["u_shade"] = finish.shade
         self._program["u_light"] = finish.light, finish.glow, finish.gloss
-        mesh.paint()
+        item.paint()
 
     def _buffer(self, size: QSize, samples: int) -> QOpenGLFramebufferObject:
         if samples not in self._buffers or self._buffers[samples].size() != size:
@@ -186,10 +186,10 @@ def _parts(color: QColor) -> list[float]:
 def renderer() -> Renderer:
     """The one that all views share. It has drawn something, or else this raises."""
     points = np.dstack([*np.meshgrid([-1.0, 1.0], [-1.0, 1.0]), np.zeros((2, 2))])
-    sheet = Sheet(points, np.zeros((2, 2, 3)), np.zeros((2, 2)), Finish(QColor("black"), 1.0))
+    mesh = Mesh(points, np.zeros((2, 2, 3)), np.zeros((2, 2)), Finish(QColor("black"), 1.0))
     camera = Camera(USUAL_ANGLES, np.ones(2), (16, 16), np.zeros(4))
     made = Renderer()
-    _, sight = made.render([sheet], camera, 1.0, "white", smooth=True)
+    _, sight = made.render([mesh], camera, 1.0, "white", rough=False)
     if sight.depths.min() == 255:
         raise RuntimeError("it draws nothing")
     return made

@@ -1,4 +1,4 @@
-"""Cuts polylines down to what the pixels can show."""
+"""Builds polylines, and cuts them down to what the pixels can show."""
 
 from collections.abc import Sequence
 
@@ -26,29 +26,39 @@ def joined(lines: Sequence[Array]) -> Array:
     return np.concatenate([_BREAK, *(part for line in lines for part in (line, _BREAK))])
 
 
+def sticks(starts: Array, ends: Array) -> Array:
+    """Separate straight lines, as one broken polyline."""
+    return np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 2)
+
+
 def segments(pixels: Array) -> Array:
     """A row (x₁, y₁, x₂, y₂) for each piece of a polyline. NaN breaks the line."""
     pieces = np.concatenate([pixels[:-1], pixels[1:]], axis=1)
     distances = np.abs(pixels[:, 0]) + np.abs(pixels[:, 1])
     size = distances[:-1] + distances[1:]
-    near = size < _FAR
-    if near.all():
-        return pieces
-    far = ~near & (size < 1e300)
-    return np.vstack([pieces[near], _clipped(pieces[far])]) if far.any() else pieces[near]
+    if (far := (size >= _FAR) & (size < 1e300)).any():
+        pieces[far] = np.hstack(clipped(pieces[far, :2], pieces[far, 2:], np.full(2, _FAR)))
+        size[far] = np.abs(pieces[far]).sum(axis=1)
+    return pieces[size < 1e300]
 
 
-def _clipped(pieces: Array) -> Array:
-    """The part of each piece within reach (Liang and Barsky), measured from its nearer end."""
-    flipped = np.abs(pieces[:, :2]).max(axis=1) > np.abs(pieces[:, 2:]).max(axis=1)
-    pieces = np.where(flipped[:, None], pieces[:, [2, 3, 0, 1]], pieces)
-    start, move = pieces[:, :2], pieces[:, 2:] - pieces[:, :2]
+def clipped(starts: Array, ends: Array, half: Array) -> tuple[Array, Array]:
+    """The part of each segment within ±`half` (Liang and Barsky), or one end as NaN.
+
+    An end that is inside stays exactly as it is.
+    """
+    # Measured from the nearer end, since the other may be so far that it swallows the box.
+    flipped = (np.abs(starts).max(axis=1) > np.abs(ends).max(axis=1))[:, None]
+    near, far = np.where(flipped, ends, starts), np.where(flipped, starts, ends)
     with np.errstate(all="ignore"):
-        crossings = np.stack([(-_FAR - start) / move, (_FAR - start) / move])
+        move, edge = far - near, half * (1 + 1e-10)
+        crossings = np.stack([(-edge - near) / move, (edge - near) / move])
         enter = np.maximum(crossings.min(axis=0).max(axis=1), 0.0)[:, None]
         leave = np.minimum(crossings.max(axis=0).min(axis=1), 1.0)[:, None]
-        inside = np.hstack([start + enter * move, start + leave * move])
-    return inside[(enter < leave)[:, 0] & (np.abs(inside).max(axis=1) < 2 * _FAR)]
+        first, last = near + enter * move, np.where(leave == 1, far, near + leave * move)
+    within = (np.maximum(np.abs(first), np.abs(last)) < half * (1 + 1e-6)).all(axis=1)
+    first[~((enter <= leave)[:, 0] & within)] = np.nan
+    return np.where(flipped, last, first), np.where(flipped, first, last)
 
 
 def ellipse(centre: Array, axes: Array) -> Array:

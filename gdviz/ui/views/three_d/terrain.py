@@ -1,31 +1,28 @@
-"""A relief scaled into a small box, where single precision is enough, and paths laid on it."""
+"""A contour map scaled into a small box, where single precision is enough, and paths laid on it."""
 
-from dataclasses import dataclass
-
+import contourpy
 import numpy as np
 
-from gdviz.common.arrays import Array, Indices, Mask, norms
+from gdviz.common.arrays import Array, Mask, norms
+from gdviz.common.lazy import lazy
 from gdviz.live.contour_map import ContourMap
+from gdviz.pictures.geometry import clipped, joined
 
 # The floor is at height 0, with the origin at its middle. Whatever its shape, it has one area.
 _QUARTER_AREA = 0.8
-LOWEST, TOP = 0.28, 0.96
+LOWEST, TOP = 0.2, 0.96
+RING = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)])
 _SPACING = 0.012  # of the points of a laid path
 _MOST_POINTS = 5000  # that are added to one
 
 
-@dataclass(frozen=True, eq=False)
-class Laid:
-    """A polyline in the box, broken at rows of NaN."""
-
-    points: Array
-    toward: Indices  # for each point, the path's corner that it is at or is heading for
-    corners: Mask  # which points are those corners
-
-
 class Terrain:
-    def __init__(self, contour_map: ContourMap, *, log: bool, equal_aspect: bool) -> None:
-        self.contour_map, self.log = contour_map, log
+    """Given a `start`, it is cut level a little above that, which gives a bowl its rim."""
+
+    def __init__(
+        self, contour_map: ContourMap, start: Array | None, *, log: bool, equal_aspect: bool
+    ) -> None:
+        self.contour_map, self.log, self._axes = contour_map, log, (contour_map.xs, contour_map.ys)
         self.window = np.array([contour_map.xs[[0, -1]], contour_map.ys[[0, -1]]])
         spans = self.window[:, 1] - self.window[:, 0]
         shape = np.maximum(spans / spans.max(), 0.1) if equal_aspect else np.array([4.0, 3.0])
@@ -37,6 +34,11 @@ class Terrain:
             contour_map.low,
             min(highest, contour_map.high + (contour_map.high - contour_map.low)),
         )
+        if start is not None:
+            sides = np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])
+            column, row = (np.abs(at - x).argmin() for at, x in zip(self._axes, start, strict=True))
+            rim = max(np.quantile(sides, 0.25), self.low + 1.2 * (values[row, column] - self.low))
+            self.high = float(rim) if self.low < rim < self.high else self.high
         self.flat = not contour_map.tone(np.array(self.high)) > 0
         self.heights = self.height(values)
         self.blank = bool(np.isnan(values).all())
@@ -66,12 +68,27 @@ class Terrain:
     def holds(self, spots: Array) -> Mask:
         return np.asarray((np.abs(spots) <= self.half + 1e-9).all(axis=-1))
 
-    def nodes(self, stride: int = 1) -> Array:
+    @lazy
+    def nodes(self) -> Array:
         """The grid's points in the box, by row and column."""
-        rows, columns = self.heights.shape
-        xs = np.linspace(-self.half[0], self.half[0], columns)[::stride]
-        ys = np.linspace(-self.half[1], self.half[1], rows)[::stride]
-        return np.dstack([*np.meshgrid(xs, ys), self.heights[::stride, ::stride]])
+        counts = self.heights.shape[::-1]
+        xs, ys = (np.linspace(-half, half, n) for half, n in zip(self.half, counts, strict=True))
+        return np.dstack([*np.meshgrid(xs, ys), self.heights])
+
+    def spread(self, most: int) -> tuple[np.ndarray, ...]:
+        """Picks at most this many rows and columns of the grid, with both its edges."""
+        return np.ix_(
+            *(np.linspace(0, n - 1, min(n, most)).astype(int) for n in self.heights.shape)
+        )
+
+    @lazy
+    def rim(self) -> Array:
+        """The surface's edge, at the box's sides and at its top."""
+        xs, ys = self.nodes[0, :, 0], self.nodes[:, 0, 1]
+        level = contourpy.contour_generator(xs, ys, self.heights, line_type="Separate")
+        flat = joined([np.asarray(line) for line in level.lines(TOP)])
+        sides = self.laid(self.coordinates(RING * self.half))
+        return np.vstack([sides, np.column_stack([flat, np.full(len(flat), TOP)])])
 
     def lifted(self, spots: Array) -> Array:
         """The points of the surface over `spots`. Their height is NaN where there is none."""
@@ -86,9 +103,10 @@ class Terrain:
             heights = np.nansum(weights * around, axis=0) / weights.sum(axis=0)
         return np.column_stack([spots, np.where(self.holds(spots), heights, np.nan)])
 
-    def laid(self, spots: Array) -> Laid:
-        """The path through `spots`, following the surface and cut off at the box's sides."""
-        starts, ends = _cut(spots[:-1], spots[1:], self.half)
+    def laid(self, path: Array) -> Array:
+        """A polyline of the plane, following the surface and cut off at the box's sides."""
+        spots = self.across(path)
+        starts, ends = clipped(spots[:-1], spots[1:], self.half)
         kept = np.flatnonzero(~np.isnan(starts + ends).any(axis=1))
         starts, ends = starts[kept], ends[kept]
         lengths = norms(ends - starts)
@@ -101,21 +119,4 @@ class Terrain:
         shares = (np.arange(len(piece)) - (counts.cumsum() - counts)[piece]) / parts[piece]
         points = self.lifted(starts[piece] + shares[:, None] * (ends - starts)[piece])
         points[(shares > 1) | ~(points[:, 2] <= TOP + 1e-6)] = np.nan
-        arrives = (ends == spots[kept + 1]).all(axis=1)
-        return Laid(points, kept[piece] + 1, (shares == 1) & arrives[piece])
-
-
-def _cut(starts: Array, ends: Array, half: Array) -> tuple[Array, Array]:
-    """The part of each segment within ±`half`, or NaN. An end that is inside stays as it is."""
-    # Measured from the nearer end, since the other may be so far that it swallows the box.
-    flipped = (np.abs(starts).max(axis=1) > np.abs(ends).max(axis=1))[:, None]
-    near, far = np.where(flipped, ends, starts), np.where(flipped, starts, ends)
-    with np.errstate(all="ignore"):
-        move, edge = far - near, half + 1e-10
-        crossings = np.stack([(-edge - near) / move, (edge - near) / move])
-        enter = np.maximum(crossings.min(axis=0).max(axis=1), 0.0)[:, None]
-        leave = np.minimum(crossings.max(axis=0).min(axis=1), 1.0)[:, None]
-        first, last = near + enter * move, np.where(leave == 1, far, near + leave * move)
-    within = (np.maximum(np.abs(first), np.abs(last)) < half + 1e-6).all(axis=1)
-    first[~((enter <= leave)[:, 0] & within)] = np.nan
-    return np.where(flipped, last, first), np.where(flipped, first, last)
+        return points

@@ -7,12 +7,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gdviz.common.arrays import Array, Mask
-from gdviz.ui.views.surface.solid_terrain import TOP
+from gdviz.ui.views.three_d.terrain import TOP, Terrain
 
-USUAL_ANGLES = (-19.0, 36.0)  # see View.camera
+USUAL_ANGLES = (-25.0, 40.0)  # see View.camera
 
 _DISTANCE = 8.0  # from the eye to the middle of the box, along the floor
 _SLACK = 0.014  # how far behind the surface, in depth, a point still counts as on it
+
+
+def facing(terrain: Terrain, start: Array) -> tuple[float, float]:
+    """Angles with the start at the back, so that descent comes down the screen."""
+    lowest = terrain.nodes.reshape(-1, 3)[np.nan_to_num(terrain.heights, nan=np.inf).argmin()]
+    descent = np.nan_to_num(lowest[:2] - terrain.across(start))
+    turns = USUAL_ANGLES[0] + np.array([0, 50, -40, 90, -90, 140, -130, 180])  # none is edge on
+    toward_eye = np.column_stack([np.sin(np.radians(turns)), -np.cos(np.radians(turns))])
+    return float(turns[(toward_eye @ descent).argmax()]), USUAL_ANGLES[1]
 
 
 class Camera:

@@ -10,13 +10,12 @@ from PySide6.QtWidgets import QWidget
 from gdviz.common.arrays import Array, norms
 from gdviz.live.landscape import shown_window
 from gdviz.pictures.frame import Frame
+from gdviz.pictures.surface import place
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.mapping import is_drawable
 from gdviz.ui.faults import reporting_faults
 from gdviz.ui.style.theme import Theme
-from gdviz.ui.views.surface.scenery import place
-from gdviz.ui.views.surface.solid_camera import USUAL_ANGLES
-from gdviz.ui.views.surface.solid_painter import SolidPainter
+from gdviz.ui.views.three_d.painter import TerrainPainter
 
 _DEGREES_A_PIXEL = 0.35
 _ORBIT_KEYS = {
@@ -28,7 +27,7 @@ _ORBIT_KEYS = {
 _ZOOM_KEYS = {"+": 1, "=": 1, "-": -1}
 
 
-class SolidView(QWidget):
+class TerrainView(QWidget):
     """Build it only if `why_no_opengl` has no objection.
 
     Zooming and panning move the window that it shares with the map, so the box always fits, and
@@ -39,9 +38,9 @@ class SolidView(QWidget):
         super().__init__()
         self.context, self.document = context, context.document
         self.frame: Frame | None = None
-        self._painter, self._exporter = SolidPainter(), SolidPainter()
+        self._painter, self._exporter = TerrainPainter(), TerrainPainter()
         self._pointer: QPointF | None = None  # during a drag
-        self.setObjectName("solid_view")
+        self.setObjectName("terrain_view")
         self.setAccessibleName("Loss surface in 3D")
         self.setAccessibleDescription("Ctrl and the arrow keys turn it; plus and minus zoom")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -53,6 +52,7 @@ class SolidView(QWidget):
             QShortcut(QKeySequence(keys), self).activated.connect(partial(self.orbit, *degrees))
         for keys, notches in _ZOOM_KEYS.items():
             QShortcut(QKeySequence(keys), self).activated.connect(partial(self.zoom, notches))
+        self.installEventFilter(context.pointer)
         context.restyled.connect(self.update)
 
     def present(self, frame: Frame) -> None:
@@ -68,42 +68,42 @@ class SolidView(QWidget):
         image.setDevicePixelRatio(ratio)
         image.fill(theme.card)
         with QPainter(image) as painter:
-            self._exporter.paint(painter, size, frame, theme, frame.view.camera)
+            angles = frame.view.camera or self._painter.usual_angles
+            self._exporter.paint(painter, size, frame, theme, angles)
         return image
 
     def orbit(self, turn: float, tilt: float) -> None:
         """Moves the camera by these degrees."""
-        turned, tilted = self.document.scene.view.camera or USUAL_ANGLES
+        turned, tilted = self.document.scene.view.camera or self._painter.usual_angles
         turn, tilt = (turned + turn + 180) % 360 - 180, min(max(tilted + tilt, 0), 90)
         self.document.set_view(camera=(round(turn, 2), round(tilt, 2)))
         self.update()
 
     def zoom(self, notches: float, position: QPointF | None = None) -> None:
         """About the surface's point at `position`, or else about the selected run's ball."""
-        if not (self.frame and (scenery := self._painter.scenery)):
+        if not (self.frame and self._painter.seen):
             return
-        terrain, window = scenery.terrain, self._window()
+        (terrain, sight), window = self._painter.seen, self._window()
         if position is None:
-            step = self.frame.steps[self.frame.scene.selected]
-            about = place(self.frame, self.frame.results.selected.w[step])[0]
+            about = place(self.frame, self.frame.weights)[self.frame.scene.selected]
         else:
-            nodes = terrain.nodes(1 + len(terrain.heights) // 100).reshape(-1, 3)
-            nodes = np.nan_to_num(nodes)
-            misses = norms(scenery.sight.camera.pixels(nodes) - (position.x(), position.y()))
-            misses[scenery.sight.hides(nodes)] = np.inf
+            nodes = np.nan_to_num(terrain.nodes[terrain.spread(90)]).reshape(-1, 3)
+            misses = norms(sight.camera.pixels(nodes) - (position.x(), position.y()))
+            misses[sight.hides(nodes)] = np.inf
             about = terrain.coordinates(nodes[misses.argmin(), :2])
         about = np.clip(about, *window.T)[:, None]
         self._navigate(about + (window - about) * 0.85**notches)
 
     def _pan(self, by: QPointF) -> None:
-        if not (scenery := self._painter.scenery):
+        if not self._painter.seen:
             return
-        window, camera = self._window(), scenery.sight.camera
+        terrain, sight = self._painter.seen
+        window, camera = self._window(), sight.camera
         # A step across the picture, and one into it, as they lie on the floor.
         right = camera.view[0, :2]
         pitch = norms(np.diff(camera.pixels([np.zeros(3), np.append(right, 0)]), axis=0))[0]
         inward = np.array([-right[1], right[0]]) / max(np.sin(np.radians(camera.tilt)), 0.3)
-        move = (by.x() * right - by.y() * inward) / pitch / (2 * scenery.terrain.half)
+        move = (by.x() * right - by.y() * inward) / pitch / (2 * terrain.half)
         self._navigate(window - (move * np.ptp(window, axis=1))[:, None])
 
     def _window(self) -> Array:

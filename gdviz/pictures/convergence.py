@@ -1,0 +1,263 @@
+"""Each run's progress against steps, epochs or examples seen."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from gdviz.common.arrays import Array
+from gdviz.engine.measures import MEASURES
+from gdviz.engine.surface import Extent
+from gdviz.live.framing import padded
+from gdviz.pictures.frame import Frame
+from gdviz.pictures.picture import Axes, Drawing, Page, Picture, in_leaps
+from gdviz.pictures.shapes import (
+    Area,
+    Caption,
+    Color,
+    Label,
+    Line,
+    Marker,
+    Markers,
+    Shape,
+    Tint,
+    Trail,
+    faded,
+)
+from gdviz.scene.view import Measure, Range, TimeAxis
+
+_TITLES = {"steps": "step", "epochs": "epoch", "examples": "examples seen"}
+_MOST_DECADES = 14  # below the start; a gap smaller than that is rounding
+_MOST_RISE = 4  # decades above the start that a diverging run is followed
+
+
+@dataclass(frozen=True)
+class _Scales:
+    """From steps and values to the plot's coordinates."""
+
+    measure: Measure
+    axis: TimeAxis
+    log_x: bool
+    log_y: bool
+    examples: int
+    best: float | None
+
+    @classmethod
+    def of(cls, frame: Frame) -> "_Scales":
+        view, results = frame.view, frame.results
+        best = results.best if view.measure == "gap" else 0.0
+        log_y = view.log_y and view.measure != "accuracy"
+        examples = max(results.objective.examples, 1)
+        return cls(view.measure, view.axis or frame.scene.clock, view.log_x, log_y, examples, best)
+
+    def x(self, steps: Any, examples: Any) -> Array:
+        x = np.asarray(steps if self.axis == "steps" else examples, dtype=float)
+        x = x / self.examples if self.axis == "epochs" else x
+        return np.log10(np.where(x > 0, x, np.nan)) if self.log_x else x
+
+    def y(self, values: Array, *, from_best: bool = True) -> Array:
+        """On a log scale, zero lies far below any range."""
+        y = values - (np.nan if self.best is None else self.best) if from_best else values
+        return np.log10(np.maximum(y, 1e-320)) if self.log_y else y
+
+
+@dataclass(frozen=True, eq=False)
+class _Series:
+    trail: Trail
+    name: str
+    run: int | None  # the run whose playhead it follows; None if it is drawn whole
+    in_range: bool = True  # whether the axes make room for it
+
+    def reached(self, frame: Frame) -> Array:
+        """Its points up to the playhead."""
+        if self.run is None:
+            return self.trail.points
+        return self.trail.points[: self.trail.reached(frame.steps[self.run]) + 1]
+
+
+class ConvergencePicture(Picture):
+    _held: tuple[object, Extent] | None = None
+
+    def axes(self, frame: Frame, aspect: float) -> Axes:
+        scales, results, series = _Scales.of(frame), frame.results, self._series(frame)
+        plain = replace(scales, best=None, examples=0)
+        key = results.request.framing, frame.scene.steps, plain, frame.view.hide_future
+        # Hold still under a drag, and during play once there is something to hold to.
+        if frame.holding and frame.reveals and self._held and self._held[0] == key:
+            window = self._held[1]
+        else:
+            shown = series, key, frame.reveals or frame.time
+            window = self.kept("window", shown, lambda: _window(frame, scales, series))
+            if (results.complete and results.facts) or frame.dragging:
+                self._held = key, window
+        title = "angle (°)" if scales.measure == "angle" else MEASURES[scales.measure].label
+        whole, names = scales.axis != "epochs" and not scales.log_x, tuple(s.name for s in series)
+        return Axes(window, _TITLES[scales.axis], title, scales.log_x, scales.log_y, whole, names)
+
+    def draw(self, frame: Frame, page: Page) -> Drawing:
+        series, results, clock = self._series(frame), frame.results, frame.scene.clock
+        pace = results.selected.plan.pace
+        steps = pace.steps_by(frame.time, clock)
+        seen = frame.time if clock == "examples" else pace.examples_after(steps)
+        moving: list[Shape] = [
+            Line(page.upright(float(_Scales.of(frame).x(steps, seen))), "ink", 1.2)
+        ]
+        for one in series:
+            color, so_far = one.trail.color, one.reached(frame)
+            if one.run is not None:
+                moving.append(Markers(so_far[-1:], Marker("circle", 9, color, "card")))
+            points = one.trail.points if frame.reveals else so_far
+            if len(known := np.flatnonzero(~np.isnan(points[:, 1]))):
+                moving.append(Label(points[known[-1]], one.name, color, "margin"))
+        key = series, results.cloud, frame.reveals, page
+        still = self.layer("still", key, _still(frame, page, series))
+        trails = [(one.trail, frame.steps[one.run]) for one in series if one.run is not None]
+        return Drawing(still=[still], trails=trails, moving=moving)
+
+    def _series(self, frame: Frame) -> list[_Series]:
+        results, scales = frame.results, _Scales.of(frame)
+        shown = results.curves, results.bounds, results.average, frame.view.ghosts
+        key = shown, scales, frame.scene.runs, frame.scene.selected
+        return self.kept("series", key, lambda: list(_all_series(frame, scales)))
+
+
+def time_at(frame: Frame, x: float) -> int:
+    """The time on the scene's clock that is drawn at `x`."""
+    scales, pace = _Scales.of(frame), frame.results.selected.plan.pace
+    count = round(
+        (10**x if scales.log_x else x) * (scales.examples if scales.axis == "epochs" else 1)
+    )
+    if (scales.axis == "steps") == (frame.scene.clock == "steps"):
+        return count
+    if scales.axis == "steps":
+        return int(pace.examples_after(count))
+    return pace.steps_by(count, "examples")
+
+
+def _all_series(frame: Frame, scales: _Scales) -> Iterator[_Series]:
+    results, names, selected = frame.results, frame.scene.run_names, frame.scene.selected
+
+    def trail(run: int, steps: Any, y: Array, color: Color, width: float, *style: bool) -> Trail:
+        x = scales.x(steps, results.traces[run].plan.pace.examples_after(steps))
+        return Trail(steps, np.column_stack([x, y]), color, width, *style)
+
+    for i in frame.drawing_order if results.objective.examples else ():
+        if curve := results.curves[i]:
+            steps, color = curve.steps, frame.colors[i]
+            width = 1.6 if results.traces[i].plan.stochastic and len(steps) > 400 else 2.6
+            yield _Series(trail(i, steps, scales.y(curve.values), color, width), names[i], i)
+            if curve.test_values is not None and (i == selected or len(names) < 4):
+                test = replace(trail(i, steps, scales.y(curve.test_values), color, 2), dashed=True)
+                yield _Series(test, f"{names[i]}, test" if len(names) > 1 else "test", i)
+    if average := results.average:
+        y, tint = scales.y(average.values), Tint(frame.color, "ink", 0.6)
+        yield _Series(trail(selected, average.steps, y, tint, 2.2), "average", selected)
+    for bound, curve in results.bounds or ():
+        if curve and bound.measure == scales.measure:
+            line = trail(
+                selected, curve.steps, scales.y(curve.values, from_best=False), "muted", 1.8
+            )
+            yield _Series(replace(line, dotted=bound.markers), bound.name, None, in_range=False)
+    for ghost in frame.view.ghosts:
+        if values := dict(ghost.curves).get(scales.measure):
+            y = scales.y(np.array(values, dtype=float), from_best=False)
+            points = np.column_stack([scales.x(ghost.steps, ghost.examples), y])
+            tint = Tint(f"run{ghost.color}", "card", 0.35)
+            yield _Series(Trail(np.array(ghost.steps), points, tint, 1.8), ghost.label, None)
+
+
+def _still(frame: Frame, page: Page, series: Sequence[_Series]) -> Iterator[Shape]:
+    results, scales = frame.results, _Scales.of(frame)
+    yield page.grid(log=scales.log_y)
+    if (cloud := results.cloud) and frame.reveals:
+        x = scales.x(cloud.steps, results.selected.plan.pace.examples_after(cloud.steps))
+        low, high = (np.column_stack([x, scales.y(edge)]) for edge in cloud.band)
+        yield Area(np.vstack([low, high[::-1]]), faded(frame.color, 0.22))
+        yield Caption(f"Band: 80% of {len(cloud.w)} other seeds", frame.color)
+    for one in series:
+        trail = one.trail
+        if one.run is None and trail.dotted:
+            yield Markers(trail.points, Marker("diamond", 7, trail.color))
+        elif one.run is None:
+            yield Line(trail.points, trail.color, trail.width, dashed=True)
+        elif frame.reveals:
+            yield page.ahead(trail)
+            if len(trail.points) and results.traces[one.run].status == "converged":
+                end = trail.points[-1]  # it rests there: lead the eye on to its name
+                rest = np.array([end, (page.window[0][1], end[1])])
+                yield Line(rest, faded(trail.color, 0.6), 1.0, dashed=True)
+    for note in _notes(frame):
+        yield Caption(note, "muted")
+
+
+def _window(frame: Frame, scales: _Scales, series: Sequence[_Series]) -> Extent:
+    results, ends, firsts = frame.results, [], []
+    early = results.ended and 2 * results.end < frame.scene.steps and not frame.view.hide_future
+    for trace in results.traces:
+        steps = max(trace.steps, 10) if early else max(trace.plan.steps, 1)
+        ends.append(float(scales.x(steps, trace.plan.pace.examples_after(steps))))
+        firsts.append(float(scales.x(1, trace.plan.pace.examples_after(1))))
+    left = min(firsts) if scales.log_x else 0.0
+    right = max(*ends, left + 1) if scales.log_x or not max(ends) else max(ends)
+    x = left, right + 0.02 * (right - left)  # room for the last dot
+    curves = [
+        (one.trail.points if frame.reveals else one.reached(frame))[:, 1]
+        for one in series
+        if one.in_range
+    ]
+    return x, _heights(scales, curves, whole=frame.reveals)
+
+
+def _heights(scales: _Scales, curves: list[Array], *, whole: bool) -> Range:
+    """Curves that are not yet `whole` get room both ways, so the axis gives nothing away."""
+    values = np.concatenate([np.empty(0), *curves])
+    values = values[np.isfinite(values) & ((values > -300) | (not scales.log_y))]
+    if scales.measure == "accuracy":
+        settled = [curve[len(curve) // 20 + 1 :] for curve in curves]  # not the guess at the start
+        low = np.floor(10 * np.nanmin(np.concatenate([[0.9], *settled])) - 0.3) / 10 * whole
+        return max(low, 0.0), 1 + 0.05 * (1 - low)
+    if not len(values):
+        return (-3.0, 0.0) if scales.log_y else (0.0, 1.0)
+    starts = [y for curve in curves for y in curve[:2] if np.isfinite(y) and y >= values.min()]
+    start = min(starts[:1] or values[:1])
+    if not whole:
+        least = 1.0 if scales.log_y else abs(start) or 1.0
+        rise = min(in_leaps(values.max() - start, least), _MOST_RISE * least)
+        fall = in_leaps(start - values.min(), least)
+        if scales.log_y:
+            return np.floor(start - min(fall, _MOST_DECADES)), np.ceil(2 * (start + rise)) / 2
+        return padded(np.array([start - fall, start + rise]), 0.06)
+    start = np.median(values) if scales.measure == "norm" else start
+    if scales.log_y:
+        top = min(values.max(), start + _MOST_RISE)
+        bottom = max(values.min(), min(start, top) - _MOST_DECADES)
+        if top - bottom > 1.5:
+            return np.floor(bottom), np.ceil(2 * top + 0.1) / 2
+        middle = (top + bottom) / 2
+        return min(bottom - 0.1, middle - 0.35), max(top + 0.1, middle + 0.35)
+    low = min(values.min(), 0.0) if scales.measure != "loss" else values.min()
+    top = min(values.max(), low + 4 * (start - low)) if start > low else values.max()
+    return padded(np.array([low, min(top, 1e280)]), 0.06)
+
+
+def _notes(frame: Frame) -> list[str]:
+    """Why something that the user may expect is not drawn."""
+    results, measure = frame.results, frame.view.measure
+    quantity = MEASURES[measure]
+    curves = [curve for curve in results.curves if curve]
+    if not results.objective.examples:
+        return []
+    if quantity.needs and curves and all(np.isnan(curve.values).all() for curve in curves):
+        return [f"The {quantity.label} needs {quantity.needs}"]
+    if _Scales.of(frame).log_y and measure == "loss" and any((c.values < 0).any() for c in curves):
+        return ["A log scale cannot show the negative losses"]
+    if results.bounds is None:
+        return []
+    holding = [bound for bound, curve in results.bounds if curve]
+    if any(bound.measure == measure for bound in holding):
+        return [f"{b.name} is on the best so far" for b in holding if b.best_so_far]
+    if holding:
+        return [f"{holding[0].name} is drawn with “{MEASURES[holding[0].measure].label}”"]
+    failures = [f"No bound: {bound.failure}" for bound, _ in results.bounds]
+    return failures[:1] or ["No bound is drawn for this method"]

@@ -1,0 +1,110 @@
+"""The examples, with every run's boundary or fitted curve."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import msgspec
+import numpy as np
+
+from gdviz.common.text import counted
+from gdviz.live.framing import with_aspect
+from gdviz.objectives.fit import FitObjective
+from gdviz.pictures.chart import Chart
+from gdviz.pictures.examples import ShownExamples
+from gdviz.pictures.frame import Frame
+from gdviz.pictures.geometry import sticks
+from gdviz.pictures.picture import UNIT, Axes, Drawing, Page, Picture
+from gdviz.pictures.predictions import Predictions
+from gdviz.pictures.shapes import Caption, Line, Marker, Markers, Message, Shape, Tint, faded
+from gdviz.scene.problems import Fit
+
+_MOST_RESIDUALS = 300
+_MOST_OVER_LINES = 80  # more points than this would hide the lines
+
+
+class DataPicture(Picture):
+    def axes(self, frame: Frame, aspect: float) -> Axes:
+        if not (problem := frame.scene.fit):
+            return Axes(UNIT)
+        chart = self._chart(frame, problem)
+        key = frame.results.request.data_framing, chart.columns, chart.titles
+        x, y = self.kept("fitted", key, chart.fitted_window)
+        # Equal units, where the features are alike, keep a boundary square to its weights.
+        if chart.is_pair and 0.25 < (x[1] - x[0]) / (y[1] - y[0]) < 4:
+            x, y = with_aspect((x, y), aspect)
+        return Axes((frame.view.data_x or x, frame.view.data_y or y), *chart.titles)
+
+    def draw(self, frame: Frame, page: Page) -> Drawing:
+        problem, fit = frame.scene.fit, frame.results.objective.fit
+        if not problem or not fit:
+            return Drawing()
+        chart = self._chart(frame, problem)
+        if not len(chart.data):
+            placing = chart.shows_all_features and page.interactive
+            return Drawing(moving=[Message("Click to place points" if placing else "No points")])
+        examples = self.kept("examples", fit, lambda: ShownExamples(fit))
+        model, w = self._model(chart, fit, page), frame.weights[frame.scene.selected]
+        under: list[Shape] = [model.field(w) if chart.is_pair else page.grid()]
+        if chart.data.width == 1 and len(chart.points) <= _MOST_RESIDUALS:
+            scores = self.kept("predict", fit, lambda: partial(fit.predict, x=examples.data.x))(w)
+            predicted = np.column_stack([chart.points[:, 0], model.heights(scores)])
+            under.append(
+                Line(sticks(chart.points, predicted), Tint("card", frame.color, 0.45), 1.3)
+            )
+        lines: list[Shape] = [
+            Line(model.line(frame.weights[i]), frame.colors[i], 2.2 + (i == frame.scene.selected))
+            for i in frame.drawing_order
+        ]
+        results, view = frame.results, frame.view
+        key = model, chart, results.facts, id(results.max_margin), view.ghosts, view.overlays
+        lines += self.layer("aims", (key, frame.reveals), _aims(frame, fit, chart, model))
+        moving = [*examples.rings(frame, chart.points), *examples.captions()]
+        if others := chart.data.width - len(chart.columns):
+            moving.append(Caption(f"Lines hold the {counted(others, 'other feature')} at the mean"))
+        if len(chart.points) > _MOST_OVER_LINES:
+            moving += lines
+        else:
+            under += lines
+        under += examples.batch(frame, chart.points)
+        points = self.layer(
+            "points", (fit.train, chart.columns, chart.titles), examples.markers(chart.points)
+        )
+        return Drawing(under, [points], moving=moving)
+
+    def _chart(self, frame: Frame, fit: Fit) -> Chart:
+        key = fit, frame.view.features
+        return self.kept("chart", key, lambda: Chart(fit, frame.view.features))
+
+    def _model(self, chart: Chart, fit: FitObjective, page: Page) -> Predictions:
+        """Expanding the features is slow, so a dragged point or λ keeps the last expansion."""
+        by_data = fit.train if fit.train.standardize or not chart.shows_all_features else None
+        form = msgspec.structs.asdict(chart.fit) | dict.fromkeys(("data", "generator", "l1", "l2"))
+        key = by_data, form, fit.model.layout, chart.columns, page.window
+        straight = bool(fit.linear) and fit.train.degree == 1
+        return self.kept(
+            "model",
+            key,
+            lambda: Predictions(chart, lambda x: partial(fit.predict, x=x), page.window, straight),
+        )
+
+
+def _aims(frame: Frame, fit: FitObjective, chart: Chart, model: Predictions) -> Iterator[Shape]:
+    """Ghosts, and what the runs are heading for."""
+    results = frame.results
+    for ghost in frame.view.ghosts:
+        if len(ghost.w[-1]) == fit.dimension:
+            color = faded(f"run{ghost.color}", 0.5)
+            yield Line(model.line(np.array(ghost.w[-1])), color, 2.0, dashed=True)
+    if not frame.reveals:
+        return
+    if results.facts and results.facts.minimizer is not None:
+        yield Line(model.line(results.facts.minimizer), "ink", 1.6, dashed=True)
+    if (widest := results.max_margin) and "margin" in frame.view.overlays:
+        w = widest.direction / widest.margin
+        if chart.is_pair:
+            yield Line(model.line(w), "ink", 1.8, dashed=True)
+            for side in (-1.0, 1.0):
+                yield Line(model.line(w, side), "muted", 1.0, dashed=True)
+        support = np.isin(chart.rows, fit.train.data_rows[widest.support])
+        yield Markers(chart.points[support], Marker("diamond", 24, None, "ink", 1.6))
+        yield Caption("Diamonds: the support vectors of the max margin")

@@ -1,0 +1,78 @@
+"""The examples that are drawn, and what the selected run makes of them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gdviz.common.arrays import Array, Indices
+from gdviz.objectives.fit import FitObjective
+from gdviz.pictures.frame import Frame
+from gdviz.pictures.shapes import Caption, Marker, Markers, Shape, Symbol, Tint, faded
+
+_MOST_SHOWN = 1500
+# Classes differ in shape as well as colour. After five, the shapes come round again.
+_SYMBOLS: tuple[Symbol, ...] = ("triangle", "circle", "square", "diamond", "wedge")
+_GLYPHS = "▲●■◆▼"
+
+
+def shown_rows(count: int) -> Indices:
+    """Every row, or an even scatter of them. Adding a point shows it and leaves the rest be."""
+    if count <= _MOST_SHOWN:
+        return np.arange(count)
+    older = count // 256 * 256
+    scatter = np.arange(_MOST_SHOWN - 256) * 0.6180339887498949 % 1
+    return np.union1d((scatter * older).astype(np.intp), np.arange(older, count))
+
+
+class ShownExamples:
+    """Its methods take the `points` where a picture puts them."""
+
+    def __init__(self, fit: FitObjective) -> None:
+        self.fit, data = fit, fit.train.data
+        self.rows = rows = shown_rows(len(data))
+        self.data = data if len(rows) == len(data) else data.replace(x=data.x[rows], y=data.y[rows])
+        self._held_out, count = fit.train.held_out[rows], len(rows)
+        self._size = 12.0 if count <= 80 else 9.0 if count <= 160 else 7.0 if count <= 600 else 5.5
+
+    def markers(self, points: Array) -> Iterator[Shape]:
+        size = self._size
+        labels = self.data.labels if self.fit.classifies else np.ones(len(points), dtype=int)
+        for label in np.unique(labels)[::-1].tolist():
+            symbol, color, alike = _SYMBOLS[label % 5], f"class{label}", labels == label
+            if self.fit.train.test_count:
+                hollow = Marker(symbol, size - 2, "card", color, 1.8)
+                yield Markers(points[alike & self._held_out], hollow)
+            yield Markers(
+                points[alike & ~self._held_out], Marker(symbol, size, color, "card", size / 10)
+            )
+
+    def batch(self, frame: Frame, points: Array) -> Iterator[Shape]:
+        """A glow behind the examples that the next step looks at."""
+        moment = frame.moment
+        if moment and moment.record and moment.record.batch is not None and not moment.is_last:
+            batch = np.isin(self.rows, self.fit.train.data_rows[moment.record.batch])
+            glow = Marker("circle", self._size + 17, faded(frame.color, 0.45))
+            yield Markers(points[batch], glow)
+
+    def rings(self, frame: Frame, points: Array) -> Iterator[Shape]:
+        """Around mistakes, and around the example under the pointer."""
+        size = self._size
+        if self.fit.classifies:
+            wrong = self.fit.mistakes(frame.weights[frame.scene.selected], self.data)
+            ring = Marker("circle", 1.75 * size, None, "ink", 1.3 if size > 6 else 0.7)
+            yield Markers(points[wrong & ~self._held_out], ring)
+        if frame.hovered is not None:
+            ring = Marker("circle", size + 14, None, "accent", 2.5)
+            yield Markers(points[self.rows == frame.hovered], ring)
+
+    def captions(self) -> Iterator[Shape]:
+        total, classes = len(self.fit.train.data), self.data.classes
+        if self.fit.classifies and classes != ("−1", "+1"):
+            for k in reversed(range(len(classes))):
+                sign = (" (−1)", " (+1)")[k] if len(classes) == 2 else ""
+                text = f"{_GLYPHS[k % 5]} {classes[k][:30]}{sign}"
+                yield Caption(text, Tint(f"class{k}", "ink", 0.3))
+        if len(self.rows) < total:
+            yield Caption(f"A sample: {len(self.rows):,} of {total:,} rows are drawn")
+        if self.fit.train.test_count:
+            yield Caption("Hollow points are held out for testing")

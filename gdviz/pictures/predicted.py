@@ -1,0 +1,68 @@
+"""The selected run's predictions against the truth, however many features there are."""
+
+from functools import partial
+
+import numpy as np
+
+from gdviz.common.arrays import Array
+from gdviz.live.framing import padded
+from gdviz.objectives.fit import FitObjective
+from gdviz.pictures.examples import ShownExamples
+from gdviz.pictures.frame import Frame
+from gdviz.pictures.picture import UNIT, Axes, Drawing, Page, Picture, in_leaps
+from gdviz.pictures.predictions import lead
+from gdviz.pictures.shapes import Caption, Line, Shape
+
+
+class PredictedPicture(Picture):
+    def axes(self, frame: Frame, aspect: float) -> Axes:
+        results = frame.results
+        if not (fit := results.objective.fit):
+            return Axes(UNIT)
+        data = self.examples(fit).data
+        if not fit.classifies:
+            return Axes((padded(data.y), padded(data.y)), f"actual {data.target}", "predicted")
+
+        def reach() -> float:
+            w = results.selected.w[-1] if frame.reveals else frame.weights[frame.scene.selected]
+            size = float(np.abs(self.points(fit, w)[:, 0]).max(initial=2.0))
+            return 1.15 * (min(size, 1e100) if frame.reveals else in_leaps(size, 2.0))
+
+        key = results.request.framing, results.ended or frame.holding, frame.reveals
+        score = self.kept("reach", key, reach, renew=not frame.reveals)
+        window = (-score, score), (-1.8, 2 * len(data.classes) - 2.2)
+        if len(data.classes) > 2:
+            return Axes(window, "lead of the true class", "a row for each class")
+        rows = f"{data.classes[0]} below, {data.classes[1]} above"
+        return Axes(window, "score w·x" if fit.linear else "score", rows)
+
+    def draw(self, frame: Frame, page: Page) -> Drawing:
+        if not (fit := frame.results.objective.fit):
+            return Drawing()
+        examples = self.examples(fit)
+        points = self.points(fit, frame.weights[frame.scene.selected])
+        ideal = page.upright(0) if fit.classifies else np.transpose([page.window[0]] * 2)
+        lines = [page.grid()] * (not fit.classifies) + [Line(ideal, "ink", 1.6, dashed=True)]
+        moving: list[Shape] = [
+            *examples.batch(frame, points),
+            *examples.markers(points),
+            *examples.rings(frame, points),
+            *examples.captions(),
+        ]
+        if outside := np.count_nonzero(~page.holds(points)):
+            moving.append(Caption(f"{outside:,} of the predictions lie out of view", corner=(0, 0)))
+        return Drawing(still=[self.layer("ideal", (fit.classifies, page), lines)], moving=moving)
+
+    def examples(self, fit: FitObjective) -> ShownExamples:
+        return self.kept("examples", fit, lambda: ShownExamples(fit))
+
+    def points(self, fit: FitObjective, w: Array) -> Array:
+        examples = self.examples(fit)
+        data = examples.data
+        scores = self.kept("predict", fit, lambda: partial(fit.predict, x=data.x))(w)
+        if not fit.classifies:
+            return np.column_stack([data.y, scores[0]])
+        leads = np.array([lead(scores, k) for k in range(len(scores))])
+        across = leads[1] if len(leads) == 2 else leads[data.labels, np.arange(len(data))]
+        jitter = examples.rows * 0.7548776662 % 1 - 0.5  # so that the points do not pile up
+        return np.column_stack([across, 2 * data.labels - 1 + jitter])

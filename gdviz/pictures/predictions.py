@@ -1,0 +1,86 @@
+"""What any model says across a window: a field of classes and their borders, or a curve."""
+
+from collections.abc import Callable
+
+import contourpy
+import numpy as np
+
+from gdviz.common.arrays import Array
+from gdviz.engine.surface import Extent
+from gdviz.pictures.chart import Chart
+from gdviz.pictures.geometry import joined
+from gdviz.pictures.shapes import Image, Tint
+
+Predictor = Callable[[Array], Callable[[Array], Array]]  # from examples, then weights, to scores
+
+_NODES = 72, 56
+_CURVE = 240
+
+
+def lead(scores: Array, k: int) -> Array:
+    """How far class `k` is ahead of the best of the others."""
+    return scores[k] - np.maximum.reduce([*scores[:k], *scores[k + 1 :]])
+
+
+def _probabilities(scores: Array) -> Array:
+    odds = np.exp(scores - scores.max(axis=0))
+    return odds / odds.sum(axis=0)
+
+
+class Predictions:
+    """Features that are not shown stand at their mean. `straight`: one score, affine in them."""
+
+    def __init__(self, chart: Chart, predictor: Predictor, window: Extent, straight: bool) -> None:
+        self._chart, self._straight = chart, straight and chart.is_pair
+        self._xs = np.linspace(*window[0], _NODES[0] if chart.is_pair else _CURVE)
+        self._ys = np.linspace(*window[1], _NODES[1]) if chart.is_pair else np.zeros(1)
+        sampled = window if self._straight else (self._xs, self._ys)  # the corners tell all
+        self._nodes = np.dstack(np.meshgrid(*sampled))
+        x = np.zeros((self._nodes[..., 0].size, chart.data.width))
+        x += chart.data.x[chart.rows].mean(axis=0) if len(chart.rows) else 0.0
+        x[:, chart.columns] = self._nodes.reshape(-1, 2)[:, : len(chart.columns)]
+        self._predict = predictor(x)
+
+    def field(self, w: Array) -> Image:
+        """The winning class's colour, as strong as its lead in probability."""
+        scores = self._scores(w)
+        if self._straight:
+            across, up = (np.linspace((1, 0), (0, 1), count) for count in _NODES)
+            scores = up @ scores @ across.T
+        winner, first, second = np.zeros(scores.shape[1:], dtype=np.uint8), 0.0, 0.0
+        for k, chance in enumerate(_probabilities(scores)):
+            winner[chance > first] = k
+            first, second = np.maximum(first, chance), np.maximum(second, np.minimum(first, chance))
+        ramps = tuple(("card", Tint("card", f"class{k}", 0.3)) for k in range(len(scores)))
+        return Image(np.subtract(first, second), self._xs, self._ys, ramps, winner)
+
+    def line(self, w: Array, margin: float = 0.0) -> Array:
+        """The fitted curve, or where a class leads by `margin`: at 0, the decision boundary."""
+        scores = self._scores(w)
+        if not self._chart.is_pair:
+            return np.column_stack([self._xs, self.heights(scores)[0]])
+        # Every border has a class other than the first on one side.
+        return joined([self._zero(lead(scores, k) - margin) for k in range(1, len(scores))])
+
+    def heights(self, scores: Array) -> Array:
+        """Where scores are drawn, with one feature across."""
+        if len(scores) == 1:
+            return scores[0]
+        return _probabilities(scores)[1] if self._chart.on_probability else lead(scores, 1)
+
+    def _scores(self, w: Array) -> Array:
+        return self._predict(w).reshape(-1, *self._nodes.shape[:2])
+
+    def _zero(self, values: Array) -> Array:
+        if self._straight:
+            corners, at = self._nodes.reshape(4, 2), values.ravel().tolist()
+            crossings = [
+                corners[i] + (corners[j] - corners[i]) * (at[i] / (at[i] - at[j]))
+                for i, j in ((0, 1), (1, 3), (3, 2), (2, 0))
+                if (at[i] > 0) != (at[j] > 0)
+            ]
+            return np.array(crossings).reshape(-1, 2)
+        if not 0 < (size := np.abs(values).max()) < np.inf:
+            return np.empty((0, 2))
+        level = contourpy.contour_generator(self._xs, self._ys, values / size, line_type="Separate")
+        return joined([np.asarray(line) for line in level.lines(0)])

@@ -1,0 +1,121 @@
+"""Where each step size ends up, alone or against a second setting."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from gdviz.common.arrays import Array
+from gdviz.common.text import counted
+from gdviz.live.framing import padded
+from gdviz.pictures.frame import Frame
+from gdviz.pictures.picture import UNIT, Axes, Drawing, Page, Picture
+from gdviz.pictures.shapes import (
+    HEIGHTS,
+    Area,
+    Caption,
+    Image,
+    Label,
+    Landmark,
+    Line,
+    Marker,
+    Message,
+    Shape,
+    Tint,
+)
+from gdviz.theory.sweep import Sweep, has_sweep, sweepable
+
+_DECADES = 12  # of the gap that are told apart
+_BLOWN = Tint("card", "error", 0.3)
+
+
+class SweepPicture(Picture):
+    def axes(self, frame: Frame, aspect: float) -> Axes:
+        if not (sweep := frame.results.sweep):
+            return Axes(UNIT, "step size α", log_x=True)
+        x = tuple(np.log10(sweep.step_sizes[[0, -1]]))
+        if not sweep.against:
+            y = padded(_log_gaps(frame, sweep)[0])
+            return Axes((x, y), "step size α", "final loss − best", log_x=True, log_y=True)
+        title = sweepable(frame.scene, frame.scene.selected)[sweep.against]
+        y = padded(_heights(sweep, sweep.settings), 0.0)
+        return Axes((x, y), "step size α", title, log_x=True, log_y=_counts(sweep))
+
+    def draw(self, frame: Frame, page: Page) -> Drawing:
+        results, run = frame.results, frame.scene.runs[frame.scene.selected]
+        if not (sweep := results.sweep):
+            why = "Sweeping…" if has_sweep(run) else f"{run.name} has no step size to sweep"
+            why = why if results.objective.examples else "The sweep needs points"
+            return Drawing(moving=[Message(why)])
+        key = sweep, results.facts, frame.color, page
+        still = self.layer("losses", key, _losses(frame, sweep, page))
+        return Drawing(still=[still], moving=list(_settings(frame, sweep, page)))
+
+
+def settings_at(sweep: Sweep, point: Array) -> dict[str, float]:
+    """The run's settings that are drawn there."""
+    settings = {"step_size": float(f"{10 ** point[0]:.3g}")}
+    if sweep.against:
+        nearest = sweep.settings[np.abs(_heights(sweep, sweep.settings) - point[1]).argmin()]
+        settings[sweep.against] = round(nearest) if _counts(sweep) else float(f"{nearest:.4g}")
+    return settings
+
+
+def _losses(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
+    gaps, xs = _log_gaps(frame, sweep), np.log10(sweep.step_sizes)
+    if sweep.against:
+        # The picture's rows are evenly spaced, and the settings need not be.
+        heights, ys = _heights(sweep, sweep.settings), np.linspace(*page.window[1], 256)
+        gaps = gaps[np.abs(heights - ys[:, None]).argmin(axis=1)].repeat(4, axis=1)
+        low, high = padded(gaps[np.isfinite(gaps)], 0.0)
+        ramps = (*HEIGHTS, Tint("height4", "accent", 0.5)), (_BLOWN,)
+        yield Image((gaps - low) / (high - low), xs, ys, ramps, np.isinf(gaps))
+    else:
+        yield page.grid(log=True)
+        unstable, half = ~np.isfinite(gaps[0]), (xs[1] - xs[0]) / 2
+        edges = np.flatnonzero(np.diff(unstable, prepend=False, append=False))
+        for left, right in np.append(xs - half, xs[-1] + half)[edges].reshape(-1, 2):
+            yield Area(np.vstack([page.upright(left), page.upright(right)[::-1]]), _BLOWN)
+        yield Line(np.column_stack([xs, np.where(unstable, np.nan, gaps[0])]), frame.color, 2.6)
+    shown = "Lighter is a lower loss" if sweep.against else "The loss"
+    progress = "" if sweep.done == 1 else f" ({sweep.done:.0%} done)"
+    yield Caption(f"{shown} after {counted(sweep.steps, frame.scene.clock[:-1])}{progress}")
+    yield Caption("Red blows up" + ". Click to try a setting" * page.interactive)
+
+
+def _settings(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
+    """The step sizes that theory names, and the run's own."""
+    plan, run = frame.results.selected.plan, frame.scene.runs[frame.scene.selected]
+    guidance, (bottom, top) = frame.results.guidance[frame.scene.selected], page.window[1]
+    marks = guidance.marks["step_size"] if guidance and not sweep.against else []
+    for _, step in marks:
+        yield Line(page.upright(np.log10(step)), "muted", 1.2, dashed=True)
+    for row, (name, step) in enumerate(marks, 1):  # each on its line, at its own height
+        point = np.array([np.log10(step), top - 0.09 * row * (top - bottom)])
+        yield Label(point, name, "ink", "on")
+    if any(re.search(r"\bL\b", name) for name, _ in marks):
+        yield Caption("Dashed: steps from the smoothness L", "muted")
+    x = np.log10(plan.step_size)
+    if sweep.against:
+        y = _heights(sweep, np.array([run.parameters.get(sweep.against, plan.pace.batch)]))[0]
+    else:
+        y = min(np.interp(x, np.log10(sweep.step_sizes), _log_gaps(frame, sweep)[0]), top)
+    point, marker = np.array([x, y]), Marker("circle", 14, frame.color, "card", 2.0)
+    yield Landmark(point, marker, frame.color, "" if page.holds(point) else run.name)
+
+
+def _counts(sweep: Sweep) -> bool:
+    return sweep.against == "batch_size"
+
+
+def _heights(sweep: Sweep, settings: Array) -> Array:
+    return np.log10(settings) if _counts(sweep) else settings
+
+
+def _log_gaps(frame: Frame, sweep: Sweep) -> Array:
+    facts = frame.results.facts
+    known = facts.infimum if facts and facts.infimum is not None else np.inf
+    best = min(known, sweep.losses.min(), sweep.start_loss)
+    floor = (sweep.start_loss - best) * 10.0**-_DECADES or 1e-300
+    with np.errstate(all="ignore"):
+        return np.log10(np.maximum(sweep.losses - best, floor))

@@ -1,0 +1,93 @@
+"""The plots of the data card. Points are placed and dragged in the first."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+
+from gdviz.engine.surface import Extent
+from gdviz.pictures.data import DataPicture
+from gdviz.pictures.frame import Frame
+from gdviz.pictures.predicted import PredictedPicture
+from gdviz.pictures.shapes import Marker, Markers, Shape
+from gdviz.pictures.weights import WeightsPicture
+from gdviz.ui.context import Context
+from gdviz.ui.drawing.plot import Drag, Plot
+from gdviz.ui.views.data.editor import BRUSH, Editor
+
+
+class PointsView(Plot):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, DataPicture(), "data_view", "Data and model")
+        self.editor = Editor(self)
+        self._pointer: QPointF | None = None
+        self._moving = False
+
+    def navigate(self, window: Extent) -> None:
+        self.document.set_view(data_x=window[0], data_y=window[1])
+
+    def pointer_shapes(self, frame: Frame) -> Sequence[Shape]:
+        if self._pointer is None or not (self._moving or self.editor.tool != "place"):
+            return ()
+        ring = Marker("circle", 26 if self._moving else 2 * BRUSH, None, "accent", 1.5)
+        return [Markers(self.mapping.data(self._pointer), ring)]
+
+    def grab_at(self, position: QPointF, button: Qt.MouseButton) -> Drag | None:
+        if not (drag := self.editor.grab_at(position, button)):
+            return None
+        self._moving = self.editor.tool == "place"
+
+        def follow(to: QPointF) -> None:
+            self._pointer = to
+            drag(to)
+            if self.editor.tool == "erase":  # it may have found nothing to edit
+                self.refresh()
+
+        return follow
+
+    def click(self, position: QPointF, button: Qt.MouseButton) -> None:
+        self.editor.click(position, button)
+
+    def hover(self, position: QPointF | None) -> None:
+        self._pointer, self._moving = position, False
+        placing = self.editor.tool == "place"
+        row = self.editor.row_at(position) if position is not None and placing else None
+        shape = Qt.CursorShape.CrossCursor if row is None else Qt.CursorShape.OpenHandCursor
+        self.viewport().setCursor(shape)
+        self.context.hovered.emit(row)
+        if not placing:
+            self.refresh()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        row = self.editor.row_at(event.position())
+        if (
+            row is None
+            or self.editor.tool != "place"
+            or event.button() != Qt.MouseButton.LeftButton
+        ):
+            super().mouseDoubleClickEvent(event)
+        else:
+            self.editor.flip(row)
+
+
+class PredictedView(Plot):
+    picture: PredictedPicture
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, PredictedPicture(), "predicted_view", "Predicted against actual")
+
+    @np.errstate(all="ignore")
+    def hover(self, position: QPointF | None) -> None:
+        row, frame = None, self.frame
+        if position is not None and frame and (fit := frame.results.objective.fit) and fit.examples:
+            points = self.picture.points(fit, frame.weights[frame.scene.selected])
+            offsets = self.mapping.pixels(points) - (position.x(), position.y())
+            if self.is_near(position, points[nearest := np.hypot(*offsets.T).argmin()]):
+                row = int(self.picture.examples(fit).rows[nearest])
+        self.context.hovered.emit(row)
+
+
+class WeightsView(Plot):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, WeightsPicture(), "weights_view", "Weights over time")

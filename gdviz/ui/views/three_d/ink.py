@@ -1,0 +1,137 @@
+"""Lifts the map's shapes onto the terrain. They are drawn over it, so it never swallows them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QRadialGradient
+
+from gdviz.common.arrays import Array, norm
+from gdviz.pictures.geometry import clipped
+from gdviz.pictures.shapes import (
+    Area,
+    Arrow,
+    Color,
+    Image,
+    Landmark,
+    Line,
+    Marker,
+    Markers,
+    Shape,
+    Tint,
+    Trail,
+    faded,
+)
+from gdviz.ui.drawing.ink import Ink
+from gdviz.ui.views.three_d.axes import draw_box
+from gdviz.ui.views.three_d.camera import Sight
+from gdviz.ui.views.three_d.terrain import TOP, Terrain
+
+_BEHIND = 0.6  # the opacity of what is behind the surface
+
+
+@dataclass(kw_only=True)
+class TerrainInk(Ink):
+    """Its `mapping` is of the whole view, in pixels."""
+
+    terrain: Terrain
+    sight: Sight
+    ground: Sequence[Shape]
+    rendered: QImage  # the ground's colours and contours, as terrain
+    names: tuple[str, ...]  # of the three axes
+
+    @property
+    def look(self) -> object:
+        return super().look, self.sight, self.names
+
+    def pixels(self, points: Array) -> Array:
+        lifted = self._lifted(points)
+        lifted[lifted[:, 2] > TOP + 1e-6] = np.nan
+        return self.sight.camera.pixels(lifted).reshape(points.shape)
+
+    def draw(self, shapes: Sequence[Shape]) -> None:
+        if shapes is self.ground:
+            self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not self.rough)
+            self.painter.drawImage(self.mapping.rect, self.rendered)
+            self.stroke(self.sight.split(self.terrain.rim)[0], Tint("height2", "ink", 0.5), 1.3)
+            draw_box(self, self.terrain, self.sight, self.names)
+            # The images, areas and hairline contours are in the rendering.
+            shapes = [
+                s for s in shapes if not isinstance(s, Image | Area) and getattr(s, "width", 1)
+            ]
+        super().draw(shapes)
+
+    def line(self, line: Line) -> None:
+        self._stroke_laid(self.terrain.laid(line.points), line.color, line.width, line.dashed)
+
+    def trail(self, trail: Trail, first: int, last: int) -> None:
+        path, width = trail.points[first : last + 1], 1.4 * trail.width
+        laid = self.terrain.laid(path)
+        shadow = self.sight.split(laid * (1, 1, 0))[0]
+        self.stroke(shadow, faded(trail.color, 0.5), 0 if self.rough else width / 2)
+        self._stroke_laid(laid, trail.color, width, trail.dashed)
+        if trail.dotted:
+            self.dots(self._in_sight(path), trail.color, 1.9 * width)
+
+    def markers(self, markers: Markers) -> None:
+        self.stamp(self._in_sight(markers.points), markers.marker)
+
+    def arrow_ends(self, arrow: Arrow) -> Array:
+        """An arrow that leaves the box ends at its side."""
+        spots = self.terrain.across(np.array([[arrow.start], [arrow.end]]))
+        ends = self.terrain.lifted(np.vstack(clipped(spots[0], spots[1], self.terrain.half)))
+        return self.sight.camera.pixels(np.minimum(ends, (np.inf, np.inf, TOP)))
+
+    def landmark(self, landmark: Landmark) -> None:
+        """A round one is a ball. One beyond the box gets a pointer at the edge."""
+        terrain, camera = self.terrain, self.sight.camera
+        spot = terrain.across(landmark.point)
+        if np.isnan(spot).any():
+            return
+        edge = spot / max(np.abs(spot / terrain.half).max(), 1.0)
+        point = np.nan_to_num(terrain.lifted(edge[None])[0])  # on the floor, where it is blank
+        too_high, point[2] = point[2] > TOP + 1e-6, min(point[2], TOP)
+        pixel = camera.pixels(point)
+        if too_high or not terrain.holds(spot):
+            onward = (0, 0, 0.1) if terrain.holds(spot) else np.append(0.1 * edge, 0)
+            along, size = camera.pixels(point + onward) - pixel, self.theme.px(15)
+            along /= norm(along) or 1.0
+            self.arrowhead(pixel + size * along, along, size, landmark.color)
+        else:
+            self.painter.setOpacity(_BEHIND if self.sight.hides(point[None])[0] else 1.0)
+            if landmark.marker.symbol == "circle":
+                self._ball(point, landmark.color, 1.4 * landmark.marker.size)
+            else:
+                self.stamp(pixel[None], landmark.marker)
+            self.painter.setOpacity(1.0)
+        if landmark.label:
+            self.text.beside(pixel, landmark.label, landmark.color, 13)
+
+    def _lifted(self, points: Array) -> Array:
+        return self.terrain.lifted(self.terrain.across(points.reshape(-1, 2)))
+
+    def _in_sight(self, points: Array) -> Array:
+        lifted = self._lifted(points)
+        return self.sight.split(lifted[lifted[:, 2] <= TOP])[0]
+
+    def _stroke_laid(self, laid: Array, color: Color, width: float, dashed: bool) -> None:
+        shown, behind = self.sight.split(laid)
+        self.stroke(behind, faded(color, _BEHIND), width / 2, dashed)
+        self.stroke(shown, color, width, dashed)
+
+    def _ball(self, point: Array, color: Color, size: float) -> None:
+        plumb = self.sight.split(np.linspace(point, point * (1, 1, 0), 48))[0][3:]
+        self.stroke(plumb, faded(color, 0.8), 1.2, dashed=True)
+        self.stamp(plumb[-1:], Marker("circle", 6, color))
+        painter, theme, paint = self.painter, self.theme, self.theme.color(color)
+        centre, radius = QPointF(*self.sight.camera.pixels(point)), size * theme.scale / 2
+        shine = QRadialGradient(centre, radius, centre - QPointF(0.35, 0.45) * radius)
+        for stop, shade in enumerate((paint.lighter(230), paint, paint, paint.darker(150))):
+            shine.setColorAt(stop / 3, shade)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(0, 0, 0, 56))
+        painter.drawEllipse(centre + QPointF(0.3, 0.7) * radius, 1.1 * radius, 0.6 * radius)
+        painter.setPen(theme.pen(theme.card, 1.2))
+        painter.setBrush(shine)
+        painter.drawEllipse(centre, radius, radius)
