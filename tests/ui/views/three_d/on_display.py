@@ -64,8 +64,8 @@ def runs_follow_the_playhead(user):
     late = seen(user)
     for color in LIGHT.runs[:2]:
         assert 40 < len(spots(early, color)) < len(spots(late, color))
-        # They go from x = 2 towards 0, which is leftward.
-        assert spots(late, color)[:, 1].min() < spots(early, color)[:, 1].min() - 20
+        # Descent goes down the screen.
+        assert spots(late, color)[:, 0].max() > spots(early, color)[:, 0].max() + 10
     user.document.seek(3)
     assert changed(early, seen(user)) < 1e-4
     user.document.seek(12)
