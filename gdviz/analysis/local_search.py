@@ -32,6 +32,30 @@ def slide(objective: Objective, w: Array, radius: float) -> tuple[Array, bool]:
     return w, False
 
 
+def is_strict_minimum(objective: Objective, w: Array) -> bool:
+    """It curves up every way, and as much where Newton's step lands. At x³ the curvature fades."""
+    hessian = objective.hessian(w)
+    if not np.isfinite(hessian).all():
+        return False
+    least, most = np.linalg.eigvalsh(hessian)[[0, -1]]
+    if not least > 1e-12 * most:
+        return False
+    there = objective.hessian(w - np.linalg.solve(hessian, objective.gradient(w)))
+    return bool(np.isfinite(there).all() and np.linalg.eigvalsh(there)[0] > 0.9 * least)
+
+
+def downward_curvatures(objective: Objective, w: Array) -> list[float]:
+    """The Hessian's negative eigenvalues along whose axes both neighbours of `w` are lower."""
+    hessian = objective.hessian(w)
+    if not np.isfinite(hessian).all():
+        return []
+    bends, axes = np.linalg.eigh(hessian)
+    moves = _CLOSE_LOOK * (1 + norm(w)) * axes.T
+    higher = np.maximum(objective.values(w + moves), objective.values(w - moves))
+    value = objective.value(w)
+    return [float(bend) for bend in bends[(bends < 0) & (higher < value - 16 * EPSILON * abs(value))]]
+
+
 def _newton(objective: Objective, w: Array, radius: float) -> tuple[Array, bool]:
     """Newton's steps, turned downhill and kept within a radius that adapts."""
     value = objective.value(w)

@@ -11,7 +11,6 @@ import numpy as np
 from gdviz.common.text import superscript
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.replay import StepRecord
-from gdviz.objectives.fit import LeastSquares
 from gdviz.objectives.objective import Objective
 from gdviz.solvers.contract import Equation
 from gdviz.theory.expression import parsed, shown
@@ -29,17 +28,6 @@ class WorkedLine:
     name: str
     numbers: str
     result: str
-
-
-def rule_latex(plan: RunPlan) -> list[str]:
-    """Every line that a step of this run can use, with both sides of a branch."""
-    known = _constants(plan)
-    possible = (
-        line
-        for line in _equations(plan)
-        if known.get(line.when, True) and not _is_ruled_out(line, known)
-    )
-    return list(dict.fromkeys(line.latex for line in possible))
 
 
 @np.errstate(all="ignore")
@@ -79,8 +67,8 @@ def _constants(plan: RunPlan) -> dict[str, Any]:
 def _is_lms(plan: RunPlan) -> bool:
     """Its gradient is just (w·x − y)x for one example, and nothing else pulls on w."""
     fit = plan.objective
-    pulled = fit.l2 or fit.l1 or plan.run.parameters.get("shrink")
-    return isinstance(fit, LeastSquares) and plan.pace.batch == 1 and not pulled
+    pulled = fit.l2 or fit.l1 or plan.run.value_for("shrink")
+    return bool(fit.linear) and fit.quadratic and plan.pace.batch == 1 and not pulled
 
 
 def _equations(plan: RunPlan) -> Sequence[Equation]:

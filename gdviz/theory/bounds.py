@@ -11,8 +11,7 @@ from gdviz.common.arrays import EPSILON, Array, Indices, blocks, norm, norms
 from gdviz.common.lazy import lazy
 from gdviz.common.text import number
 from gdviz.engine.plan import RunPlan
-from gdviz.objectives.fit import FitObjective
-from gdviz.theory.tuning import tuning
+from gdviz.theory.tuning import Tuning
 
 _SAME = 1e-9  # how nearly a setting must equal the value that a theorem asks for
 
@@ -21,10 +20,10 @@ class _Setting:
     """The symbols of the theorems. The conditions see to it that those which are read exist."""
 
     def __init__(self, plan: RunPlan) -> None:
-        self.plan, self.objective, self.facts = plan, plan.objective, tuning(plan.analysis)
+        self.plan, self.objective, self.facts = plan, plan.objective, Tuning(plan.analysis)
         self.L, self.mu = self.facts.L or math.nan, self.facts.mu or 0.0
         self.kappa, self.q = self.facts.kappa or math.inf, self.facts.accelerated_rate or 0.0
-        self.alpha, self.beta = plan.step_size, plan.run.parameters.get("beta", 0.0)
+        self.alpha, self.beta = plan.step_size, plan.run.value_for("momentum")
 
     @lazy
     def minimizer(self) -> Array:
@@ -42,8 +41,8 @@ class _Setting:
     @lazy
     def M(self) -> np.float64:
         """No subgradient is longer."""
-        fit = self.objective
-        assert isinstance(fit, FitObjective)
+        fit = self.objective.linear
+        assert fit
         lengths = sum(norms(fit.rows[some]).sum() for some in blocks(fit.examples, 20_000))
         return np.float64(fit.scale * lengths + fit.l1 * math.sqrt(fit.dimension))
 
@@ -115,7 +114,7 @@ _ALWAYS = (
     _needs("some points", lambda s: s.objective.examples),
     _needs("a full batch", lambda s: not s.plan.stochastic),
     _needs("a convex objective", lambda s: s.objective.convex),
-    _needs("shrink = 0", lambda s: not s.plan.run.parameters.get("shrink")),
+    _needs("shrink = 0", lambda s: not s.plan.run.value_for("shrink")),
 )
 _HAS_L = _needs("a smoothness L", lambda s: s.facts.L)
 _SMOOTH = (
@@ -204,7 +203,7 @@ _THEOREMS = (
         "the standard subgradient argument",
         _PLAIN,
         [
-            _needs("absolute or hinge loss", lambda s: isinstance(s.objective, FitObjective)),
+            _needs("absolute or hinge loss", lambda s: s.objective.linear),
             _needs("L2 = 0", lambda s: not s.objective.l2),
         ],
         lambda s, r: s.R**2 / (2 * s.alpha * (r + 1)) + s.alpha * s.M**2 / 2,

@@ -27,9 +27,9 @@ class Contributions:
 
 @np.errstate(all="ignore")
 def contributions(record: StepRecord) -> Contributions | None:
-    """None for a formula, for no examples, and for more than a table can show."""
-    fit = record.plan.objective
-    if not isinstance(fit, FitObjective) or not 0 < fit.examples <= MOST_EXAMPLES:
+    """None unless the fit is linear. None too for no examples and for more than a table can show."""
+    fit = record.plan.objective.linear
+    if not fit or not 0 < fit.examples <= MOST_EXAMPLES:
         return None
     if record.plan.solver.mistake_driven:
         fit = FitObjective(fit.train, Perceptron(), mean=False)

@@ -4,7 +4,6 @@ import numpy as np
 
 from gdviz.common.arrays import norms
 from gdviz.engine.trace import Trace
-from gdviz.objectives.fit import FitObjective
 from gdviz.theory.stability import NEUTRAL, stability
 
 
@@ -45,7 +44,7 @@ def _can_feed_back(trace: Trace) -> bool:
     objective, solver = trace.plan.objective, trace.plan.solver
     if solver.inertia is None and not solver.variance_reduced:
         return False
-    if not isinstance(objective, FitObjective) or objective.l2 * trace.plan.step_size > 1:
+    if not objective.linear or objective.l2 * trace.plan.step_size > 1:
         return True
-    near, far = np.abs(objective.loss.slope(np.array([-1e100, -1e200])))
+    near, far = np.abs(objective.linear.loss.slope(np.array([-1e100, -1e200])))
     return bool(far > near or np.isinf(far))

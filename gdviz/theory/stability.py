@@ -1,13 +1,16 @@
-"""Which step sizes are stable on a quadratic, where each axis of the Hessian acts alone."""
+"""What theorems say of a constant step. On a quadratic each axis of the Hessian acts alone."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from gdviz.common.arrays import EPSILON, Array, norm
+from gdviz.common.text import number
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.trace import Trace
 from gdviz.solvers.contract import Inertia
+from gdviz.theory.evidence import CLEARLY, apart
 
 NEUTRAL = 1e-9  # growth this close to 1 is neither growth nor decay
 
@@ -67,5 +70,68 @@ def stability(trace: Trace) -> Stability | None:
 def _limit(plan: RunPlan, motion: Inertia) -> float:
     """α·H + shrink·D must stay below the edge, and only the first term scales with α."""
     objective = plan.objective
-    room = np.sqrt(edge(motion) - plan.run.parameters.get("shrink", 0.0) * objective.penalized)
+    room = np.sqrt(edge(motion) - plan.run.value_for("shrink") * objective.penalized)
     return float(1 / np.linalg.eigvalsh(objective.hessian(plan.start) / room / room[:, None])[-1])
+
+
+def why_unstable(trace: Trace) -> str:
+    linear = stability(trace)
+    if not linear or linear.growth <= 1 + NEUTRAL:
+        return ""
+    alpha, limit = apart(trace.plan.step_size, linear.limit)
+    return f"α = {alpha} is above {_named_limit(trace.plan, limit)}."
+
+
+def why_never_settles(trace: Trace) -> str:
+    linear, plan = stability(trace), trace.plan
+    if not trace.steps or not linear or linear.growth < 1 - 1e3 * NEUTRAL:
+        return ""
+    if math.isclose(plan.step_size, linear.limit, rel_tol=100 * NEUTRAL):
+        return f"α is exactly {_named_limit(plan, number(linear.limit))}, so the zigzag never fades."
+    if inertia(plan) == (1, 0):
+        return "With β = 1 nothing damps the momentum."
+    return ""
+
+
+def _named_limit(plan: RunPlan, limit: str) -> str:
+    if plan.run.value_for("shrink"):
+        return f"{limit}, the limit with this shrink"
+    if any(inertia(plan) or ()):
+        return f"{limit}, the limit with this momentum"
+    return f"the limit 2/L = {limit} (smoothness L = {number(plan.analysis.L or 0.0)})"
+
+
+def why_converges(trace: Trace) -> str:
+    """The theorem by which this run must reach the minimum, if there is one."""
+    plan, analysis, motion = trace.plan, trace.plan.analysis, inertia(trace.plan)
+    objective, alpha, L, mu = plan.objective, plan.step_size, analysis.L, analysis.mu
+    if motion is None or plan.run.rule_name != "constant" or plan.run.value_for("shrink"):
+        return ""
+    if not (L and objective.convex and analysis.has_minimizer and alpha * L < edge(motion)):
+        return ""
+    if objective.l1 and not plan.solver.proximal:
+        return ""
+    if any(motion):
+        if motion.carried >= 1 or not stability(trace):
+            return ""
+        limit = apart(edge(motion) / L, alpha)[0]
+        return f"On a quadratic it must converge, as α is below {_named_limit(plan, limit)}."
+    if not mu:
+        return f"The loss is convex, and α is below {_named_limit(plan, apart(2 / L, alpha)[0])}."
+    least = 100 * min(alpha * mu, 2 - alpha * L)
+    digit = 10.0 ** (math.floor(math.log10(least)) - 1) if least > 1e-300 else 1.0
+    cut = number(digit * math.floor(least / digit + 1e-6), 2)  # a guarantee is rounded down
+    source = "It is" if objective.quadratic else f"L2 = {number(objective.l2)} makes it"
+    return f"{source} strongly convex, so each step gets at least {cut}% nearer to the minimiser."
+
+
+def why_slow(trace: Trace) -> str:
+    """On a quadratic: no constant α could have halved the error along the valley in these steps."""
+    plan, linear = trace.plan, stability(trace)
+    L, mu = plan.target.L, plan.target.mu
+    if not (linear and L and mu) or any(inertia(plan) or ()):
+        return ""
+    along = math.isclose(1 - linear.growth, plan.step_size * mu, rel_tol=0.01, abs_tol=1e-14)
+    if not along or CLEARLY * max(1 - 2 * mu / L, 0.0) ** trace.steps < 1:
+        return ""
+    return f"The valley is narrow (κ = {number(L / mu, 2)}), so every stable α is slow along it."

@@ -69,19 +69,15 @@ class Tuning:
         return (least if abs(least) > 16 * EPSILON * abs(most) else 0.0), most
 
 
-def tuning(analysis: Analysis) -> Tuning:
-    return Tuning(analysis)
-
-
 def step_marks(plan: RunPlan) -> list[SliderMark]:
     """The step sizes that mean something to this run, smallest first."""
-    facts, motion, run = tuning(plan.analysis), inertia(plan), plan.run
+    facts, motion, run = Tuning(plan.analysis), inertia(plan), plan.run
     if motion is None or facts.L is None or (run.rule.full_batch and run.rule_name != "silver"):
         return []
     marks = [("1/L", 1 / facts.L)]
-    if run.rule_name != "constant" or run.parameters.get("shrink"):
+    if run.rule_name != "constant" or run.value_for("shrink"):
         return marks
-    has_momentum = "beta" in run.parameters
+    has_momentum = plan.solver.parameter_for("momentum")
     if not any(motion):
         marks.append(("2/L", 2 / facts.L))
     elif plan.objective.quadratic:
@@ -95,8 +91,8 @@ def step_marks(plan: RunPlan) -> list[SliderMark]:
 
 def parameter_marks(plan: RunPlan, name: str) -> list[SliderMark]:
     """The values of one of the solver's parameters that mean something at this run's step."""
-    facts, shape = tuning(plan.analysis), plan.solver.inertia
-    if name != "beta" or name not in plan.run.parameters or shape is None:
+    facts, shape = Tuning(plan.analysis), plan.solver.inertia
+    if name != plan.solver.parameter_for("momentum") or shape is None:
         return []
     if plan.stochastic or plan.run.rule_name != "constant" or not (facts.L and facts.mu):
         return []
@@ -111,7 +107,7 @@ def parameter_marks(plan: RunPlan, name: str) -> list[SliderMark]:
 
 def describe_curvature(analysis: Analysis) -> list[tuple[str, str]]:
     """Labels and values for a small panel."""
-    facts, objective = tuning(analysis), analysis.objective
+    facts, objective = Tuning(analysis), analysis.objective
     if analysis.L is not None:
         rows = [("smoothness L", number(analysis.L))]
     elif not objective.smooth:

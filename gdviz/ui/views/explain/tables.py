@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from gdviz.common.text import number, vector
-from gdviz.objectives.fit import FitObjective
 from gdviz.theory.contributions import MOST_EXAMPLES
 from gdviz.ui.context import Context
 from gdviz.ui.faults import reporting_faults
@@ -169,8 +168,8 @@ class CoefficientsView(_Table):
         names, columns = objective.names, {"now": w}
         best = facts.coefficients if facts and frame.reveals else None
         title = "minimiser" if facts and facts.exact else "best found"
-        if isinstance(objective, FitObjective):
-            train = objective.train
+        if objective.linear:
+            train = objective.linear.train
             names = train.features.names(train.data.features)
             if train.standardize:
                 with np.errstate(all="ignore"):

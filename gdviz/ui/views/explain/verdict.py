@@ -12,7 +12,6 @@ from gdviz.ui.controls.basic import STRETCH, button, fill
 from gdviz.ui.faults import reporting_faults
 from gdviz.ui.playback.frame import Frame
 
-_GOOD = ("converged", "converging")
 _HEIGHT = 76
 
 
@@ -69,7 +68,7 @@ class VerdictBox(QWidget):
         if verdict and self._current:
             tone = (
                 theme.good
-                if verdict.kind in _GOOD
+                if verdict.healthy
                 else theme.bad
                 if verdict.kind == "diverging"
                 else theme.warning
