@@ -38,7 +38,9 @@ def of_bouncing(trials: Trials) -> Suspects:
     yield from _scaling(trials)
     if run.solver.second_order:
         yield _line_search(trials)
-    if run.plan.step_size > CLEARLY * _automatic_step(trials) and not run.plan.stochastic:
+    # These bounce at any constant α, so α is not the first thing to blame.
+    always = run.plan.stochastic or run.solver.normalizes or not run.objective.smooth
+    if run.ends_above_start or not always:
         yield from _step_size(trials, shorter=True)
     if run.solver.normalizes and not (run.run.value_for("momentum") or run.plan.stochastic):
         cause = "Dividing by the gradient's size keeps its steps long."

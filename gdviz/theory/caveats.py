@@ -51,6 +51,8 @@ def no_intercept(verdict: Verdict, run: Evidence, trials: Trials) -> Verdict | N
     except InputError:  # one more weight is past a limit
         return None
     _, remedy = trials.confirmed([change], lambda trial: trial.mistakes < run.mistakes)
+    if fit.dimension == 1 and not remedy:  # one weight is seldom an oversight
+        return None
     why = "The classes are separable, but not through the origin: the intercept is off."
     remedies = remedy + (() if verdict.healthy else verdict.remedies)
     return replace(verdict, reason=why, remedies=remedies[:2], healthy=False)
@@ -58,7 +60,7 @@ def no_intercept(verdict: Verdict, run: Evidence, trials: Trials) -> Verdict | N
 
 def overfitting(verdict: Verdict, run: Evidence, trials: Trials) -> Verdict | None:
     """Since the test loss was lowest, it has risen by more than the training loss has fallen."""
-    if run.test_losses is None or not (verdict.healthy or verdict.kind == "no_minimizer"):
+    if run.test_losses is None or verdict.kind in ("oscillating", "noise_floor"):
         return None
     steps, losses = run.test_losses
     step, low, now = int(steps[losses.argmin()]), float(losses.min()), float(losses[-1])
@@ -74,7 +76,7 @@ def overfitting(verdict: Verdict, run: Evidence, trials: Trials) -> Verdict | No
 
     _, remedies = trials.confirmed(chain([stop], causes.add_l2(trials)), tests_better)
     rise = f"test loss has risen from {number(low, 2)} at step {step:,} to {number(now, 2)}"
-    if verdict.kind == "converging":
+    if verdict.kind in ("converging", "stalled"):
         text = f"The {rise}, while the training loss fell to {number(run.loss, 2)}."
         return Verdict("overfitting", "Overfitting.", text, "", remedies)
     remedies = remedies or verdict.remedies

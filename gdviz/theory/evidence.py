@@ -201,7 +201,7 @@ class Evidence:
             rate = rate if factor > 0.1 else f"{number(1 / factor, 2)}-fold"
             return f"{ends}, shrinking {rate} a step over the last {counted(span, 'step')}."
         late = self.steps > 1 and not self.ends_above_start
-        before, when = (losses[0], "halfway") if late else (self.first_loss, "at the start")
+        before, when = (losses[0], "at halfway") if late else (self.first_loss, "at the start")
         if self.height(before) == self.height(self.loss) or before < self.floor:
             return f"{ends}."
         way = "up" if self.loss > before else "down"

@@ -98,7 +98,7 @@ def _blown_up(run: Evidence, trials: Trials, headline: str, text: str) -> Verdic
     cause, remedies = trials.confirmed(causes.of_overshooting(trials), descends)
     if theorem := stability.why_unstable(run.trace):
         scaled = remedies and remedies[0].label == causes.STANDARDIZE
-        cause = f"{theorem} {cause}" if scaled else theorem
+        text, cause = theorem, cause if scaled else text
     return Verdict("diverging", headline, text, cause, remedies)
 
 
@@ -192,7 +192,7 @@ def _lower_elsewhere(run: Evidence) -> str:
     where = run.analysis.minimizer
     if where is None or run.best is None:
         return ""
-    return f"The loss is lower, {apart(run.best, run.loss)[0]}, at {vector(where, most=3)}."
+    return f"The lowest value known is {apart(run.best, run.loss)[0]}, at {vector(where, most=3)}."
 
 
 def trapped(run: Evidence, trials: Trials) -> Verdict | None:
@@ -303,7 +303,8 @@ def under_way(run: Evidence, trials: Trials) -> Verdict:
     why = cause or stability.why_slow(run.trace) or theorem
     if arrives:
         headline = "Descending slowly." if run.best is None else "Converging slowly."
-        return Verdict("converging", headline, text, why, remedies, healthy=True)
+        fine = why == theorem and run.is_clearly_lower(run.level, run.first_loss)
+        return Verdict("converging", headline, text, why, remedies, healthy=fine)
     if longer and not why and longer.trace.status == "finished":
         why = f"{counted(longer.steps, 'step')} would leave it {run.placed(longer.loss)}."
     return Verdict("stalled", "Not closing in." if swings else "Stalled.", text, why, remedies)

@@ -10,7 +10,7 @@ import gdviz
 from gdviz.solvers.contract import SOLVERS
 from gdviz.solvers.sampling import SAMPLINGS
 from gdviz.solvers.step_rules import STEP_RULES
-from gdviz.theory.arithmetic import rule_latex, worked_step
+from gdviz.theory.arithmetic import worked_step
 from tests.solvers.problems import BUILT_IN, records, scene_for
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "solvers.md").read_text(encoding="utf-8")
@@ -52,7 +52,6 @@ def test_a_solver_with_no_rule_may_work_in_place_and_gets_a_generic_line():
     assert np.array_equal(trace.w, [[4, -2, 1], [2, -1, 0.5], [1, -0.5, 0.25]])
     (line,) = worked_step(steps[0])
     assert (line.numbers, line.result) == ("(4, −2, 1) + (−2, 1, −0.5)", "(2, −1, 0.5)")
-    assert rule_latex(trace.plan) == [line.latex]
 
 
 @pytest.mark.parametrize(

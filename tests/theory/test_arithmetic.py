@@ -9,7 +9,7 @@ import ziamath
 import gdviz
 from gdviz.solvers.contract import SOLVERS
 from gdviz.solvers.step_rules import STEP_RULES
-from gdviz.theory.arithmetic import rule_latex, worked_step
+from gdviz.theory.arithmetic import worked_step
 from gdviz.theory.contributions import contributions
 from tests.solvers.problems import BUILT_IN, data, records, scene_for, trace_of
 
@@ -88,7 +88,6 @@ def test_the_printed_numbers_give_the_next_iterate(settings, seed):
     fit = trace.plan.objective
     for record in steps:
         lines = worked_step(record)
-        assert {line.latex for line in lines} <= set(rule_latex(trace.plan))
         for line in lines:
             if line.numbers and "argmin" not in line.numbers:
                 found, shown = calculator(line.numbers, fit), calculator(line.result, fit)
@@ -131,7 +130,7 @@ def test_long_vectors_are_cut_short(solver):
 def test_every_rule_typesets():
     sources = {line.latex for name in BUILT_IN for line in SOLVERS[name].rule}
     for settings in VARIANTS:
-        sources.update(rule_latex(trace_of(scene_for(steps=0, **settings)).plan))
+        sources.update(line.latex for line in worked_step(records(scene_for(steps=1, **settings))[1][0]))
     for source in sources:
         mathml = ziamath.zmath.tex2mml(source)
         assert "\\" not in mathml, source

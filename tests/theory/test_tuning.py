@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import gdviz
-from gdviz.theory.tuning import describe_curvature, parameter_marks, step_marks, tuning
+from gdviz.theory.tuning import describe_curvature, parameter_marks, step_marks, Tuning
 from tests.solvers.problems import data, scene_for, trace_of
 
 
@@ -16,7 +16,7 @@ def bowl(solver="gd", **settings):
 
 
 def test_a_quadratic_by_hand():
-    facts = tuning(bowl().plan.analysis)
+    facts = Tuning(bowl().plan.analysis)
     assert (facts.L, facts.mu, facts.kappa, facts.best_step) == pytest.approx((4, 1, 4, 0.4))
     assert facts.best_momentum == pytest.approx((4 / 9, 1 / 9))
     assert dict(step_marks(bowl().plan)) == pytest.approx({"1/L": 0.25, "best": 0.4, "2/L": 0.5})
@@ -54,7 +54,7 @@ def test_local_curvature_of_logistic_regression():
     design = np.column_stack([np.ones(len(x)), x])
     p = 1 / (1 + np.exp(-design @ analysis.minimizer))
     expected = np.linalg.eigvalsh(design.T * (p * (1 - p)) @ design / len(x))[[0, -1]]
-    facts = tuning(analysis)
+    facts = Tuning(analysis)
     assert facts.local_curvatures == pytest.approx(expected)
     assert (facts.kappa, facts.best_step, facts.best_momentum) == (None, None, None)
 
