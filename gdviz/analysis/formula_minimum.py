@@ -4,11 +4,12 @@ from itertools import product
 
 import numpy as np
 
-from gdviz.analysis.local_search import slide
-from gdviz.analysis.optimum import Optimum, distinct
+from gdviz.analysis.local_search import Budget, is_strict_minimum, slide
+from gdviz.analysis.optimum import TIE, Optimum, distinct
 from gdviz.common.arrays import Array, norm, norms
 from gdviz.objectives.objective import Objective
 
+EVALUATIONS = 32_000  # one descent can use 30,000, so that of a convex formula is never cut short
 _GRIDS = {5.0: 80, 0.5: 8, 20.0: 8, 500.0: 4}  # half a grid's width: the most starts taken from it
 _MOST_TIES = 4  # the corners of a box
 _ANGLES = np.arange(16) * np.pi / 8
@@ -22,9 +23,13 @@ def minimize_formula(objective: Objective) -> Optimum:
     starts = [(origin, 1.0), *([] if objective.convex else _dips(objective))]
     if objective.convex and not np.isfinite(objective.value(origin)):
         starts = _dips(objective)[:1]
-    found, escape = [], np.inf
+    found, escape, left = [], np.inf, EVALUATIONS
     for start, radius in starts:
-        w, at_rest = slide(objective, start, radius)
+        # A valley with no end must leave something for the other starts.
+        share = left if objective.convex else left // 4
+        budget = Budget(share)
+        w, at_rest = slide(objective, start, radius, budget) if share > 0 else (start, False)
+        left -= share - budget.left
         value = objective.value(w)
         if at_rest and _is_minimum(objective, w):
             found.append((value, w))
@@ -33,6 +38,9 @@ def minimize_formula(objective: Objective) -> Optimum:
     if not objective.convex and not objective.constraint:
         far = np.geomspace(1e3, 1e6, 4)[:, None, None] * _compass(objective)
         escape = np.fmin.reduce(objective.values(far.reshape(-1, len(origin))), initial=escape)
+    lowest = min([escape, *(value for value, _ in found)])
+    tied = lowest + TIE * max(abs(lowest), 1e-3)
+    found = [(value, w) for value, w in found if value <= tied or not _is_doubtful(objective, w)]
     minima = distinct(found, len(origin), unit=0.01)
     return Optimum(minima, objective.convex and bool(found), float(escape))
 
@@ -46,11 +54,18 @@ def is_only_minimizer(objective: Objective, w: Array) -> bool | None:
     size = 1 + norm(w)
     turned = np.array([[0.8, 0.6], [-0.6, 0.8]])[: len(w), : len(w)]
     starts = [objective.project(w + size * way) for way in (*turned, *-turned)]
-    ends = np.array([slide(objective, start, size)[0] for start in starts])
-    spread = norms(ends - w).max() / size
-    if spread < 1e-6:
+    ends = [slide(objective, start, size, Budget(EVALUATIONS // len(starts))) for start in starts]
+    spreads = norms(np.array([end for end, _ in ends]) - w) / size
+    if spreads.max() < 1e-6:
         return True
-    return False if spread > 1e-3 else None
+    return False if (spreads[[at_rest for _, at_rest in ends]] > 1e-3).any() else None
+
+
+def _is_doubtful(objective: Objective, w: Array) -> bool:
+    """With no curvature one way, a curved path may lead down though no straight one does."""
+    if not objective.smooth or objective.constraint or objective.convex:
+        return False
+    return bool(np.isfinite(objective.hessian(w)).all()) and not is_strict_minimum(objective, w)
 
 
 def _bottom_of_quadratic(objective: Objective) -> Optimum:
@@ -138,7 +153,9 @@ def _fades_along(objective: Objective, w: Array, value: float, way: Array) -> bo
     last. On the way to an asymptote it takes about as much, or more.
     """
     far = 1e3 * (1 + norm(w))
-    if not objective.value(w + far * way) <= value + 1e-13 * max(abs(value), 1e-100):
+    # A hump on the way, as in x²·exp(−x), parts `w` from whatever lies beyond.
+    ahead = objective.values(w + np.geomspace(1e-6 * far, far, 60)[:, None] * way)
+    if not (ahead <= value + 1e-13 * max(abs(value), 1e-100)).all():
         return False
     foot = w - (w @ way) * way
 

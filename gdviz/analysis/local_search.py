@@ -1,5 +1,7 @@
 """The way down from one point of a formula, smooth or not, within its constraint."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from gdviz.analysis.active_set import constrained_least_squares
@@ -11,17 +13,25 @@ _HORIZON = 1e15  # a search that gets this far has found no bottom
 _CLOSE_LOOK = 1e-3
 
 
-def slide(objective: Objective, w: Array, radius: float) -> tuple[Array, bool]:
+@dataclass
+class Budget:
+    """Evaluations of the formula or its derivatives. A count gives one answer on every machine."""
+
+    left: int
+
+
+def slide(objective: Objective, w: Array, radius: float, budget: Budget) -> tuple[Array, bool]:
     """Descend from `w`, looking `radius` away at first. True if it came to rest."""
     if objective.smooth:
-        w, converged = _newton(objective, w, radius)
+        w, converged = _newton(objective, w, radius, budget)
         if converged:
             return w, True
     for _ in range(40):
         value = objective.value(w)
-        if not np.isfinite(value) or (norm(w) > _HORIZON and not objective.constraint):
+        lost = not np.isfinite(value) or (norm(w) > _HORIZON and not objective.constraint)
+        if lost or budget.left <= 0:
             break
-        end = _ellipsoid(objective, w, radius)
+        end = _ellipsoid(objective, w, radius, budget)
         gain, distance = value - objective.value(end), norm(end - w)
         if gain > 4 * EPSILON * abs(value) and distance > 1e-12 * norm(w):
             w, radius = end, max(8 * distance, radius / 8)
@@ -53,14 +63,17 @@ def downward_curvatures(objective: Objective, w: Array) -> list[float]:
     moves = _CLOSE_LOOK * (1 + norm(w)) * axes.T
     higher = np.maximum(objective.values(w + moves), objective.values(w - moves))
     value = objective.value(w)
-    return [float(bend) for bend in bends[(bends < 0) & (higher < value - 16 * EPSILON * abs(value))]]
+    return [
+        float(bend) for bend in bends[(bends < 0) & (higher < value - 16 * EPSILON * abs(value))]
+    ]
 
 
-def _newton(objective: Objective, w: Array, radius: float) -> tuple[Array, bool]:
+def _newton(objective: Objective, w: Array, radius: float, budget: Budget) -> tuple[Array, bool]:
     """Newton's steps, turned downhill and kept within a radius that adapts."""
     value = objective.value(w)
     for _ in range(150):
         checkpoint()
+        budget.left -= 4
         gradient, hessian = objective.gradient(w), objective.hessian(w)
         if not np.isfinite([*gradient, *hessian.flat]).all() or norm(w) > _HORIZON:
             break
@@ -86,7 +99,7 @@ def _newton(objective: Objective, w: Array, radius: float) -> tuple[Array, bool]
     return w, False
 
 
-def _ellipsoid(objective: Objective, w: Array, radius: float) -> Array:
+def _ellipsoid(objective: Objective, w: Array, radius: float, budget: Budget) -> Array:
     """Shor's method: cut away the uphill half of an ellipse, again and again. Kinks do no harm."""
     size = len(w)
     centre, shape = w, radius * np.eye(size)
@@ -94,6 +107,7 @@ def _ellipsoid(objective: Objective, w: Array, radius: float) -> Array:
     along = size / (size + 1)
     best, lowest = w, objective.value(w)
     for _ in range(90 * size**2):
+        budget.left -= 2
         point = objective.project(centre)
         value = objective.value(point)
         if value <= lowest:

@@ -1,7 +1,8 @@
 """The table of results: all that the window shows of a scene, and how each part is computed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -23,7 +24,7 @@ from gdviz.live.facts import Curvature, Facts, Guidance
 from gdviz.live.landscape import Framer, shown_window
 from gdviz.live.moment import Moment
 from gdviz.live.surface import Sampled, Surface
-from gdviz.live.table import Cache, Table, Task, at_once, if_quick, in_stages
+from gdviz.live.table import Cache, Table, Task, at_once, at_rest, if_quick, in_stages
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
 from gdviz.scene.scene import Scene
@@ -143,10 +144,21 @@ class Results(Table):
     def diverging(self) -> Task[tuple[bool, ...]]:
         return Task(_diverging, self.traces)
 
+    @property
+    def verdict(self) -> Verdict | None:
+        return self._full_verdict or self._quick_verdict
+
     @if_quick
-    def verdict(self) -> Task[Verdict] | None:
+    def _quick_verdict(self) -> Task[Verdict] | None:
+        return self._judged(partial(judge, trials=False))
+
+    @at_rest
+    def _full_verdict(self) -> Task[Verdict] | None:
+        return self._judged(judge)
+
+    def _judged(self, by: Callable[..., Verdict]) -> Task[Verdict] | None:
         scene, trace = self.scene, self.selected
-        task = Task(judge, scene, scene.selected, trace)
+        task = Task(by, scene, scene.selected, trace)
         wanted = self.facts and trace.status
         return task.keyed_on(trace, scene.runs, scene.clock, scene.steps) if wanted else None
 

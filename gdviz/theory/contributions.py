@@ -27,7 +27,7 @@ class Contributions:
 
 @np.errstate(all="ignore")
 def contributions(record: StepRecord) -> Contributions | None:
-    """None unless the fit is linear. None too for no examples and for more than a table can show."""
+    """None unless the fit is linear, with some examples and no more than a table can show."""
     fit = record.plan.objective.linear
     if not fit or not 0 < fit.examples <= MOST_EXAMPLES:
         return None

@@ -179,6 +179,8 @@ class Evidence:
     def goal(self) -> str:
         if self.analysis.minimizer is None:
             return f"its limit of {number(self.floor)}"
+        if self.analysis is not self.plan.analysis and self.analysis.exact:
+            return "its minimum"
         return "the minimum" if self.analysis.exact else "the lowest value known"
 
     def height(self, value: float) -> str:

@@ -129,7 +129,9 @@ def converged(run: Evidence, trials: Trials) -> Verdict | None:
     # A minimum of 0 is seldom computed as exactly that.
     value = number(0.0 if abs(run.best) < 1e-16 * abs(run.first_loss) else run.best, 4)
     if run.at_rest:
-        when = f"{'in' if run.trace.status == 'converged' else 'within'} {counted(run.steps, 'step')}"
+        when = (
+            f"{'in' if run.trace.status == 'converged' else 'within'} {counted(run.steps, 'step')}"
+        )
         text = f"reached {run.goal}, {value}, {when}" if run.steps else f"starts at {run.goal}"
         headline = "Converged."
     elif run.steps and run.late_losses[-2:].max() <= run.best + run.rounding:
@@ -281,7 +283,9 @@ def under_way(run: Evidence, trials: Trials) -> Verdict:
     """What is left: it is on its way, quickly or hardly at all."""
     if not run.steps:
         _, more = trials.confirmed([trials.more_steps])
-        return Verdict("stalled", "No steps taken.", "The budget does not cover one step.", "", more)
+        return Verdict(
+            "stalled", "No steps taken.", "The budget does not cover one step.", "", more
+        )
     text, longer, theorem = run.ending(), trials.longer, stability.why_converges(run.trace)
     if run.run.value_for("shrink") and run.run.rule_name != "constant":
         why = "Shrink acts as an L2 penalty of shrink/α, and α keeps changing."
@@ -289,7 +293,9 @@ def under_way(run: Evidence, trials: Trials) -> Verdict:
     arrives = trials.helps(longer) if longer else run.gains
     quick = run.is_clearly_lower(run.level, run.late_losses[0])
     if run.ends_above_start:
-        cause, remedies = trials.confirmed(chain(causes.of_overshooting(trials), [trials.more_steps]))
+        cause, remedies = trials.confirmed(
+            chain(causes.of_overshooting(trials), [trials.more_steps])
+        )
         kind: Kind = "converging" if arrives or theorem else "stalled"
         return Verdict(kind, "Above its start.", text, cause or theorem, remedies)
     if quick or (arrives and run.is_best(run.loss)):
@@ -305,6 +311,12 @@ def under_way(run: Evidence, trials: Trials) -> Verdict:
         headline = "Descending slowly." if run.best is None else "Converging slowly."
         fine = why == theorem and run.is_clearly_lower(run.level, run.first_loss)
         return Verdict("converging", headline, text, why, remedies, healthy=fine)
+    if run.plan.stochastic and longer and not (cause or blows_up(longer.trace)):
+        # Noise may have left it luckily low, so compare whole second halves as well.
+        later = longer.late_losses.mean()
+        if run.is_clearly_lower(later, run.late_losses.mean()):
+            why = f"With {counted(longer.steps, 'step')} it hovers lower, {run.placed(later)}."
+            return Verdict("converging", "Noisy descent.", run.bouncing(), why, healthy=True)
     if longer and not why and longer.trace.status == "finished":
         why = f"{counted(longer.steps, 'step')} would leave it {run.placed(longer.loss)}."
     return Verdict("stalled", "Not closing in." if swings else "Stalled.", text, why, remedies)

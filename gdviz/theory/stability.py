@@ -87,7 +87,7 @@ def why_never_settles(trace: Trace) -> str:
     if not trace.steps or not linear or linear.growth < 1 - 1e3 * NEUTRAL:
         return ""
     if math.isclose(plan.step_size, linear.limit, rel_tol=100 * NEUTRAL):
-        return f"α is exactly {_named_limit(plan, number(linear.limit))}, so the zigzag never fades."
+        return f"α is exactly {_named_limit(plan, number(linear.limit))}: the zigzag never fades."
     if inertia(plan) == (1, 0):
         return "With β = 1 nothing damps the momentum."
     return ""

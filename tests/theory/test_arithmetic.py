@@ -11,7 +11,7 @@ from gdviz.solvers.contract import SOLVERS
 from gdviz.solvers.step_rules import STEP_RULES
 from gdviz.theory.arithmetic import worked_step
 from gdviz.theory.contributions import contributions
-from tests.solvers.problems import BUILT_IN, data, records, scene_for, trace_of
+from tests.solvers.problems import BUILT_IN, data, records, scene_for
 
 FROM_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 NUMBER = r"-?[\d.]+(?:e-?\d+)?"
@@ -130,7 +130,9 @@ def test_long_vectors_are_cut_short(solver):
 def test_every_rule_typesets():
     sources = {line.latex for name in BUILT_IN for line in SOLVERS[name].rule}
     for settings in VARIANTS:
-        sources.update(line.latex for line in worked_step(records(scene_for(steps=1, **settings))[1][0]))
+        sources.update(
+            line.latex for line in worked_step(records(scene_for(steps=1, **settings))[1][0])
+        )
     for source in sources:
         mathml = ziamath.zmath.tex2mml(source)
         assert "\\" not in mathml, source

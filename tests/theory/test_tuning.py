@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import gdviz
-from gdviz.theory.tuning import describe_curvature, parameter_marks, step_marks, Tuning
+from gdviz.theory.tuning import Tuning, describe_curvature, parameter_marks, step_marks
 from tests.solvers.problems import data, scene_for, trace_of
 
 

@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 import gdviz
+from gdviz.engine.descent import Descent
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.losses import LOSSES
 from gdviz.solvers.step_rules import STEP_RULES
+from gdviz.theory.trials import TRIAL_STEPS
 from gdviz.theory.verdict import judge
 from tests.solvers.problems import BUILT_IN, data, trace_of
 
@@ -32,19 +34,21 @@ def verdict_on(scene):
     return gdviz.run(scene).runs[0].verdict
 
 
+AUTO = "Automatic step"
+
 # The scene, the verdict's kind, words that it must hold, and its remedies.
 CASES = {
-    "converged": (fit(), "converged", "reached the minimiser"),
+    "converged": (fit(), "converged", "reached the minimum"),
     "never allowed to stop": (fit(tolerance=0), "converged", "within 200 steps"),
     "cut short": (fit(steps=6), "converging", "a step", "More steps"),
     "Newton's widening swings": (
         typed("sqrt(1+x^2)", 1.05, steps=3, solver="newton"),
-        *("diverging", "trusted too far"),
+        *("diverging", "a line search does better", "Backtrack", "α = 0.1"),
     ),
-    "just unstable": (fit(step_size=2.001 / L, steps=5), "diverging", "by 1.001", "Use 1/L"),
-    "overflow": (fit(step_size=1e6), "diverging", f"2/L = {2 / L:.3g}", "Use 1/L"),
-    "at the edge": (fit(step_size=2 / L), "oscillating", "exactly 2/L", "Use 1/L"),
-    "inside the edge": (fit(step_size=1.999 / L), "converging", "zigzag", "Use 1/L", "More steps"),
+    "just unstable": (fit(step_size=2.001 / L, steps=5), "diverging", "by 1.001", AUTO),
+    "overflow": (fit(step_size=1e6), "diverging", f"2/L = {2 / L:.3g}", AUTO),
+    "at the edge": (fit(step_size=2 / L), "oscillating", "exactly the limit 2/L", AUTO),
+    "inside the edge": (fit(step_size=1.999 / L), "converging", "too large", AUTO, "More steps"),
     "momentum past 2/L": (
         fit(solver="momentum", step_size=3.5 / L),
         "converging",
@@ -53,11 +57,11 @@ CASES = {
     ),
     "unstable momentum": (
         fit(solver="momentum", beta=0.5, step_size=3.1 / L),
-        *("diverging", f"{3 / L:.3g}", "Use 1/L"),
+        *("diverging", f"{3 / L:.3g}", AUTO),
     ),
     "unstable Nesterov": (
         fit(solver="nesterov", beta=0.5, step_size=1.6 / L),
-        *("diverging", f"{1.5 / L:.3g}", "Use 1/L"),
+        *("diverging", f"{1.5 / L:.3g}", AUTO, "No momentum"),
     ),
     "unstable shrink": (
         fit(shrink=0.5, step_size=1.6 / L, penalize_intercept=True),
@@ -66,29 +70,35 @@ CASES = {
     "no error on the unstable axis": (typed("x^2 + 9y^2", 1, 0, step_size=0.4), "converged", ""),
     "unscaled, NaN": (
         fit(HOUSES, features=("area", "rooms"), step_size=0.01),
-        *("diverging", "unscaled (“area”", "Standardise", "Use 1/L"),
+        *("diverging", "unscaled: “area”", "Standardise", AUTO),
     ),
     "unscaled, slow": (fit(HOUSES), "stalled", "unscaled", "Standardise"),
     "unscaled, logistic": (
         fit(LABELS[0] * [500, 1], LABELS[1], step_size=0.1),
-        *("oscillating", "unscaled", "Standardise", "Use 1/L"),
+        *("oscillating", "unscaled", "Standardise", AUTO),
     ),
-    "tiny step": (fit(step_size=1e-8), "stalled", "far below 1/L", "Use 1/L"),
+    "tiny step": (fit(step_size=1e-8), "stalled", "too small", AUTO),
     "narrow valley": (typed("x^2 + 900y^2", 1, 1), "converging", "κ = 900", "More steps"),
     "logistic bounces": (
         fit(*LABELS, step_size=100),
-        *("oscillating", "can overshoot", "Use 1/L", "Decay the step"),
+        *("oscillating", "too large", AUTO, "Decay the step"),
     ),
-    "noise": (fit(solver="sgd", steps=2000), "noise_floor", "hovers", "Decay the step"),
+    "noise": (
+        fit(solver="sgd", steps=2000),
+        "noise_floor",
+        "pulls its own way",
+        "Decay the step",
+        "α = 0.007",
+    ),
     "fading noise": (
         fit(solver="sgd", steps=2000, step_size=0.2, step_rule="inverse_sqrt"),
-        *("converging", "gap to the minimum", "More steps"),
+        *("converging", "hovers lower"),
     ),
     "LMS blows up": (fit(solver="sgd", step_size=1.2), "diverging", "grown", "Automatic step"),
-    "kink": (typed("|x|", 1, step_size=0.3), "oscillating", "kink", "Decay the step"),
-    "L1 subgradient": (fit(l1=1.5), "oscillating", "subgradient", "Use ISTA", "Decay the step"),
-    "shrink": (fit(shrink=0.1, step_size=0.5), "converged", "L2 = 0.2 "),
-    "shrink and decay": (fit(shrink=0.1, step_rule="inverse"), "stalled", "ever stronger"),
+    "kink": (typed("|x|", 1, step_size=0.3), "oscillating", "kink", "Decay the step", AUTO),
+    "L1 subgradient": (fit(l1=1.5), "oscillating", "subgradient", "Use ISTA", "α = 0.08"),
+    "shrink": (fit(shrink=0.1, step_size=0.5), "converged", "L2 = 0.2,"),
+    "shrink and decay": (fit(shrink=0.1, step_rule="inverse"), "stalled", "keeps changing"),
     "separable": (fit(*SEPARABLE), "no_minimizer", "toward 0", "Add L2"),
     "quasi-separable": (
         fit([[0], [0], [1], [-1]], [1, -1, 1, -1]),
@@ -100,26 +110,47 @@ CASES = {
         "one class",
         "Add L2, intercept too",
     ),
-    "many minimisers": (fit(X[:, [0, 0]]), "converged", "a minimiser"),
+    "many minimisers": (fit(X[:, [0, 0]]), "converged", "“x₁” and “x₂” are collinear"),
     "no points": (fit(np.empty((0, 2)), []), "stalled", "No points"),
     "no steps": (fit(steps=0), "stalled", "No steps", "More steps"),
     "perceptron, done": (fit(*SEPARABLE, solver="perceptron", steps=5000), "converged", "own side"),
     "perceptron, never": (fit(*LABELS, solver="perceptron"), "noise_floor", "No boundary"),
     "Newton overshoots": (
         fit(*LABELS, solver="newton", start=(5, -5, 5)),
-        *("stalled", "overshot", "Backtrack"),
+        *("stalled", "too far", "Backtrack", "α = 0.1"),
     ),
     "saddle": (typed("x^2 - y^2", 1, 0, step_size=0.1), "saddle", "curvature −2"),
     "saddle, not stopped": (typed("x^2-y^2", 1, 0, step_size=0.1, tolerance=0), "saddle", ""),
     "peak": (typed("cos(x)", 0), "saddle", "peak"),
-    "inflection": (typed("x^3", 0), "converged", "does not make it a minimum"),
-    "local minimum": (typed("(x^2-1)^2 + 0.3x", 1.7, step_size=0.05), "converged", "best found is"),
-    "plateau": (typed("1 - exp(-x^2)", 4.5, step_size=0.1), "stalled", "plateau"),
+    "inflection": (typed("x^3", 0), "stalled", "flat ground"),
+    "local minimum": (
+        typed("(x^2-1)^2 + 0.3x", 1.7, step_size=0.05),
+        "converged",
+        "lowest value known is",
+    ),
+    "plateau": (typed("1 - exp(-x^2)", 4.5, step_size=0.1), "stalled", "2,000 steps would"),
     "asymptote": (typed("exp(-x)", 0), "no_minimizer", "No minimum"),
     "bottomless": (typed("x^3", -1, step_size=0.1), "diverging", "kept falling"),
-    "quartic": (typed("x^4", 1.9, step_size=1), "diverging", "overflowed", "Backtrack"),
-    "undefined": (typed("x - log(x)", 3, step_size=9), "diverging", "negative number", "Backtrack"),
+    "quartic": (typed("x^4", 1.9, step_size=1), "diverging", "no finite number", AUTO),
+    "undefined": (typed("x - log(x)", 3, step_size=9), "diverging", "negative number", AUTO),
     "undefined start": (typed("sqrt(x)", -1), "diverging", "Move the start"),
+    "look-ahead leaves the domain": (
+        typed("x log(x)", 3, solver="nesterov", step_size=0.1),
+        *("diverging", "log of a negative number", AUTO, "No momentum"),
+    ),
+    "a fall is not the step's fault": (typed("x exp(-x)", 0.6, step_size=1), "diverging", "Fell"),
+    "a ring of minima": (typed("(x^2+y^2-1)^2", 0.5, 0.5), "converged", "just as low"),
+    "lower along a curve": (typed("(y-x^2)(y-2x^2)", 0, 1, solver="newton"), "stalled", "flat"),
+    "trapped": (typed("(x^2-1)^2 + 0.3x", 1.7, step_size=0.01, steps=60), "stalled", "Trapped"),
+    "saddle ahead": (typed("x^2 - y^2", 1, 0, step_size=0.1, steps=20), "saddle", "Heading"),
+    "noise that dies": (
+        fit([1, 2, 3], [3.0, 5, 7], solver="sgd", step_size=0.3),
+        *("converging", "", AUTO, "More steps"),
+    ),
+    "strong convexity": (
+        fit(*LABELS, l2=0.1, intercept=False, step_size=1, steps=20),
+        *("converging", "L2 = 0.1 makes it strongly convex", "More steps"),
+    ),
     "rounding": (typed("x - log(x)", 3, step_size=10, step_rule="backtracking"), "converged", ""),
 }
 
@@ -157,6 +188,30 @@ def test_each_remedy_helps(name):
 def test_the_measured_rate_is_the_theory():
     # The error shrinks by 1 − αλ = 0.98 a step, and so the gap by 1 − 0.98² = 3.96%.
     assert "4% a step" in verdict_on(typed("x^2", 1, step_size=0.01, steps=100)).text
+
+
+def test_no_rate_is_quoted_across_a_plateau():
+    scene = typed("x^2 - y^2 + y^4/4", -2, 1e-6, step_size=0.1, steps=100)
+    assert "a step" not in verdict_on(scene).text
+
+
+def test_a_missing_intercept_is_named_and_offered():
+    x = np.vstack([X[:9] / 4 + 1, X[:9] / 4 + 3])
+    scene = fit(x, np.repeat([-1, 1], 9), intercept=False, l2=0.02, step_size=1)
+    verdict = verdict_on(scene)
+    assert "intercept is off" in verdict.text and not verdict.healthy
+    cured = gdviz.run(verdict.remedies[0].apply(scene))
+    assert (np.sign(cured.runs[0].w[-1] @ [np.ones(18), *x.T]) == np.repeat([-1, 1], 9)).all()
+
+
+def test_trials_keep_to_their_budget_and_the_quick_verdict_makes_none(monkeypatch):
+    scene = fit(*LABELS, solver="sgd", steps=3000)
+    trace, lengths, finish = trace_of(scene), [], Descent.finish
+    monkeypatch.setattr(Descent, "finish", lambda d: lengths.append(d.plan.steps) or finish(d))
+    quick = judge(scene, 0, trace, trials=False)
+    assert (lengths, quick.reason, quick.remedies) == ([], "", ())
+    assert judge(scene, 0, trace).reason
+    assert max(lengths) == TRIAL_STEPS and len(lengths) < 10
 
 
 def random_scene(rng):
@@ -199,19 +254,19 @@ def test_any_scene_gets_a_short_well_formed_verdict():
         assert all(remedy.apply(scene) != scene for remedy in verdict.remedies)
 
 
-def test_a_longer_trace_costs_no_more_evaluations(monkeypatch):
+def test_the_quick_verdict_on_a_longer_trace_costs_no_more(monkeypatch):
     counts, loss_values = [], FitObjective.loss_values
 
     def counting(self, points):
         counts[-1] += len(points)
         return loss_values(self, points)
 
-    for steps in (300, 20_000):
+    for steps in (3000, 20_000):
         scene = fit(*LABELS, solver="sgd", steps=steps)
         trace = trace_of(scene)
         assert trace.plan.analysis.infimum > 0
         counts.append(0)
         with monkeypatch.context() as patch:
             patch.setattr(FitObjective, "loss_values", counting)
-            judge(scene, 0, trace)
-    assert 0 < min(counts) <= max(counts) < 100
+            judge(scene, 0, trace, trials=False)
+    assert 0 < max(counts) < 1.1 * min(counts)

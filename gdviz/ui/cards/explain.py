@@ -1,10 +1,10 @@
 """The card that explains the selected run."""
 
+from gdviz.pictures.frame import Frame
 from gdviz.scene.scene import Scene
 from gdviz.ui.cards.card import Card
 from gdviz.ui.context import Context
 from gdviz.ui.controls.choices import Choice, Option, options
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.style.icons import icon
 from gdviz.ui.views.explain.step import StepView
 from gdviz.ui.views.explain.tables import CoefficientsView, CurvatureView, ExamplesView

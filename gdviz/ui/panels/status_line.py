@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
 
 from gdviz.common.text import counted, number
 from gdviz.engine.trace import Trace
-from gdviz.theory.verdict import Verdict
+from gdviz.pictures.frame import Frame
 from gdviz.ui.controls.basic import Steady, button, fill, label
-from gdviz.ui.playback.frame import Frame
+
+Action = tuple[str, Callable[[], object]]  # a button's label, and what it does
 
 _NOTE_MS = 9000
 
@@ -36,19 +37,13 @@ class StatusLine(QFrame):
         layout.setStretch(1, 1)
         self.dismiss()
 
-    def note(
-        self,
-        text: str,
-        action: tuple[str, Callable[[], object]] | None = None,
-        *,
-        stays: bool = False,
-    ) -> None:
+    def note(self, text: str, action: Action | None = None, *, stays: bool = False) -> None:
         self._show(text, "note", action)
         if not stays:
             self._timer.start()
 
-    def warn(self, text: str, *, stays: bool = False) -> None:
-        self._show(text[:1].upper() + text[1:], "problem", ("Dismiss", self.dismiss))
+    def warn(self, text: str, action: Action | None = None, *, stays: bool = False) -> None:
+        self._show(text[:1].upper() + text[1:], "problem", action or ("Dismiss", self.dismiss))
         if not stays:
             self._timer.start()
 
@@ -68,7 +63,7 @@ class StatusLine(QFrame):
     def present(self, frame: Frame) -> None:
         self.outcome.setText(describe(frame))
 
-    def _show(self, text: str, tone: str, action: tuple[str, Callable[[], object]] | None) -> None:
+    def _show(self, text: str, tone: str, action: Action | None) -> None:
         self._timer.stop()
         self.message.setText(text[:600])
         self.message.setVisible(bool(text))
@@ -108,12 +103,13 @@ def describe(frame: Frame) -> str:
     names = frame.scene.run_names
     for index in range(len(names)):
         verdict = results.verdict if index == frame.scene.selected else None
+        kind = verdict.kind if verdict else "diverging" if results.diverging[index] else ""
         safe_step = guidance.safe_step if (guidance := results.guidance[index]) else None
-        parts.append(f"{names[index]}: {_ending(results.traces[index], safe_step, verdict)}")
+        parts.append(f"{names[index]}: {_ending(results.traces[index], safe_step, kind)}")
     return "  ·  ".join(parts)
 
 
-def _ending(trace: Trace, safe_step: float | None, verdict: Verdict | None) -> str:
+def _ending(trace: Trace, safe_step: float | None, kind: str) -> str:
     steps = counted(trace.steps, "step")
     advice = (
         f" (safe below α = {number(safe_step)})"
@@ -123,10 +119,14 @@ def _ending(trace: Trace, safe_step: float | None, verdict: Verdict | None) -> s
     if trace.status == "converged" and trace.plan.solver.mistake_driven:
         return f"no mistakes after {steps}"
     if trace.status == "converged":
-        convex = trace.plan.objective.convex  # otherwise it may be resting on a saddle
-        return f"converged in {steps}" if convex else f"at rest after {steps}"
+        # Unless it is convex it may be resting on a saddle, or on a slope too flat to show.
+        arrived = trace.plan.objective.convex and kind != "stalled"
+        return f"converged in {steps}" if arrived else f"at rest after {steps}"
     if trace.status == "diverged":
         return f"{'undefined' if trace.undefined else 'diverged'} after {steps}{advice}"
-    if verdict and verdict.kind in ("diverging", "oscillating"):
-        return f"{verdict.kind}{advice}"
+    if kind == "diverging":  # on a quadratic a theorem says so, and elsewhere it is only measured
+        certain = advice and trace.plan.objective.quadratic
+        return f"{'diverging' if certain else 'loss growing'}{advice}"
+    if kind == "oscillating":
+        return f"oscillating{advice}"
     return f"used all {steps}" if trace.status else f"computing, {steps} so far"

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from gdviz.common.text import counted, number, vector
 from gdviz.live.moment import Moment
+from gdviz.pictures.frame import Frame
 from gdviz.theory.arithmetic import WorkedLine
 from gdviz.ui.context import Context
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.style.typeset import TypesetMath
 
 Row = tuple[float, str]  # an indent, and text

@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from gdviz.common.text import number, vector
+from gdviz.pictures.frame import Frame
 from gdviz.theory.contributions import MOST_EXAMPLES
 from gdviz.ui.context import Context
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.playback.frame import Frame
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

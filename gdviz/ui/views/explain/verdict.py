@@ -6,11 +6,11 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
+from gdviz.pictures.frame import Frame
 from gdviz.theory.verdict import Verdict
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, button, fill
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.playback.frame import Frame
 
 _HEIGHT = 76
 
