@@ -54,8 +54,9 @@ def no_intercept(verdict: Verdict, run: Evidence, trials: Trials) -> Verdict | N
     if fit.dimension == 1 and not remedy:  # one weight is seldom an oversight
         return None
     why = "The classes are separable, but not through the origin: the intercept is off."
-    remedies = remedy + (() if verdict.healthy else verdict.remedies)
-    return replace(verdict, reason=why, remedies=remedies[:2], healthy=False)
+    if verdict.healthy:
+        return Verdict(verdict.kind, "Needs an intercept.", verdict.measured, why, remedy)
+    return replace(verdict, reason=why, remedies=(remedy + verdict.remedies)[:2])
 
 
 def overfitting(verdict: Verdict, run: Evidence, trials: Trials) -> Verdict | None:

@@ -93,7 +93,11 @@ class Evidence:
         # A run that was thrown far away has huge rounding errors, but is not near for that.
         near = self.analysis.minimizer
         slip = 16 * EPSILON * np.abs(self.plan.start if near is None else near)
-        bound = self.objective.curvature_bound()
+        if self.objective.fit and not self.objective.linear:
+            bound: Array | None = np.array([[self.analysis.L or 0.0]])
+            slip = norms(slip[None])
+        else:  # weight by weight, since their units may differ
+            bound = self.objective.curvature_bound()
         bowl = 0.0 if bound is None else float(slip @ np.abs(bound) @ slip)
         size = abs(self.analysis.infimum or 0.0)
         error = 16 * EPSILON * size + bowl + 2 * math.sqrt(bowl * size)

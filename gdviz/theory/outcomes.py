@@ -158,7 +158,8 @@ def at_rest(run: Evidence, trials: Trials) -> Verdict | None:
     if bends := _saddle(run):
         peak = len(bends) == run.objective.dimension
         text = "The gradient vanishes here, but the surface curves down in "
-        text += f"{'every' if peak else 'some'} direction (curvature {number(bends[0])})."
+        ways = "every" if peak else "one" if len(bends) == 1 else "more than one"
+        text += f"{ways} direction (curvature {number(bends[0])})."
         why = "Newton's step seeks any flat point." if run.solver.second_order else ""
         return Verdict("saddle", "Stuck on a peak." if peak else "Stuck at a saddle.", text, why)
     if _in_local_minimum(run):
@@ -309,6 +310,7 @@ def under_way(run: Evidence, trials: Trials) -> Verdict:
     why = cause or stability.why_slow(run.trace) or theorem
     if arrives:
         headline = "Descending slowly." if run.best is None else "Converging slowly."
+        headline = "Swinging." if run.loss > run.late_losses[0] else headline
         fine = why == theorem and run.is_clearly_lower(run.level, run.first_loss)
         return Verdict("converging", headline, text, why, remedies, healthy=fine)
     if run.plan.stochastic and longer and not (cause or blows_up(longer.trace)):

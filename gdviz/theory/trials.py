@@ -94,7 +94,7 @@ class Trials:
     def longer(self) -> Evidence | None:
         """The same run, continued."""
         more = self.more_steps
-        return more and self.attempt(lambda scene: more.apply(self.same_step()(scene)))
+        return self.attempt(lambda scene: more.apply(self.same_step()(scene))) if more else None
 
     def helps(self, trial: Evidence) -> bool:
         """It ends clearly nearer to the best than the run did."""

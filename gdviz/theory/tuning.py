@@ -127,7 +127,7 @@ def describe_curvature(analysis: Analysis) -> list[tuple[str, str]]:
     if not objective.quadratic and facts.local_curvatures:
         least, most = facts.local_curvatures
         span = number(most) if objective.dimension == 1 else f"{number(least)} to {number(most)}"
-        rows.append((f"local curvature at {'w*' if analysis.exact else 'best found'}", span))
+        rows.append((f"local curvature at {'w*' if analysis.exact else 'lowest known'}", span))
         if least > 0 and objective.dimension > 1:
             rows.append(("local κ", number(most / least)))
     return rows

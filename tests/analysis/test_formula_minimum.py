@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from gdviz.analysis.facts import Analysis
+from gdviz.analysis.formula_minimum import EVALUATIONS
 from gdviz.objectives.constraints import Ball, Box, L1Ball
 from gdviz.objectives.gallery import GALLERY
 from gdviz.scene.problems import Function
@@ -84,3 +85,20 @@ def test_himmelblau_has_four_equal_minima():
 def test_local_minima_come_lowest_first():
     deep, _, shallow = np.sort(np.roots([4, 0, -4, 0.3]))
     assert analyse("(x^2 - 1)^2 + 0.3x").local_minima[:, 0] == pytest.approx([deep, shallow])
+
+
+@pytest.mark.parametrize("formula", ["x^2 exp(-x)", "(x^2+3y^2) exp(-x^2-y^2)"])
+def test_a_minimum_is_found_though_an_asymptote_is_as_low(formula):
+    assert analyse(formula).minimizer == pytest.approx(0, abs=1e-7)
+
+
+def test_a_point_that_only_a_curve_leads_down_from_is_no_local_minimum():
+    assert not len(analyse("(y-x^2)(y-2x^2)").local_minima)
+
+
+def test_the_search_keeps_to_its_budget_on_a_valley_with_no_end(monkeypatch):
+    facts, calls = analyse("(xy-1)^2 + x^2"), []
+    value = type(facts.objective).value
+    monkeypatch.setattr(type(facts.objective), "value", lambda f, w: calls.append(1) or value(f, w))
+    assert facts.minimizer is None
+    assert 1000 < len(calls) < EVALUATIONS

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
 from gdviz.common.text import counted, number
 from gdviz.engine.trace import Trace
 from gdviz.pictures.frame import Frame
+from gdviz.theory.stability import inertia
 from gdviz.ui.controls.basic import Steady, button, fill, label
 
 Action = tuple[str, Callable[[], object]]  # a button's label, and what it does
@@ -125,7 +126,8 @@ def _ending(trace: Trace, safe_step: float | None, kind: str) -> str:
     if trace.status == "diverged":
         return f"{'undefined' if trace.undefined else 'diverged'} after {steps}{advice}"
     if kind == "diverging":  # on a quadratic a theorem says so, and elsewhere it is only measured
-        certain = advice and trace.plan.objective.quadratic
+        plan = trace.plan
+        certain = plan.objective.quadratic and inertia(plan) and plan.run.rule_name == "constant"
         return f"{'diverging' if certain else 'loss growing'}{advice}"
     if kind == "oscillating":
         return f"oscillating{advice}"

@@ -167,7 +167,7 @@ class CoefficientsView(_Table):
         objective, w = results.objective, results.selected.w[step]
         names, columns = objective.names, {"now": w}
         best = facts.coefficients if facts and frame.reveals else None
-        title = "minimiser" if facts and facts.exact else "best found"
+        title = "minimiser" if facts and facts.exact else "lowest known"
         if objective.linear:
             train = objective.linear.train
             names = train.features.names(train.data.features)

@@ -91,17 +91,16 @@ class VerdictBox(QWidget):
         )
         painter.drawText(headline, Qt.AlignmentFlag.AlignVCenter, text)
         room.setTop(headline.bottom() + 1)
+        text = verdict.text.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
         for size in range(theme.px(14), 8, -1):
             font = theme.font(size / theme.scale)
             if (
-                QFontMetricsF(font)
-                .boundingRect(room, Qt.TextFlag.TextWordWrap, verdict.text)
-                .height()
+                QFontMetricsF(font).boundingRect(room, Qt.TextFlag.TextWordWrap, text).height()
                 <= room.height()
             ):
                 break
         painter.setFont(font)
-        painter.drawText(room, Qt.TextFlag.TextWordWrap, verdict.text)
+        painter.drawText(room, Qt.TextFlag.TextWordWrap, text)
 
     def _show_remedies(self) -> None:
         """As many as fit beside the headline, and always the first."""
