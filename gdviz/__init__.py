@@ -5,7 +5,7 @@ from gdviz.common.errors import InputError
 from gdviz.common.version import VERSION as __version__
 from gdviz.data.dataset import Dataset
 from gdviz.objectives.constraints import Ball, Box, L1Ball
-from gdviz.scene.problems import Fit, Function
+from gdviz.scene.problems import Fit, Function, Linear, Network
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import View
@@ -20,6 +20,8 @@ __all__ = [
     "Function",
     "InputError",
     "L1Ball",
+    "Linear",
+    "Network",
     "Parameter",
     "Run",
     "Scene",

@@ -1,6 +1,8 @@
 """What running a scene gives: the Python API's result, and the same as JSON."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import is_dataclass
 from typing import Any
 
 import numpy as np
@@ -8,11 +10,11 @@ import numpy as np
 from gdviz.analysis.facts import Analysis
 from gdviz.common.arrays import Array
 from gdviz.common.lazy import lazy
+from gdviz.data.dataset import Dataset
 from gdviz.engine.descent import Descent
 from gdviz.engine.plan import RunPlan
+from gdviz.engine.scores import Scores, scores
 from gdviz.engine.trace import Trace
-from gdviz.objectives.fit import FitObjective
-from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
 from gdviz.theory.verdict import Verdict, judge
 
@@ -23,8 +25,9 @@ _ANALYSIS_FIELDS = (
 
 
 class DataSummary:
-    def __init__(self, rows: int, dropped: int) -> None:
-        self.rows, self.dropped = rows, dropped
+    def __init__(self, data: Dataset, dropped: int, left_out: Sequence[str]) -> None:
+        self.rows, self.dropped, self.target = len(data), dropped, data.target
+        self.features, self.left_out = list(data.features), list(left_out)
 
 
 class RunResult:
@@ -44,11 +47,20 @@ class RunResult:
     @lazy
     def coefficients(self) -> Array:
         """The last iterate, in the data's own units."""
-        objective, last = self.trace.plan.objective, self.w[-1]
-        if not isinstance(objective, FitObjective):
-            return last
+        fit, last = self.trace.plan.objective.fit, self.w[-1]
         with np.errstate(all="ignore"):
-            return objective.train.features.coefficients(last)
+            return fit.coefficients(last) if fit else last
+
+    @lazy
+    def scores(self) -> Scores | None:
+        """How well the last iterate predicts."""
+        return scores(self.trace.plan.objective.fit, self.w[-1])
+
+    @lazy
+    def sharpness(self) -> float:
+        """The Hessian's largest eigenvalue at the last iterate."""
+        with np.errstate(all="ignore"):
+            return float(self.trace.plan.objective.sharpnesses(self.w[-1:])[0])
 
     @lazy
     def verdict(self) -> Verdict:
@@ -58,7 +70,17 @@ class RunResult:
         return f"<{self.solver}: {self.status} after {self.steps:,} steps>"
 
     def as_json(self) -> dict[str, Any]:
-        fields = ("solver", "status", "steps", "step_size", "w", "loss", "coefficients")
+        fields = (
+            "solver",
+            "status",
+            "steps",
+            "step_size",
+            "w",
+            "loss",
+            "coefficients",
+            "scores",
+            "sharpness",
+        )
         verdict = {"kind": self.verdict.kind, "text": self.verdict.full_text}
         return {name: _plain(getattr(self, name)) for name in fields} | {"verdict": verdict}
 
@@ -66,10 +88,10 @@ class RunResult:
 class Result:
     """The runs are made at once. The analysis, losses and verdicts wait until they are read."""
 
-    def __init__(self, scene: Scene, dropped: int = 0) -> None:
+    def __init__(self, scene: Scene, dropped: int = 0, left_out: Sequence[str] = ()) -> None:
         problem = scene.problem
         self.scene, self.analysis = scene, Analysis(problem.objective())
-        self.data = DataSummary(len(problem.data), dropped) if isinstance(problem, Fit) else None
+        self.data = DataSummary(scene.fit.data, dropped, left_out) if scene.fit else None
         self.runs = [
             RunResult(scene, index, Descent(RunPlan(scene, run, self.analysis)).finish())
             for index, run in enumerate(scene.runs)
@@ -88,6 +110,8 @@ class Result:
 
 def _plain(value: Any) -> Any:
     """Strict JSON has no NaN and no infinity."""
+    if is_dataclass(value):
+        return {name: _plain(part) for name, part in vars(value).items()}
     if isinstance(value, np.ndarray | np.generic):
         finite = np.isfinite(value)
         return (value if finite.all() else np.where(finite, value, None)).tolist()  # type: ignore[call-overload]

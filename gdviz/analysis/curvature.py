@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from gdviz.common.arrays import EPSILON, Array
-from gdviz.objectives.fit import FitObjective
+from gdviz.common.arrays import EPSILON, Array, norm
 from gdviz.objectives.objective import Objective
 
 
@@ -26,13 +25,13 @@ def strong_convexity(objective: Objective) -> float | None:
         return None
     if not objective.quadratic:
         return 0.0 if objective.free_intercept else objective.l2
-    if not isinstance(objective, FitObjective):
+    if not (fit := objective.fit):
         curvatures = np.linalg.eigvalsh(objective.hessian(np.zeros(objective.dimension)))
         return float(curvatures[0]) if curvatures[0] > 4 * EPSILON * curvatures[-1] else 0.0
     # Singular values of a square root of the Hessian keep twice the digits of its eigenvalues.
     root = np.vstack(
         [
-            np.sqrt(objective.scale) * objective.train.triangle[:, :-1],
+            np.sqrt(fit.scale) * fit.train.triangle[:, :-1],
             np.diag(np.sqrt(objective.l2 * objective.penalized)),
         ]
     )
@@ -40,3 +39,17 @@ def strong_convexity(objective: Objective) -> float | None:
     if not peaks.all() or np.linalg.matrix_rank(root / peaks) < objective.dimension:
         return 0.0
     return float(np.linalg.svd(root, compute_uv=False)[-1] ** 2)
+
+
+def excited_curvatures(objective: Objective, points: Array) -> Array:
+    """A quadratic's upward curvatures along the axes on which any of `points` is off its rest."""
+    hessian = objective.hessian(points[0])
+    if not np.isfinite(hessian).all():
+        return np.zeros(0)
+    curvatures, axes = np.linalg.eigh(hessian)
+    excited = np.zeros(len(curvatures), dtype=bool)
+    for w in points:
+        g = objective.gradient(w)
+        noise = 64 * EPSILON * (norm(np.abs(hessian) @ np.abs(w)) + norm(g))
+        excited |= ~(np.abs(g @ axes) <= noise)
+    return curvatures[excited & (curvatures > 64 * EPSILON * curvatures[-1])]

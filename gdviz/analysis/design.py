@@ -2,16 +2,18 @@
 
 import numpy as np
 
+from gdviz.analysis.softmax_design import SoftmaxDesign
 from gdviz.analysis.whitening import whiten
 from gdviz.common.arrays import EPSILON, Array, blocks
-from gdviz.objectives.fit import FitObjective
+from gdviz.objectives.fit import FitObjective, LinearFit
+from gdviz.objectives.losses import Logistic
 
 
 class Design:
     """It serves every penalty and constraint. Squared loss needs only the rows of a QR's R."""
 
-    def __init__(self, fit: FitObjective) -> None:
-        triangle = fit.train.triangle
+    def __init__(self, fit: LinearFit) -> None:
+        triangle, self.logistic = fit.train.triangle, Logistic()
         self.whitening = whiten(triangle[:, :-1], fit.examples)
         if fit.quadratic:
             self.rows, self.offsets = triangle[:, :-1], triangle[:, -1]
@@ -32,6 +34,10 @@ class Design:
         """How far rounding may move a margin or error."""
         return EPSILON * float(self.peaks @ np.abs(w) + self._largest_offset)
 
+    def pull(self, slopes: Array) -> Array:
+        """The whitened rows, summed with these weights."""
+        return slopes @ self.white
+
     def gram(self, weights: Array) -> Array:
         """The weighted Gram matrix of the whitened rows."""
         gram = np.zeros((self.white.shape[1],) * 2)
@@ -42,3 +48,11 @@ class Design:
                 rows, shares = rows[counted], shares[counted]
             gram += (rows.T * shares) @ rows
         return gram
+
+
+AnyDesign = Design | SoftmaxDesign
+
+
+def design_of(fit: FitObjective) -> AnyDesign:
+    """For a linear model."""
+    return Design(fit.linear) if fit.linear else SoftmaxDesign(fit.train)

@@ -8,12 +8,12 @@ from gdviz.analysis import fit_minimum
 from gdviz.analysis.curvature import smoothness, strong_convexity
 from gdviz.analysis.formula_minimum import is_only_minimizer, minimize_formula
 from gdviz.analysis.max_margin import MaxMargin, max_margin
+from gdviz.analysis.newton import is_plain
 from gdviz.analysis.optimum import TIE, Optimum
 from gdviz.analysis.separation import separability
 from gdviz.analysis.uniqueness import is_unique
 from gdviz.common.arrays import Array
 from gdviz.common.lazy import lazy
-from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
 
 Separation = Literal["complete", "quasi", "none"]
@@ -26,7 +26,7 @@ class Analysis:
 
     def __init__(self, objective: Objective) -> None:
         self.objective = objective
-        self._fit = objective if isinstance(objective, FitObjective) else None
+        self._fit = objective.fit if objective.finds_minimum else None
 
     @lazy
     @_quietly
@@ -43,7 +43,7 @@ class Analysis:
     def separation(self) -> Separation | None:
         if not (self._fit and self._fit.classifies and self._fit.examples):
             return None
-        separable = separability(self._fit.train).separable
+        separable = separability(self._fit).separable
         return "complete" if separable.all() else "quasi" if separable.any() else "none"
 
     @lazy
@@ -71,7 +71,7 @@ class Analysis:
         """The minimiser in the data's own units."""
         if self.minimizer is None or not self._fit:
             return self.minimizer
-        return self._fit.train.features.coefficients(self.minimizer)
+        return self._fit.coefficients(self.minimizer)
 
     @lazy
     @_quietly
@@ -100,8 +100,11 @@ class Analysis:
             values = self.objective.values(self.local_minima[:2])
             tied = len(values) > 1 and values[1] - values[0] <= TIE * max(abs(values[0]), 1e-3)
             return False if tied else None
-        if self._fit:
-            return is_unique(self._fit, self.minimizer, self._optimum.slopes)
+        if self._fit and not self._fit.linear:  # one vector can be added to every class's weights
+            free = self._fit.free_intercept or is_plain(self._fit)
+            return False if free else True if self._fit.l2 else None
+        if self._fit and self._fit.linear:
+            return is_unique(self._fit.linear, self.minimizer, self._optimum.slopes)
         return is_only_minimizer(self.objective, self.minimizer)
 
     @lazy
@@ -112,7 +115,7 @@ class Analysis:
     @lazy
     @_quietly
     def max_margin(self) -> MaxMargin | None:
-        return max_margin(self._fit.train) if self._fit and self.separation == "complete" else None
+        return max_margin(self._fit) if self._fit and self.separation == "complete" else None
 
     @lazy
     def max_margin_direction(self) -> Array | None:
@@ -121,8 +124,8 @@ class Analysis:
     @lazy
     @_quietly
     def _optimum(self) -> Optimum:
-        if not self._fit:
+        if not self.objective.fit:
             return minimize_formula(self.objective)
-        if self.has_minimizer is False:
+        if not self._fit or self.has_minimizer is False:
             return Optimum(np.zeros((0, self.objective.dimension)))
         return fit_minimum.minimize_fit(self._fit)

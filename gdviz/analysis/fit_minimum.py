@@ -1,15 +1,15 @@
 """The lowest point of a fit to data, or the limit that its loss falls toward."""
 
-import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdviz.analysis.design import Design
+from gdviz.analysis.design import AnyDesign, design_of
 from gdviz.analysis.kinks import minimize_kinked
 from gdviz.analysis.newton import is_plain, newton
-from gdviz.analysis.optimum import Optimum, distinct
+from gdviz.analysis.optimum import TIE, Optimum, distinct
 from gdviz.analysis.separation import separability
+from gdviz.analysis.softmax_design import SoftmaxOfMargins, rivals_of
 from gdviz.common.arrays import Array, Mask, norm
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.losses import Absolute, Logistic, Loss
@@ -18,26 +18,35 @@ from gdviz.objectives.losses import Absolute, Logistic, Loss
 def has_minimizer(fit: FitObjective) -> bool | None:
     if not fit.loss.never_zero or not fit.examples:
         return True
-    if not is_plain(fit):
-        return not (fit.free_intercept and np.ptp(fit.train.y) == 0)
-    if separability(fit.train).separable.any():
+    if _escaping(fit).any():
         return False
-    return True if fit.convex else None
+    return True if fit.convex or not is_plain(fit) else None
+
+
+def _escaping(fit: FitObjective) -> Mask:
+    """The margins that can grow without end, at no cost."""
+    if is_plain(fit):
+        return separability(fit).separable
+    # Under a penalty only a free intercept can run off, and only against a class with no example.
+    labels, classes = np.maximum(fit.train.y, 0).astype(np.intp), max(fit.model.outputs, 2)
+    absent = fit.free_intercept & (np.bincount(labels, minlength=classes) == 0)
+    return absent[rivals_of(labels, classes)].ravel()
 
 
 def unattained_infimum(fit: FitObjective) -> float | None:
     """For a fit that has no minimiser."""
-    origin = fit.project(np.zeros(fit.dimension))
-    if not is_plain(fit):  # one class, whose loss the free intercept takes to zero
-        return float(fit.penalties(origin))
-    boundary = ~separability(fit.train).separable
+    origin, boundary = fit.project(np.zeros(fit.dimension)), ~_escaping(fit)
     if not boundary.any():
-        return 0.0
+        return float(fit.penalties(origin))
     if not fit.convex:
         return None
-    design, loss = Design(fit), _Among(fit.loss, boundary)
+    design = design_of(fit)
+    loss = (
+        _Among(fit.loss, boundary) if fit.linear else SoftmaxOfMargins(fit.model.outputs, boundary)
+    )
     w, converged = newton(fit, design, loss, origin)
-    return float(fit.scale * loss.value(design.arguments(w)).sum()) if converged else None
+    value = fit.scale * loss.value(design.arguments(w)).sum() + fit.penalties(w)
+    return float(value) if converged else None
 
 
 def minimize_fit(fit: FitObjective) -> Optimum:
@@ -45,44 +54,48 @@ def minimize_fit(fit: FitObjective) -> Optimum:
     origin = fit.project(np.zeros(fit.dimension))
     if not fit.examples or not fit.train.column_peaks.any():  # only the penalties vary
         return Optimum(origin[None], exact=True)
-    design = Design(fit)
+    design = design_of(fit)
     if not fit.convex:
         return _best_of_many(fit, design, origin)
     start = origin
     if is_plain(fit) and isinstance(fit.loss, Logistic):
-        start = separability(fit.train).weights
+        start = separability(fit).weights
     elif is_plain(fit) and not fit.loss.on_margin:  # least squares
-        start = design.whitening.basis @ (design.offsets @ design.white)
+        start = design.whitening.basis @ design.pull(-design.arguments(origin))
     elif fit.loss.never_zero and fit.constraint and origin.any():  # e^(−z) may overflow there
-        start = newton(fit, design, Logistic(), origin)[0]
+        start = newton(fit, design, design.logistic, origin)[0]
     optimum = descend(fit, design, start)
-    if is_plain(fit):
-        return replace(optimum, points=design.whitening.least_norm(optimum.points[0])[None])
-    return optimum
+    found = optimum.points[0]
+    if not is_plain(fit):
+        return replace(optimum, points=fit.centred(found)[None])
+    # In wildly mixed units the way to the shortest minimiser is lost in rounding.
+    shortest, value = design.whitening.least_norm(found), fit.value(found)
+    holds = fit.value(shortest) <= value + TIE * max(value, TIE * fit.value(origin))
+    return replace(optimum, points=(shortest if holds else found)[None])
 
 
-def descend(fit: FitObjective, design: Design, w: Array) -> Optimum:
+def descend(fit: FitObjective, design: AnyDesign, w: Array) -> Optimum:
     """The minimum that lies downhill from the feasible `w`."""
     if not fit.smooth:
         return minimize_kinked(fit, design, w)
     if fit.loss.uses_delta and fit.loss.delta < 1e4 * design.rounding(w):
-        twin = copy.copy(fit)  # Huber's rounded corner is lost in rounding, which leaves δ·|e|
-        twin.loss, twin.scale = Absolute(), fit.scale * fit.loss.delta
+        # Huber's rounded corner is lost in rounding, which leaves δ·|e|.
+        twin = fit.replace(loss=Absolute(), scale=fit.scale * fit.loss.delta)
         return minimize_kinked(twin, design, w)
-    w, converged = newton(fit, design, fit.loss, w)
+    w, converged = newton(fit, design, fit.loss if fit.linear else design.logistic, w)
     return Optimum(w[None], exact=converged and fit.convex)
 
 
-def _best_of_many(fit: FitObjective, design: Design, origin: Array) -> Optimum:
+def _best_of_many(fit: FitObjective, design: AnyDesign, origin: Array) -> Optimum:
     """Descend from the logistic fit and from seeded starts around it; fewer on large data."""
     centre = newton(fit, design, Logistic(), origin)[0]
     basis, random = design.whitening.basis, np.random.default_rng(0)
-    starts = [centre, origin, 4 * centre]
-    for spread in np.geomspace(1, 30, min(9, 200_000 // design.white.size)):
+    starts, cells = [centre, origin, 4 * centre], fit.examples * basis.shape[1]
+    for spread in np.geomspace(1, 30, min(9, 200_000 // cells)):
         turn = random.standard_normal(basis.shape[1:])
         starts.append(centre + basis @ turn * (spread * np.sqrt(fit.examples) / norm(turn)))
     found, unfinished = [], []
-    for start in starts[: 1 + 10_000_000 // design.white.size]:
+    for start in starts[: 1 + 10_000_000 // cells]:
         w, converged = newton(fit, design, fit.loss, fit.project(start), steps=100)
         if is_plain(fit):
             # Where the sigmoids have saturated, a slope lost in rounding passes for a minimum.

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdviz.analysis.design import Design
+from gdviz.analysis.design import AnyDesign
 from gdviz.analysis.newton import newton
 from gdviz.analysis.optimum import Optimum
 from gdviz.common.arrays import EPSILON, Array
@@ -49,7 +49,7 @@ class RoundedKink:
         return self.pivots + (t - self.kink) / self.width
 
 
-def minimize_kinked(fit: FitObjective, design: Design, w: Array) -> Optimum:
+def minimize_kinked(fit: FitObjective, design: AnyDesign, w: Array) -> Optimum:
     loss = RoundedKink.of(fit.loss)
     width = float(np.abs(design.arguments(w) - loss.kink).mean())
     certified = 0

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdviz.analysis.separation import separability
+from gdviz.analysis.softmax_design import MarginRows
 from gdviz.common.arrays import EPSILON, Array, Indices, norm
 from gdviz.common.interrupt import checkpoint
-from gdviz.data.examples import Examples
+from gdviz.objectives.fit import FitObjective
 
 _SLACK = 1e-10  # a margin this close to 1 counts as 1
 
@@ -23,15 +24,17 @@ class MaxMargin:
     support: Indices  # the fitted rows that have that margin
 
 
-def max_margin(train: Examples) -> MaxMargin | None:
+def max_margin(fit: FitObjective) -> MaxMargin | None:
     """For completely separable examples. None if the gap is too thin for float64 to place."""
-    rows, peaks = train.signed, train.column_peaks
+    train, scores = fit.train, fit.model.outputs
+    rows = train.signed if fit.linear else MarginRows(train.x, train.y.astype(np.intp), scores)
+    peaks = np.tile(train.column_peaks, scores)
     # Householder's QR keeps the digits of light columns only if the heavy ones come first.
     order = np.argsort(-peaks)[: np.count_nonzero(peaks)]
     unit = np.sqrt(peaks[order[0]]) * np.sqrt(peaks[order[-1]])  # keeps the multipliers in range
     batch = min(50 + 4 * len(order), len(rows))
-    face, w = _Face(len(order)), np.zeros(train.dimension)
-    margins = rows @ separability(train).weights
+    face, w = _Face(len(order)), np.zeros(fit.dimension)
+    margins = rows @ separability(fit).weights
     for _ in range(100):
         nearest = np.argpartition(margins, batch - 1)[:batch]
         progressed = face.satisfy(rows[nearest][:, order] / unit)
@@ -42,7 +45,8 @@ def max_margin(train: Examples) -> MaxMargin | None:
             break
     if not (least := margins.min()) > 1 - min(1e3 * slack, 0.5):
         return None
-    return MaxMargin(w / norm(w), float(least / norm(w)), np.flatnonzero(margins <= 1 + 10 * slack))
+    support = (margins <= 1 + 10 * slack).reshape(train.count, -1).any(axis=1)
+    return MaxMargin(w / norm(w), float(least / norm(w)), np.flatnonzero(support))
 
 
 class _Face:

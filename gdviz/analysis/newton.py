@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from gdviz.analysis.active_set import constrained_least_squares
-from gdviz.analysis.design import Design
+from gdviz.analysis.design import AnyDesign
 from gdviz.common.arrays import EPSILON, Array
 from gdviz.common.interrupt import checkpoint
 from gdviz.objectives.fit import FitObjective
@@ -15,7 +15,7 @@ _FLAT = 1e-14  # a curvature this far below the largest is rounding
 
 
 class SmoothLoss(Protocol):
-    """Elementwise in the margins or errors, and never below zero."""
+    """A function of the margins or errors that is never below zero."""
 
     def value(self, t: Array, /) -> Array: ...
     def slope(self, t: Array, /) -> Array: ...
@@ -28,7 +28,7 @@ def is_plain(fit: FitObjective) -> bool:
 
 
 def newton(
-    fit: FitObjective, design: Design, loss: SmoothLoss, w: Array, steps: int = 1000
+    fit: FitObjective, design: AnyDesign, loss: SmoothLoss, w: Array, steps: int = 1000
 ) -> tuple[Array, bool]:
     """Descend from the feasible `w`, with `loss` for the fit's own. True if it converged."""
 
@@ -109,7 +109,7 @@ def _turning_point(slope: Callable[[float], float], first: float) -> float:
 
 def _model_minimizer(
     fit: FitObjective,
-    design: Design,
+    design: AnyDesign,
     w: Array,
     t: Array,
     value: float,
@@ -125,7 +125,7 @@ def _model_minimizer(
         # Along a straight stretch the model has no minimiser, so bend it slightly.
         reach = np.sqrt(len(t)) * (np.abs(t).max() + fit.loss.on_margin) or 1.0
         bends = np.where(bends > floor, bends, max(floor, 1e-8 * value / reach / reach))
-    gradient = slopes @ design.white @ axes
+    gradient = design.pull(slopes) @ axes
     if is_plain(fit):
         return w - whitening.basis @ (axes @ (gradient / bends))
     roots = np.sqrt(bends)
@@ -133,6 +133,8 @@ def _model_minimizer(
     target = matrix @ w - gradient / roots
     # A light tether to w in the directions that the data cannot see.
     tether = (1e-12 * roots.max() if fit.l2 else 1e-6 * roots.min()) * whitening.unseen
+    if fit.model.outputs > 1 and fit.free_intercept:  # raising every class's alike changes nothing
+        tether = np.vstack([tether, roots.max() * (1 - fit.penalized)])
     ridge = np.sqrt(fit.l2) * np.eye(len(w))[fit.l2 * fit.penalized > 0]
     matrix = np.vstack([matrix, tether, ridge])
     target = np.concatenate([target, tether @ w, np.zeros(len(ridge))])

@@ -1,11 +1,10 @@
 """How the minimiser moves as a penalty fades."""
 
-import copy
 from typing import Literal
 
 import numpy as np
 
-from gdviz.analysis.design import Design
+from gdviz.analysis.design import design_of
 from gdviz.analysis.fit_minimum import descend, has_minimizer, minimize_fit
 from gdviz.common.arrays import Array
 from gdviz.common.interrupt import checkpoint
@@ -24,34 +23,23 @@ def regularization_path(
     Both are empty where there is no path: for a formula, with nothing to fit, or where no penalty
     restores a minimiser. For a loss that is not convex the path follows one local minimum.
     """
-    if not (
-        isinstance(objective, FitObjective)
-        and objective.train.column_peaks.any()
-        and has_minimizer(_penalized(objective, penalty, 1.0))
-    ):
+    fit = objective.fit if objective.finds_minimum else None
+    if not (fit and fit.train.column_peaks.any() and has_minimizer(fit.replace(**{penalty: 1.0}))):
         return np.zeros(0), np.zeros((0, objective.dimension))
     with np.errstate(all="ignore"):
-        high, low = _l2_range(objective) if penalty == "l2" else _l1_range(objective)
+        high, low = _l2_range(fit) if penalty == "l2" else _l1_range(fit)
         if not 0 < low <= high:  # the data leave the penalised weights alone
             high, low = 1.0, 1e-4
         own = getattr(objective, penalty) or high
         high, low = np.clip([max(high, own), min(low, own)], 1e-305, 1e305)
         strengths = np.geomspace(high, low, count)
-        design, points = Design(objective), np.empty((count, objective.dimension))
+        design, points = design_of(fit), np.empty((count, objective.dimension))
         w = objective.project(np.zeros(objective.dimension))
         for index, strength in enumerate(strengths):
             checkpoint(index / count)
-            fit = _penalized(objective, penalty, float(strength))
-            w = points[index] = descend(fit, design, w).points[0]
+            penalized = fit.replace(**{penalty: float(strength)})
+            w = points[index] = fit.centred(descend(penalized, design, w).points[0])
     return strengths, points
-
-
-def _penalized(fit: FitObjective, penalty: Penalty, strength: float) -> FitObjective:
-    if penalty == "l2":
-        return fit.with_l2(strength)
-    twin = copy.copy(fit)
-    twin.l1 = strength
-    return twin
 
 
 def _l2_range(fit: FitObjective) -> tuple[float, float]:
@@ -72,15 +60,14 @@ def _l2_range(fit: FitObjective) -> tuple[float, float]:
 
 def _l1_range(fit: FitObjective) -> tuple[float, float]:
     """From where the first weight leaves zero to well below where the last one would."""
-    held = copy.copy(fit)
-    rest = fit.project(np.zeros(fit.dimension))[-1]
-    held.constraint = Box(float(rest), float(rest))
-    optimum = minimize_fit(held)
+    rest = float(fit.project(np.zeros(fit.dimension))[-1])
+    optimum = minimize_fit(fit.replace(constraint=Box(rest, rest)))
     if not len(optimum.points):
         return 0.0, 0.0
-    slopes = optimum.slopes
-    if slopes is None:
-        slopes = fit.loss.slope(fit.arguments(optimum.points[0]))
-    high = np.abs(fit.penalized * (fit.scale * slopes @ fit.rows)).max()
-    peaks = fit.train.column_peaks[fit.penalized * fit.train.column_peaks > 0]
+    if fit.linear and optimum.slopes is not None:
+        gradient = fit.scale * optimum.slopes @ fit.linear.rows
+    else:
+        gradient = fit.loss_gradient(optimum.points[0])
+    high, peaks = np.abs(fit.penalized * gradient).max(), fit.train.column_peaks
+    peaks = peaks[fit.penalized[: len(peaks)] * peaks > 0]
     return (high, 1e-4 * high * max(peaks.min() / peaks.max(), 1e-8)) if len(peaks) else (0.0, 0.0)

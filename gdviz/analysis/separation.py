@@ -11,12 +11,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from gdviz.analysis.design import Design
+from gdviz.analysis.design import AnyDesign, design_of
+from gdviz.analysis.softmax_design import MarginRows
 from gdviz.common.arrays import EPSILON, Array, Indices, Mask, blocks, norm, norms
 from gdviz.common.interrupt import checkpoint
 from gdviz.data.examples import Examples
-from gdviz.objectives.fit import FitObjective
+from gdviz.objectives.fit import FitObjective, LinearFit
 from gdviz.objectives.losses import Logistic
+
+Rows = Array | MarginRows
 
 _TOLERANCE = 1e-9  # the solver's answers mean nothing below this
 _ROUNDING = 4 * EPSILON
@@ -26,51 +29,55 @@ _LOGISTIC_STEPS = 40
 
 @dataclass(frozen=True)
 class Separability:
-    separable: Mask  # the examples with z > 0 under some weights that leave no z < 0
+    separable: Mask  # the margins z that are above 0 under some weights that leave no z < 0
     weights: Array  # of a rough logistic fit: a good start for other searches
 
 
-_known: WeakKeyDictionary[Examples, Separability] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Examples, dict[int, Separability]] = WeakKeyDictionary()
 
 
-def separability(train: Examples) -> Separability:
-    """Worked out once for all the losses and penalties that share `train`, which has rows."""
-    if train not in _known:
-        design = Design(FitObjective(train, Logistic()))
+def separability(fit: FitObjective) -> Separability:
+    """Worked out once for all the losses and penalties that share the examples. There are some."""
+    known = _known.setdefault(fit.train, {})
+    if fit.dimension not in known:
+        design = design_of(LinearFit(fit.train, fit.model, Logistic(), 1.0) if fit.linear else fit)
         separated, weights = _logistic_proof(design)
         if separated is None:
             separable = separable_rows(design.rows, design.whitening.basis)
         else:
-            separable = np.full(train.count, separated)
-        _known[train] = Separability(separable, weights)
-    return _known[train]
+            separable = np.full(len(design.rows), separated)
+        known[fit.dimension] = Separability(separable, weights)
+    return known[fit.dimension]
 
 
-def _logistic_proof(design: Design) -> tuple[bool | None, Array]:
-    """True if all examples are separable, False if none is, None without proof; and the fit."""
-    basis = design.whitening.basis
+def _logistic_proof(design: AnyDesign) -> tuple[bool | None, Array]:
+    """True if all margins are separable, False if none is, None without proof; and the fit."""
+    basis, loss = design.whitening.basis, design.logistic
     w, margins = np.zeros(len(basis)), np.zeros(len(design.rows))
     if not basis.size:
         return False, w
     blur = _ROUNDING * (design.peaks @ np.abs(basis)).sum()  # of a whitened row
     for _ in range(_LOGISTIC_STEPS):
-        pulls = -Logistic().slope(margins)
-        bends, axes = np.linalg.eigh(design.gram(pulls * (1 - pulls)))
+        pulls = -loss.slope(margins)
+        bends, axes = np.linalg.eigh(design.gram(loss.curvature(margins)))
         if not bends[0] > 1e-13 * bends[-1]:
             break
-        step = axes @ (pulls @ design.white @ axes / bends)
-        change = design.white @ step
-        w, margins = w + basis @ step, margins + change
-        # The rows weighted by pulls·(1 − (1 − pulls)·change) sum to zero. If those weights are all
-        # positive, no margin can rise unless another falls (Stiemke's lemma).
-        if change.max() < 0.5 and bends[0] > _TOLERANCE + 8 * blur * pulls.sum():
-            return False, w
+        step = basis @ (axes @ (design.pull(pulls) @ axes / bends))
+        change = design.rows @ step
+        # The rows weighted by the pulls, as Newton's model has them after the step, sum to zero.
+        # After so short a step those weights are all positive, so no margin can rise unless
+        # another falls (Stiemke's lemma).
+        if np.abs(change).max() < 0.4 and bends[0] > _TOLERANCE + 8 * blur * pulls.sum():
+            return False, w + step
+        while loss.slope(margins + change) @ change > 0.5 * (pulls @ change) > 0:  # far too long
+            step, change = step / 2, change / 2
+        w, margins = w + step, margins + change
         if margins.min() > 0 and _certain_margins(design.rows, w).min() > 0:
             return True, w
     return None, np.zeros_like(w)
 
 
-def separable_rows(rows: Array, basis: Array) -> Mask:
+def separable_rows(rows: Rows, basis: Array) -> Mask:
     """The rows positive under some w that makes none negative. `basis` whitens the rows."""
     candidates = _off_boundary(rows, basis, 0.0)
     zooms = 0
@@ -99,7 +106,7 @@ def separable_rows(rows: Array, basis: Array) -> Mask:
     return candidates
 
 
-def _off_boundary(rows: Array, basis: Array, blur: Array | float) -> Mask:
+def _off_boundary(rows: Rows, basis: Array, blur: Array | float) -> Mask:
     """The rows whose margin the weights in `basis` can move, given each weight's uncertainty."""
     moved = np.zeros(len(rows), dtype=bool)
     for some in blocks(len(rows), 200_000 // rows.shape[1]):
@@ -108,7 +115,7 @@ def _off_boundary(rows: Array, basis: Array, blur: Array | float) -> Mask:
     return moved
 
 
-def _obstacle(rows: Array, candidates: Mask, basis: Array) -> Indices | None:
+def _obstacle(rows: Rows, candidates: Mask, basis: Array) -> Indices | None:
     """A few candidates that seem to defy separation, or None if all of them were separated."""
     program = _MarginProgram(basis.shape[1])
     batch = 24 + 3 * basis.shape[1]
@@ -133,7 +140,7 @@ def _obstacle(rows: Array, candidates: Mask, basis: Array) -> Indices | None:
         working = np.concatenate([working, added])
 
 
-def _certain_margins(rows: Array, w: Array) -> Array:
+def _certain_margins(rows: Rows, w: Array) -> Array:
     """The margins, less what rounding could have added to them."""
     margins = np.empty(len(rows))
     for some in blocks(len(rows), 200_000 // len(w)):

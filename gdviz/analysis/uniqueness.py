@@ -9,14 +9,14 @@ import numpy as np
 from gdviz.analysis.kinks import RoundedKink
 from gdviz.analysis.separation import separable_rows
 from gdviz.analysis.whitening import whiten
-from gdviz.common.arrays import EPSILON, Array, blocks, norms
+from gdviz.common.arrays import EPSILON, Array, norms, triangle_of
 from gdviz.objectives.constraints import Ball, Box, L1Ball
-from gdviz.objectives.fit import FitObjective
+from gdviz.objectives.fit import LinearFit
 
 _CLOSE = 1e-7
 
 
-def is_unique(fit: FitObjective, w: Array, slopes: Array | None) -> bool | None:
+def is_unique(fit: LinearFit, w: Array, slopes: Array | None) -> bool | None:
     """`slopes` are the multipliers of a loss with kinks."""
     if fit.l2 and not fit.free_intercept:
         return True
@@ -55,7 +55,7 @@ def is_unique(fit: FitObjective, w: Array, slopes: Array | None) -> bool | None:
     return None if on_ball and not (pressed or fit.l2) else False
 
 
-def _can_move(fit: FitObjective, fixed: Array, walls: Array) -> bool:
+def _can_move(fit: LinearFit, fixed: Array, walls: Array) -> bool:
     units = np.where(fit.train.column_peaks > 0, fit.train.column_peaks, 1.0)
     fixed, walls = _directions(fixed / units), _directions(walls / units)
     moves = whiten(fixed, fit.examples).null if len(fixed) else np.eye(fit.dimension)
@@ -70,7 +70,7 @@ def _can_move(fit: FitObjective, fixed: Array, walls: Array) -> bool:
 
 
 def _from_examples(
-    fit: FitObjective, t: Array, reach: Array, slopes: Array, blur: Array
+    fit: LinearFit, t: Array, reach: Array, slopes: Array, blur: Array
 ) -> tuple[Array, Array]:
     if fit.examples and (fit.quadratic or fit.loss.never_zero):
         return whiten(fit.train.triangle[:, :-1], fit.examples).root, fit.rows[:0]
@@ -86,7 +86,7 @@ def _from_examples(
 
 
 def _from_weights(
-    fit: FitObjective, w: Array, gradient: Array, noise: Array, pressed: bool
+    fit: LinearFit, w: Array, gradient: Array, noise: Array, pressed: bool
 ) -> tuple[Array, Array]:
     axes, penalized, constraint = np.eye(fit.dimension), fit.penalized > 0, fit.constraint
     price = fit.l1
@@ -125,7 +125,4 @@ def _span(rows: Array) -> Array:
 
 def _triangle(rows: Array) -> Array:
     """The R of a QR."""
-    triangle = rows[:0]
-    for some in blocks(len(rows), max(60_000 // rows.shape[1], 4 * rows.shape[1])):
-        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, rows[some]]), mode="r"))
-    return triangle
+    return triangle_of(len(rows), rows.shape[1], rows.__getitem__)

@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from gdviz.common.arrays import Array, blocks
+from gdviz.common.arrays import Array, blocks, read_only
 from gdviz.common.text import superscript
 
 
@@ -17,7 +17,8 @@ def monomial_count(width: int, degree: int) -> int:
 class FeatureMap:
     """Monomials up to a degree, optionally standardised, after an optional column of ones."""
 
-    def __init__(self, width: int, degree: int, intercept: bool) -> None:
+    def __init__(self, width: int, degree: int, intercept: bool, x: Array | None = None) -> None:
+        """With rows `x`, each column is standardised as it is on those."""
         self.intercept = intercept
         self.monomials = [
             Counter(factors)
@@ -26,10 +27,12 @@ class FeatureMap:
         ]
         self.centres = np.zeros(len(self.monomials))
         self.scales = np.ones(len(self.monomials))
+        if x is not None and len(x):
+            self._standardize_on(x)
+        self.centres, self.scales = read_only(self.centres), read_only(self.scales)
 
-    def standardize_on(self, x: Array) -> None:
-        """Learn each column's centre and deviation from the rows `x`."""
-        for j in blocks(len(self.monomials) if len(x) else 0, 1):
+    def _standardize_on(self, x: Array) -> None:
+        for j in blocks(len(self.monomials), 1):
             column = self._monomial(x, j.start)
             constant = column.min() == column.max()
             if self.intercept:

@@ -10,7 +10,6 @@ from gdviz.common.interrupt import checkpoint, uninterrupted
 from gdviz.engine.plan import RunPlan, SolverState
 from gdviz.engine.stopping import Stopping
 from gdviz.engine.trace import Bookmarks, Status, Trace
-from gdviz.objectives.formula import FormulaObjective
 from gdviz.solvers.oracle import Oracle
 
 _SLICE_SECONDS = 0.003
@@ -31,7 +30,7 @@ class Descent:
         self._bookmarks = Bookmarks(plan.start)
         self._w = np.empty((plan.steps + 1, len(plan.start)))
         self._w[0] = plan.start
-        self._unjudged = [plan.start.tobytes()]
+        self._unjudged = [self._state[0]]
         self._judged = 0
         self._failure: Exception | None = None
         self.trace = Trace(plan, self._w[:1], None, self._bookmarks)
@@ -61,7 +60,7 @@ class Descent:
         try:
             for r in range(done, done if self._failure else last):
                 state = advance(state, r)
-                points.append(state[0].tobytes())
+                points.append(state[0])
                 if perf_counter() > deadline:
                     break
         except Exception as error:  # it matters only if the run has not ended by then
@@ -72,7 +71,7 @@ class Descent:
         plan, first = self.plan, self._judged
         count = first + len(self._unjudged)
         points = self._w[first:count]
-        points[:] = np.frombuffer(b"".join(self._unjudged)).reshape(points.shape)
+        points[:] = np.concatenate(self._unjudged).reshape(points.shape)
         finite = plan.objective.finite(points)
         usable = len(points) if finite.all() else int(finite.argmin())
         if (converged := self._first_converged(points[:usable])) is not None:
@@ -92,7 +91,7 @@ class Descent:
         period = plan.pace.steps_per_epoch
         skipped = -first % period
         tested = points[skipped::period]
-        if not plan.tolerance or not len(tested):
+        if not plan.tolerance or not len(tested) or not self._stopping.can_rest:
             return None
         found = self._stopping.first_converged(tested, self._known_gradients(len(points)))
         return None if found is None else first + skipped + period * int(found)
@@ -100,24 +99,22 @@ class Descent:
     def _known_gradients(self, count: int) -> Array | None:
         """The gradients at the first unjudged iterates, if the solver has computed them anyway."""
         f, points = self._f, self._unjudged
-        if self.plan.stochastic or not self.plan.solver.built_in or count < len(points):
+        if self.plan.stochastic or f.known is None or count < len(points):
             return None
         f.full_gradient(self._state[0])  # the next step will want it too
         try:
-            return np.array([f.known[point] for point in points])
+            return np.concatenate([f.known[id(point)][1] for point in points]).reshape(count, -1)
         except KeyError:
             return None
 
     def _why_undefined(self, r: int) -> str | None:
-        objective = self.plan.objective
-        if not isinstance(objective, FormulaObjective):
-            return None
         where = r if np.isfinite(self._w[r]).all() else r - 1
-        return objective.why_undefined(self._w[where])
+        return self.plan.objective.why_undefined(self._w[where])
 
     def _publish(self, count: int, status: Status | None, undefined: str | None = None) -> None:
-        latest, known = self._state[0].tobytes(), self._f.known
-        self._f.known = {latest: known[latest]} if latest in known else {}
+        if known := self._f.known:
+            latest = id(self._state[0])
+            self._f.known = {latest: known[latest]} if latest in known else {}
         self._judged, self._unjudged = count, []
         w = self._w[:count]
         w.setflags(write=False)

@@ -7,7 +7,6 @@ import numpy as np
 
 from gdviz.analysis.facts import Analysis
 from gdviz.common.arrays import Array, Indices, norms
-from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
 from gdviz.scene.view import Measure
 
@@ -24,13 +23,15 @@ class Quantity:
 
 
 def _accuracy(analysis: Analysis, objective: Objective, points: Array) -> Array | None:
-    if isinstance(objective, FitObjective) and objective.classifies:
-        return objective.accuracies(points)
-    return None
+    fit = objective.fit
+    return fit.accuracies(points) if fit and fit.classifies else None
 
 
 def _distance(analysis: Analysis, objective: Objective, points: Array) -> Array | None:
-    return None if analysis.minimizer is None else norms(points - analysis.minimizer)
+    if analysis.minimizer is None:
+        return None
+    offsets = points - analysis.minimizer
+    return norms(objective.fit.centred(offsets) if objective.fit else offsets)
 
 
 def _angle(analysis: Analysis, objective: Objective, points: Array) -> Array | None:

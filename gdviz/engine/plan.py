@@ -1,16 +1,16 @@
 """A run set on a problem: its step size, batches and target, and how it takes one step."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
 from gdviz.analysis.facts import Analysis
-from gdviz.common.arrays import Array
+from gdviz.common.arrays import Array, read_only
+from gdviz.common.errors import InputError
 from gdviz.common.lazy import lazy
-from gdviz.objectives.fit import FitObjective
 from gdviz.scene.pace import Pace
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene
@@ -27,16 +27,25 @@ class RunPlan:
     """Everything that fixes a run's iterates. Two plans with one `key` give the same trace."""
 
     def __init__(self, scene: Scene, run: Run, analysis: Analysis) -> None:
+        self._scene = scene
         self.run, self.solver, self.analysis = run, run.definition, analysis
         self.objective = objective = analysis.objective
         self.pace = Pace.of(run, objective.examples)
         self.steps = self.pace.steps_by(scene.steps, scene.clock)
         self.stochastic = self.pace.batch < objective.examples
         self.seed, self.tolerance = scene.seed if self.stochastic else 0, scene.tolerance
-        start = np.array(scene.start, dtype=float)
-        self.start: Array = objective.project(start) if self.solver.feasible_start else start
-        self.start.setflags(write=False)
-        self.key = analysis, run.computation, scene.start, self.steps, self.seed, self.tolerance
+        self.start = read_only(self.feasible(scene.starting_weights(objective, run)))
+        settings = run.computation, self.start.tobytes(), self.steps, self.seed, self.tolerance
+        self.key = analysis, *settings
+
+    def feasible(self, start: Array) -> Array:
+        return self.objective.project(start) if self.solver.feasible_start else start
+
+    def varied(self, seed: int | None = None, **settings: Any) -> "RunPlan":
+        """With other settings. The start and the step size stay as they are, unless given."""
+        kept = {"start": self.start, "step_size": self.solver.auto_step and self.step_size}
+        scene = self._scene if seed is None else self._scene.replace(seed=seed)
+        return RunPlan(scene, self.run.replace(**kept | settings), self.analysis)
 
     @lazy
     def step_size(self) -> float:
@@ -57,38 +66,50 @@ class RunPlan:
         objective, shrink = self.objective, self.run.value_for("shrink")
         if not shrink or self.run.rule_name != "constant":
             return self.analysis
-        summed = isinstance(objective, FitObjective) and not objective.mean
+        summed = objective.fit and not objective.fit.mean
         batches = max(objective.examples, 1) / self.pace.batch if summed else 1
-        return Analysis(objective.with_l2(objective.l2 + batches * shrink / self.step_size))
+        return Analysis(objective.replace(l2=objective.l2 + batches * shrink / self.step_size))
 
-    def batches(self) -> Batches | None:
+    def batches(self, seed: int | None = None) -> Batches | None:
         if not self.stochastic:
             return None
-        draw = SAMPLINGS[self.run.sampling or "random"]
-        return Batches(draw, self.objective.examples, self.pace.batch, self.seed)
+        draw, seed = SAMPLINGS[self.run.sampling or "random"], self.seed if seed is None else seed
+        return Batches(draw, self.objective.examples, self.pace.batch, seed)
 
     def oracle(self, kind: type[AnyOracle]) -> AnyOracle:
-        rule, proximal = self.run.rule, self.solver.proximal
-        minimum = (self.analysis.infimum or 0.0) if rule.uses_minimum else math.nan
-        settings = self.step_size, self.steps, self.pace.batch
-        return kind(self.objective, rule.choose, *settings, proximal, minimum)
+        run, solver = self.run, self.solver
+        minimum = self.analysis.infimum if run.rule.uses_minimum else math.nan
+        if minimum is None and not self.objective.fit:  # a convex fit is never below 0
+            raise InputError(f"the step rule `{run.rule_name}` needs a minimum, and none was found")
+        settings = self.step_size, self.steps, self.pace.batch, solver.proximal, minimum or 0.0
+        f = kind(self.objective, run.rule.choose, *settings, run.clip, run.warmup)
+        f.known = {} if solver.built_in else None
+        return f
 
-    def stepper(self, f: Oracle) -> Advance:
-        """The function that takes the state before step r to the state after it."""
-        step, batches = partial(self.solver.step, f, **self.run.parameters), self.batches()
+    def stepper(
+        self, f: Oracle, seeds: Sequence[int] | None = None, varied: Mapping[str, Array] = {}
+    ) -> Advance:
+        """The function that takes the state before step r to the state after it.
+
+        For many runs at once, each may have its own seed and its own row of `varied` parameters.
+        """
+        step = partial(self.solver.step, f, **{**self.run.parameters, **varied})
+        batches = self.batches()
+        each = [] if seeds is None else list(filter(None, map(self.batches, seeds)))
         projects = self.objective.constraint is not None and not self.solver.proximal
-        settles = projects or not self.solver.built_in
+        built_in = self.solver.built_in
 
         def advance(state: SolverState, r: int) -> SolverState:
             f.r = r
             if batches:
-                f.batch = batches.at(r)
-            after = step(*state)
+                f.batch = np.array([one.at(r) for one in each]) if each else batches.at(r)
+            # A user's step may work in place, and may return a list or a number.
+            after = step(*state) if built_in else step(state[0].copy(), *state[1:])
             if type(after) is not tuple:
                 after = (after,)
-            if not settles:
+            if built_in and not projects:
                 return after
-            w = np.array(after[0], dtype=float).reshape(self.start.shape)
+            w = np.array(after[0], dtype=float).reshape(state[0].shape)
             if projects:
                 f.note(unprojected=w)
                 w = self.objective.project(w)

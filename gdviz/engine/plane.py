@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdviz.common.arrays import Array
-from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
 
 
@@ -45,10 +44,10 @@ def weight_plane(objective: Objective, chosen: tuple[int, int] | None) -> Plane:
     weights: tuple[int, ...] = tuple(range(min(d, 2)))
     if d > 2 and chosen and chosen[0] != chosen[1] and max(chosen) < d:
         weights = chosen
-    elif d > 2 and isinstance(objective, FitObjective) and objective.train.intercept:
+    elif d > 2 and objective.fit and objective.fit.model.bias:
         weights = (1, 2)
     labels = weight_labels(objective)
-    axes = np.eye(d)[list(weights)]
+    axes = 1.0 * (np.arange(d) == np.array(weights)[:, None])
     return Plane(np.zeros(d), axes, tuple(labels[j] for j in weights), weights)
 
 
@@ -64,12 +63,10 @@ def principal_plane(path: Array) -> Plane:
 
 def weight_labels(objective: Objective) -> tuple[str, ...]:
     """Each weight's symbol, with what it multiplies where the symbol does not say."""
-    if not isinstance(objective, FitObjective):
+    if not (fit := objective.fit):
         return objective.names
-    train = objective.train
-    multiplies = train.features.names(train.data.features)
-    obvious = {"x", *(name.replace("w", "x") for name in objective.names)}
+    obvious = {"x", *(name.replace("w", "x") for name in fit.names)}
     return tuple(
-        name if feature in obvious and train.degree == 1 else f"{name} ({feature})"
-        for name, feature in zip(objective.names, multiplies, strict=True)
+        name if role in obvious and fit.train.degree == 1 else f"{name} ({role})"
+        for name, role in zip(fit.names, fit.roles, strict=True)
     )

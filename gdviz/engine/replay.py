@@ -10,7 +10,6 @@ from gdviz.common.arrays import Array, Indices
 from gdviz.common.interrupt import checkpoint, uninterrupted
 from gdviz.engine.plan import RunPlan, SolverState
 from gdviz.engine.trace import Bookmark, Trace
-from gdviz.objectives.fit import FitObjective
 from gdviz.solvers.oracle import Oracle
 
 
@@ -36,7 +35,7 @@ class _Recorder(Oracle):
         g = super().gradient(w)
         self.notes.setdefault("g", g.copy())
         self.notes.setdefault("at", w.copy())
-        if self.batch_size == 1 and isinstance(self.objective, FitObjective):
+        if self.batch_size == 1 and self.objective.fit:
             self.notes["example_x"], self.notes["example_y"] = self.example()
         return g
 
@@ -83,7 +82,7 @@ class Replay:
         return self._last
 
     def _step(self) -> None:
-        self._f.notes, self._f.known = {}, {}
+        self._f.notes, self._f.known = {}, None
         with uninterrupted(), np.errstate(all="ignore"):
             self._state = self._advance(self._state, self._r)
         self._r += 1

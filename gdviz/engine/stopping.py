@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gdviz.common.arrays import EPSILON, Array, norm, norms
+from gdviz.common.arrays import EPSILON, Array, Mask, norm, norms
 from gdviz.common.lazy import lazy
 from gdviz.engine.plan import RunPlan
 from gdviz.objectives.fit import FitObjective
@@ -17,28 +17,44 @@ class Stopping:
         self._plan, self._tolerance = plan, tolerance or plan.tolerance
         self._objective = plan.target.objective
 
+    @lazy
+    def can_rest(self) -> bool:
+        """False for a network under a loss that falls for ever: it may have no minimiser."""
+        fit = self._objective.fit
+        endless = fit and fit.loss.never_zero and not (fit.l2 or fit.l1 or fit.constraint)
+        return self._objective.finds_minimum or not endless
+
     def first_converged(self, points: Array, gradients: Array | None) -> int | None:
         """The first of `points` at which to stop. `gradients` are the scene's own, if known."""
         objective = self._objective
-        if self._plan.solver.mistake_driven and isinstance(objective, FitObjective):
-            return next(iter(np.flatnonzero(objective.accuracies(points) == 1).tolist()), None)
+        if self._plan.solver.mistake_driven and objective.fit:
+            return next(iter(np.flatnonzero(objective.fit.accuracies(points) == 1).tolist()), None)
         if gradients is None or objective is not self._plan.objective:
             gradients = objective.gradients(points)
+        flat = np.flatnonzero(self._is_small(points, gradients)).tolist()
+        return next((i for i in flat if self._is_near_rest(points[i], gradients[i])), None)
+
+    def is_flat(self, points: Array, gradients: Array | None) -> Mask:
+        """Where the gradient is within the tolerance, on a problem that may have a minimiser."""
+        if gradients is None or self._objective is not self._plan.objective:
+            gradients = self._objective.gradients(points)
+        return self._is_small(points, gradients)
+
+    def _is_small(self, points: Array, gradients: Array) -> Mask:
+        objective = self._objective
         slack = np.abs(objective.gradient_mappings(points, gradients)) - self._rounding(points)
-        small = np.flatnonzero(norms(np.maximum(slack, 0.0) / self._units) <= self._tolerance)
-        on_data = isinstance(objective, FitObjective)
-        if not len(small) or (on_data and self._plan.target.has_minimizer is False):
-            return None
-        return next(
-            (i for i in small.tolist() if self._is_near_rest(points[i], gradients[i])), None
-        )
+        slack = np.maximum(slack, 0.0) / self._units
+        small = slack.max(axis=1, initial=0.0) <= self._tolerance  # far cheaper than the norms
+        small[small] = norms(slack[small]) <= self._tolerance
+        endless = small.any() and objective.fit and self._plan.target.has_minimizer is False
+        return small & (self.can_rest and not endless)
 
     @lazy
     def _units(self) -> Array | float:
         """A gradient's ordinary size, where the problem's units make that less than 1."""
         objective, start = self._objective, self._plan.start
-        if isinstance(objective, FitObjective):
-            sizes = self._column_sizes * self._slope_size(objective)
+        if fit := objective.fit:
+            sizes = self._column_sizes * self._slope_size(fit)
             return np.where(sizes > 0, np.minimum(sizes, 1.0), 1.0)
         axes = max(norm(start), 1.0) * np.eye(len(start))
         slopes = norms(objective.gradients(np.vstack([start, start + axes, start - axes])))
@@ -46,53 +62,54 @@ class Stopping:
 
     @lazy
     def _column_sizes(self) -> Array:
-        """Each column's root mean square."""
-        assert isinstance(self._objective, FitObjective)
-        train = self._objective.train
-        return np.minimum(np.sqrt(np.diag(train.gram) / train.count), train.column_peaks)
+        """The root mean square of what each weight multiplies. A hidden unit's counts as 1."""
+        fit = self._objective.fit
+        assert fit
+        sizes, train = np.ones(fit.dimension), fit.train
+        columns = np.minimum(np.sqrt(np.diag(train.gram) / train.count), train.column_peaks)
+        fit.model.layout[0].matrix(sizes)[:] = columns
+        return sizes
 
-    def _slope_size(self, objective: FitObjective) -> float:
+    def _slope_size(self, fit: FitObjective) -> float:
         """The slope of one example's loss when it is fitted badly."""
-        if objective.loss.on_margin:
+        if fit.loss.on_margin:
             return 1.0
         error = self._target_size or self._column_sizes @ np.abs(self._plan.start) or 1.0
-        return float(objective.loss.slope(np.array(error)))
+        return float(fit.loss.slope(np.array(error)))
 
     @lazy
     def _target_size(self) -> float:
-        assert isinstance(self._objective, FitObjective)
-        y = self._objective.train.y
-        return float(np.abs(y).mean())
+        assert self._objective.fit
+        return float(np.abs(self._objective.fit.train.y).mean())
 
     def _rounding(self, points: Array) -> Array | float:
         """The noise in a computed gradient. In large units it is above any tolerance."""
-        objective = self._objective
-        if not isinstance(objective, FitObjective) or objective.loss.max_curvature is None:
+        fit = self._objective.fit
+        if not fit or fit.loss.max_curvature is None or not fit.model.linear:
             return 0.0
         scores = np.abs(points) @ self._column_sizes + self._target_size
-        slopes = np.minimum(scores, np.abs(objective.loss.slope(-np.maximum(scores, 1.0))))
-        weight = objective.scale * objective.examples
-        return 4 * EPSILON * weight * np.outer(slopes, self._column_sizes)
+        slopes = np.minimum(scores, np.abs(fit.loss.slope(-np.maximum(scores, 1.0))))
+        return 4 * EPSILON * fit.scale * fit.examples * np.outer(slopes, self._column_sizes)
 
     def _is_near_rest(self, w: Array, g: Array) -> bool:
         """On a plateau the gradient is tiny too, but Newton's step is still long."""
         objective = self._objective
         if (objective.l1 or objective.constraint is not None) and self._can_still_fall(w, g):
             return False
-        convex_fit = objective.convex and isinstance(objective, FitObjective)
-        if convex_fit or not objective.smooth or objective.l1 or is_held_back(objective, w, g):
+        settled = objective.fit and (objective.convex or not objective.linear)
+        if settled or not objective.smooth or objective.l1 or is_held_back(objective, w, g):
             return True
         distance = norm(pseudo_solve(objective.hessian(w), g))
         return not distance > max(1e-3, math.sqrt(self._tolerance)) * (1 + norm(w))
 
     def _can_still_fall(self, w: Array, g: Array) -> bool:
         """In mixed units the gradient mapping's one step is lost in rounding for some weights."""
-        objective, bound = self._objective, self._objective.curvature_bound()
-        if bound is None:
+        objective = self._objective
+        if objective.weight_curvatures is None:
             return False
-        curvatures = len(w) * np.abs(np.diag(bound))
+        curvatures = len(w) * np.abs(objective.weight_curvatures)
         steps = 1 / np.where(curvatures > 0, curvatures, np.inf)
-        trial = objective.prox(w - steps * g, steps)  # type: ignore[arg-type]
+        trial = objective.prox(w - steps * g, steps)
         start, here, there = objective.values(np.array([self._plan.start, w, trial]))
         return bool(here - there > max(self._tolerance, 1e-12) * (abs(start) + abs(here)))
 

@@ -59,9 +59,7 @@ def amended_grid(grid: Grid, plane: Plane, old: FitObjective, new: FitObjective)
         return None
 
     def terms(fit: FitObjective, rows: Indices) -> Array:
-        return evaluated(
-            lambda w: fit.loss.value(fit.arguments(w, rows)).sum(axis=1), plane, grid.xs, grid.ys
-        )
+        return evaluated(lambda w: fit.loss_sum(w, rows), plane, grid.xs, grid.ys)
 
     with np.errstate(all="ignore"):
         before = grid.values / old.scale

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdviz.common.arrays import Array, Indices
-from gdviz.engine.descent import Descent
+from gdviz.engine.ensemble import run_variants
 from gdviz.engine.measures import measured
 from gdviz.engine.plan import RunPlan
 from gdviz.live.curves import affordable_steps
@@ -27,12 +27,14 @@ class Cloud:
 
 def clouds(scene: Scene, plan: RunPlan, measure: Measure) -> Iterator[Cloud]:
     steps = affordable_steps(plan, plan.steps, 300)
-    paths, values = [], []
-    for other in range(1, SEEDS + 1):
-        reseeded = scene.replace(seed=(scene.seed + other) % 2**63)
-        trace = Descent(RunPlan(reseeded, plan.run, plan.analysis)).finish()
-        paths.append(trace.w[np.minimum(steps, trace.steps)])
-        values.append(measured(measure, plan.analysis, paths[-1]))
-        if other in (4, 12, SEEDS):
-            band = np.quantile(values, [0.1, 0.9], axis=0, method="nearest")
-            yield Cloud(steps, np.array(paths), band)
+    seeds = [(scene.seed + other) % 2**63 for other in range(1, SEEDS + 1)]
+    paths, values = list[Array](), list[Array]()
+    for _, iterates in run_variants(plan, {"seed": seeds}, steps):
+        paths += list(iterates)
+        values += [measured(measure, plan.analysis, path) for path in iterates]
+        if len(iterates) > 1 or len(paths) in (4, 12, SEEDS):
+            # A run that has diverged counts as the worst.
+            ranked = np.nan_to_num(values, nan=np.inf, posinf=np.inf)
+            yield Cloud(
+                steps, np.array(paths), np.quantile(ranked, [0.1, 0.9], 0, method="nearest")
+            )

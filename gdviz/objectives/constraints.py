@@ -13,13 +13,13 @@ class Ball(Record, frozen=True, tag="ball"):
     radius: Positive
 
     def project(self, w: Array) -> Array:
-        length = np.hypot.reduce(w, initial=0.0)
-        return w if length <= self.radius else w * (self.radius / length)
+        length = np.hypot.reduce(w, axis=-1, keepdims=True, initial=0.0)
+        return w * (self.radius / np.maximum(length, self.radius))
 
     def vertex(self, g: Array) -> Array:
         """The point of the set that minimises g·w."""
-        length = np.hypot.reduce(g, initial=0.0)
-        return -self.radius * (g / length) if length else np.zeros_like(g)
+        length = np.hypot.reduce(g, axis=-1, keepdims=True, initial=0.0)
+        return -self.radius * (g / np.where(length > 0, length, 1.0))
 
 
 class L1Ball(Record, frozen=True, tag="l1_ball"):
@@ -29,16 +29,19 @@ class L1Ball(Record, frozen=True, tag="l1_ball"):
 
     def project(self, w: Array) -> Array:
         size = np.abs(w)
-        if size.sum() <= self.radius:
+        inside = size.sum(axis=-1, keepdims=True) <= self.radius
+        if inside.all():
             return w
         # Soft-threshold by just enough. Measuring from the largest entry keeps a small radius
         # from being lost to rounding when w is far away.
-        size = size - size.max()
-        levels = (np.cumsum(np.sort(size)[::-1]) - self.radius) / np.arange(1, len(w) + 1)
-        return np.sign(w) * np.maximum(size - levels.max(), 0.0)
+        size = size - size.max(axis=-1, keepdims=True)
+        sums = np.cumsum(np.sort(size)[..., ::-1], axis=-1)
+        level = ((sums - self.radius) / np.arange(1, w.shape[-1] + 1)).max(axis=-1, keepdims=True)
+        return np.where(inside, w, np.sign(w) * np.maximum(size - level, 0.0))
 
     def vertex(self, g: Array) -> Array:
-        return -self.radius * np.sign(g) * (np.arange(len(g)) == np.argmax(np.abs(g)))
+        steepest = np.arange(g.shape[-1]) == np.abs(g).argmax(axis=-1, keepdims=True)
+        return -self.radius * np.sign(g) * steepest
 
 
 class Box(Record, frozen=True, tag="box"):

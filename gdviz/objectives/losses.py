@@ -1,7 +1,8 @@
 """The loss of one example, with its first and second derivatives.
 
 A classifier's loss is a function of the margin z = y·s, a regression's of the error e = s − y,
-where s = w·x is the score. Each is elementwise and knows nothing of the model.
+where s is the example's score. Softmax has a score for each class. None knows of the model.
+Scores come with a row for each output and a column for each example.
 """
 
 from abc import ABC, abstractmethod
@@ -10,7 +11,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from gdviz.common.arrays import Array
+from gdviz.common.arrays import Array, Mask
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Loss(ABC):
     label: ClassVar[str]
     latex: ClassVar[str]  # in terms of <z> or <e>
     on_margin: ClassVar[bool] = True
+    multiclass: ClassVar[bool] = False  # it takes a score for each class
     smooth: ClassVar[bool] = True
     convex: ClassVar[bool] = True
     quadratic: ClassVar[bool] = False
@@ -39,6 +41,30 @@ class Loss(ABC):
     def totals(self, t: Array, /) -> Array:
         """The sum of the values along each row."""
         return self.value(t).sum(axis=1)
+
+    def argument(self, scores: Array, y: Array) -> Array:
+        """Each example's margin, or its error."""
+        return y * scores[..., 0, :] if self.on_margin else scores[..., 0, :] - y
+
+    def score_values(self, scores: Array, y: Array) -> Array:
+        """Each example's loss."""
+        return self.value(self.argument(scores, y))
+
+    def score_totals(self, scores: Array, y: Array) -> Array:
+        return self.totals(self.argument(scores, y))
+
+    def score_slopes(self, scores: Array, y: Array) -> Array:
+        """The derivative of each example's loss in its score."""
+        slopes = self.slope(self.argument(scores, y))
+        return (y * slopes if self.on_margin else slopes)[..., None, :]
+
+    def bend(self, scores: Array, y: Array, rates: Array) -> Array:
+        """How fast `score_slopes` change as the scores change at `rates`."""
+        return self.curvature(self.argument(scores, y))[..., None, :] * rates
+
+    def class_scores(self, scores: Array) -> Array:
+        """A row for each class. The highest is the prediction."""
+        return np.concatenate([-scores, scores], axis=-2) / 2
 
 
 class Squared(Loss):
@@ -118,6 +144,43 @@ class Logistic(Loss):
             small += a
             small += b
         return total + np.log1p(small).sum(axis=1)
+
+
+class Softmax(Logistic):
+    """log Σₖ e^(sₖ) − s_y. In the margin between two classes, it is the logistic loss."""
+
+    label = "Softmax"
+    latex = r"(\log \sum_k e^{s_{ik}} - s_{i y_i})"
+    multiclass = True
+    max_curvature = 0.5  # Böhning 1992
+
+    def probabilities(self, scores: Array) -> Array:
+        odds = np.exp(scores - scores.max(axis=-2, keepdims=True))
+        return odds / odds.sum(axis=-2, keepdims=True)
+
+    def own_class(self, scores: Array, y: Array) -> Mask:
+        return y[..., None, :] == np.arange(scores.shape[-2])[:, None]
+
+    def argument(self, scores: Array, y: Array) -> Array:
+        """The margin whose logistic loss is this one: s_y less a soft maximum of the rest."""
+        own = self.own_class(scores, y)
+        rivals = np.where(own, -np.inf, scores)
+        top = rivals.max(axis=-2)
+        excess = np.log(np.exp(rivals - top[..., None, :]).sum(axis=-2))
+        return (own * scores).sum(axis=-2) - top - excess
+
+    def score_slopes(self, scores: Array, y: Array) -> Array:
+        """p − 1 for the example's own class and p for the rest. Summing those keeps its digits."""
+        own = self.own_class(scores, y)
+        rivals = np.where(own, 0.0, self.probabilities(scores))
+        return np.where(own, -rivals.sum(axis=-2, keepdims=True), rivals)
+
+    def bend(self, scores: Array, y: Array, rates: Array) -> Array:
+        p = self.probabilities(scores)
+        return p * (rates - (p * rates).sum(axis=-2, keepdims=True))
+
+    def class_scores(self, scores: Array) -> Array:
+        return scores
 
 
 class Hinge(Loss):
@@ -201,6 +264,7 @@ LOSSES: dict[str, type[Loss]] = {
     "absolute": Absolute,
     "huber": Huber,
     "logistic": Logistic,
+    "softmax": Softmax,
     "hinge": Hinge,
     "squared_hinge": SquaredHinge,
     "exponential": Exponential,

@@ -2,23 +2,24 @@
 
 from gdviz.objectives.constraints import Ball, Box, Constraint
 from gdviz.objectives.formula import parse_formula
-from gdviz.objectives.losses import LOSSES
 from gdviz.scene.problems import Fit, Problem
 
 
 def objective_latex(problem: Problem, letter: str) -> str:
     if not isinstance(problem, Fit):
         formula = parse_formula(problem.formula)
-        variables = ", ".join("xy"[: formula.dimension])
+        variables = ", ".join(formula.latex_names)
         return f"{letter}({variables}) = {formula.latex}{_subject_to(problem.constraint, 'w')}"
     row = r"\phi(x_i)" if problem.degree > 1 or problem.standardize else "x_i"
-    loss = LOSSES[problem.loss].latex.replace("<z>", rf"y_i\, w \cdot {row}")
-    loss = loss.replace("<e>", rf"w \cdot {row} - y_i")
+    fit = problem.objective()
+    score = fit.model.latex(row)
+    loss = fit.loss.latex.replace("<z>", rf"y_i\, {score}").replace("<e>", f"{score} - y_i")
+    where = rf",\;\; s_i = {score}" if fit.loss.multiclass else ""
     mean = r"\tfrac{1}{n}" if problem.reduction == "mean" else ""
     w = r"\tilde w" if problem.intercept and not problem.penalize_intercept else "w"
     l2 = rf" + \tfrac{{\lambda}}{{2}} \|{w}\|^2" if problem.l2 else ""
     l1 = rf" + \lambda_1 \|{w}\|_1" if problem.l1 else ""
-    return rf"{letter}(w) = {mean}\sum_i {loss}{l2}{l1}{_subject_to(problem.constraint, w)}"
+    return rf"{letter}(w) = {mean}\sum_i {loss}{l2}{l1}{where}{_subject_to(problem.constraint, w)}"
 
 
 def _subject_to(constraint: Constraint | None, w: str) -> str:

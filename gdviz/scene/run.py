@@ -6,7 +6,8 @@ import msgspec
 
 from gdviz.common.errors import InputError, unknown
 from gdviz.common.limits import MAX_RUNS
-from gdviz.common.record import Count, Positive, conform
+from gdviz.common.record import Count, Finite, Positive, conform
+from gdviz.common.text import counted
 from gdviz.objectives.objective import Objective
 from gdviz.solvers import needs
 from gdviz.solvers.contract import SOLVERS, Role, Solver
@@ -20,6 +21,9 @@ _FIELDS: dict[str, Any] = {
     "sampling": str,
     "label": Annotated[str, msgspec.Meta(max_length=80)],
     "color": Annotated[int, msgspec.Meta(ge=0, lt=MAX_RUNS)],
+    "start": tuple[Finite, ...],
+    "clip": Positive,
+    "warmup": Count,
 }
 
 
@@ -36,6 +40,9 @@ class Run:
     sampling: str | None
     label: str | None
     color: int | None
+    start: tuple[float, ...] | None  # in place of the scene's
+    clip: float | None  # the longest gradient that the solver sees
+    warmup: int | None  # the steps over which the step size rises from 0
     own_parameters: tuple[tuple[str, float], ...]
 
     def __init__(self, /, solver: str = "gd", **settings: Any) -> None:
@@ -49,8 +56,9 @@ class Run:
         for name in settings.keys() - kinds.keys():
             raise unknown(f"field of a `{solver}` run:", name, kinds)
         given = {k: conform(k, v, kinds[k]) for k, v in settings.items() if v is not None}
-        vars(self).update({name: given.pop(name, None) for name in _FIELDS}, solver=solver)
-        vars(self)["own_parameters"] = tuple(sorted(given.items()))
+        own = {name: given.pop(name) for name in definition.parameters if name in given}
+        vars(self).update({name: given.get(name) for name in _FIELDS}, solver=solver)
+        vars(self)["own_parameters"] = tuple(sorted(own.items()))
         self._require_settings_apply()
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -102,7 +110,8 @@ class Run:
     def computation(self) -> tuple[Any, ...]:
         """All that this run's iterates depend on: not its name or colour."""
         step = self.definition.step, self.step_size, self.rule_name
-        return *step, self.batch_size, self.sampling, self.own_parameters
+        extras = self.start, self.clip, self.warmup
+        return *step, self.batch_size, self.sampling, self.own_parameters, *extras
 
     def batch_on(self, examples: int) -> int:
         """How many examples a step sees, out of that many."""
@@ -111,6 +120,8 @@ class Run:
     def objection(self, objective: Objective) -> str | None:
         """Why this run makes no sense on `objective`, if it does not."""
         if reason := self.definition.objection(objective):
+            return reason
+        if self.start is not None and (reason := start_objection(self.start, objective)):
             return reason
         if self.batch_size and (lack := needs.data(objective)):
             return f"`batch_size` needs {lack}"
@@ -126,8 +137,11 @@ class Run:
             raise unknown("`step_rule`", self.step_rule, STEP_RULES)
         if self.sampling is not None and self.sampling not in SAMPLINGS:
             raise unknown("`sampling`", self.sampling, SAMPLINGS)
-        if self.step_size and definition.auto_step is None:
-            raise InputError(f"{name} chooses its own steps and takes no `step_size`")
+        for setting in ("step_size", "warmup"):
+            if getattr(self, setting) and definition.auto_step is None:
+                raise InputError(f"{name} chooses its own steps and takes no `{setting}`")
+        if self.clip and definition.mistake_driven:
+            raise InputError(f"{name} takes no gradient, so it has none to `clip`")
         allowed = definition.step_rules or ["constant"]
         if self.rule_name not in allowed:
             raise InputError(
@@ -136,3 +150,10 @@ class Run:
         if definition.batches == "fixed" and self.batch_size not in (None, definition.batch_size):
             sees = "one example" if definition.batch_size else "every example"
             raise InputError(f"{name} sees {sees} at each step and takes no `batch_size`")
+
+
+def start_objection(start: tuple[float, ...], objective: Objective) -> str | None:
+    if len(start) == objective.dimension:
+        return None
+    weights = counted(objective.dimension, "weight")
+    return f"`start` has {counted(len(start), 'number')}, but this problem has {weights}"

@@ -3,16 +3,17 @@
 from typing import Annotated
 
 import msgspec
+import numpy as np
 
-from gdviz.analysis.facts import Analysis
 from gdviz.common import limits
+from gdviz.common.arrays import Array
 from gdviz.common.errors import InputError
 from gdviz.common.record import Finite, NonNegative, Record, Whole
-from gdviz.common.text import counted, number
+from gdviz.common.text import number
 from gdviz.objectives.objective import Objective
 from gdviz.scene.pace import Clock, Pace
 from gdviz.scene.problems import Fit, Function, Problem
-from gdviz.scene.run import Run
+from gdviz.scene.run import Run, start_objection
 from gdviz.scene.view import View
 
 
@@ -20,7 +21,7 @@ class Scene(Record, frozen=True, omit_defaults=True):
     problem: Problem
     title: Annotated[str, msgspec.Meta(max_length=500)] = ""
     notes: Annotated[str, msgspec.Meta(max_length=20_000)] = ""
-    start: tuple[Finite, ...] = ()  # zeros when left out
+    start: tuple[Finite, ...] = ()  # when left out, zeros; a network's is drawn from `seed`
     steps: Whole = 200  # the budget, in units of `clock`
     clock: Clock = "steps"
     tolerance: NonNegative = 1e-10
@@ -28,20 +29,19 @@ class Scene(Record, frozen=True, omit_defaults=True):
     runs: tuple[Run, ...] = (Run(),)
     view: View = View()
     shelved: Fit | None = None  # the user's own points, while another problem is showing
+    shelved_earlier: tuple[Fit, ...] = ()  # those shelved before it, newest first
 
     def __post_init__(self) -> None:
         super().__post_init__()
         objective = self.problem.objective()
-        self._settle("start", self.start or (0.0,) * objective.dimension)
-        if len(self.start) != objective.dimension:
-            raise InputError(
-                f"`start` has {counted(len(self.start), 'number')}, but this problem has "
-                f"{counted(objective.dimension, 'weight')}"
-            )
+        if not self.start and objective.finds_minimum:
+            self._settle("start", (0.0,) * objective.dimension)
+        if self.start and (reason := start_objection(self.start, objective)):
+            raise InputError(reason)
         if not 1 <= len(self.runs) <= limits.MAX_RUNS:
             raise InputError(f"`runs` must hold from 1 to {limits.MAX_RUNS} runs")
         for place, run in enumerate(self.runs, 1):
-            if reason := objection(self.problem, run):
+            if reason := run.objection(objective):
                 raise InputError(f"run {place} (`{run.solver}`): {reason}")
         self._require_budget_fits(objective)
         self._settle("runs", _colored(self.runs))
@@ -52,6 +52,10 @@ class Scene(Record, frozen=True, omit_defaults=True):
         limits.require_at_most(max(steps), limits.MAX_STEPS, "`steps` in one run")
         cells = sum(steps) * objective.dimension
         limits.require_at_most(cells, limits.MAX_TRACE_CELLS, "numbers (runs × `steps` × weights)")
+
+    def starting_weights(self, objective: Objective, run: Run | None = None) -> Array:
+        start = (run and run.start) or self.start
+        return np.array(start, dtype=float) if start else objective.default_start(self.seed)
 
     @property
     def fit(self) -> Fit | None:
@@ -94,14 +98,7 @@ class Deck(Record, frozen=True, omit_defaults=True):
 
 def objection(problem: Problem, run: Run) -> str | None:
     """Why `run` makes no sense on `problem`, if it does not."""
-    objective = problem.objective()
-    if reason := run.objection(objective):
-        return reason
-    # A convex fit is bounded below; a convex formula need not be.
-    may_be_unbounded = run.rule.uses_minimum and isinstance(problem, Function)
-    if may_be_unbounded and Analysis(objective).infimum is None:
-        return f"the step rule `{run.rule_name}` needs a minimum, and this formula has none"
-    return None
+    return run.objection(problem.objective())
 
 
 def _colored(runs: tuple[Run, ...]) -> tuple[Run, ...]:

@@ -2,4 +2,4 @@
 
 # In the order that the selector shows them.
 from gdviz.solvers import gradient_descent  # noqa: F401, I001
-from gdviz.solvers import momentum, adaptive, proximal, variance_reduced, second_order  # noqa: F401
+from gdviz.solvers import momentum, adaptive, muon, proximal, variance_reduced, second_order  # noqa: F401

@@ -25,7 +25,12 @@ _MOMENTS = {
     "beta2": replace(MEMORY, label="β₂", advanced=True),
     "eps": EPS,
 }
-_ADAPTIVE: dict[str, Any] = {"family": "Adaptive", "needs": [needs.box_at_most], "normalizes": True}
+_ADAPTIVE: dict[str, Any] = {
+    "family": "Adaptive",
+    "needs": [needs.box_at_most],
+    "normalizes": True,
+    "vectorized": True,
+}
 
 _MEAN = Equation(
     r"m \leftarrow \beta_1 m + (1 - \beta_1)\, g", "m_next = beta1 * m + (1 - beta1) * g"
@@ -78,8 +83,7 @@ def adagrad(
     citation="Tieleman and Hinton 2012",
     parameters={"beta": MEMORY, "eps": EPS},
     rule=[_SQUARES, _SCALED_STEP],
-    # It ends up bouncing by about α, so the step is as small as the budget allows.
-    auto_step=lambda scales, **_: scales.reach * min(4 / scales.steps, 0.1),
+    auto_step=lambda scales, **_: scales.bouncing_step,
     **_ADAPTIVE,
 )
 def rmsprop(
@@ -149,8 +153,8 @@ def unbiased_step(
 
 
 def _adam_step(scales: Scales, weight_decay: float = 0.0, **_: float) -> float:
-    """Enough to arrive early in the budget, but not for the decay to overshoot zero."""
-    step = scales.reach * min(10 / scales.steps, 0.1)
+    """The usual step, but not so long that the decay overshoots zero."""
+    step = scales.averaged_step
     return min(step, 0.1 / weight_decay) if weight_decay else step
 
 
@@ -204,7 +208,11 @@ def amsgrad(
     beta2: float = 0.999,
     eps: float = 1e-8,
 ) -> tuple[Array, Array, Array, Array]:
-    """Adam with the peak p of v in place of v, so that no weight's step can grow back."""
+    """Adam with the peak p of v in place of v.
+
+    This is PyTorch's variant, which corrects p for its bias as Adam does v. That correction
+    fades, so a weight's step can still grow. The paper's has none, and its steps never do.
+    """
     m, v = moments(f.gradient(w), m, v, beta1, beta2)
     p = np.maximum(p, v)
     return unbiased_step(f, w, m, p, beta1, beta2, eps), m, v, p

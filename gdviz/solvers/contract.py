@@ -75,6 +75,11 @@ class Inertia(NamedTuple):
     carried: float = 0.0
     look_ahead: float = 0.0
 
+    @property
+    def edge(self) -> float:
+        """The α·L above which a quadratic diverges: 2 without momentum."""
+        return 2 * (1 + self.carried) / (1 + 2 * self.look_ahead)
+
 
 def no_inertia(**_: float) -> Inertia:
     return Inertia()
@@ -108,6 +113,9 @@ class Solver:
     full_pass_each_epoch: bool = False
     variance_reduced: bool = False  # its noise dies away without the step having to
     mistake_driven: bool = False  # it ignores the loss, and ends when no example is wrong
+    vectorized: bool = (
+        False  # its step takes a row of w, and of any parameter, for each of many runs
+    )
 
     @property
     def built_in(self) -> bool:

@@ -20,6 +20,7 @@ SHRINK = Parameter(
 _PLAIN: dict[str, Any] = {
     "family": FAMILY,
     "inertia": no_inertia,
+    "vectorized": True,
     "parameters": {"shrink": SHRINK},
     "rule": [
         Equation(r"w \leftarrow w - \alpha\, g", "w_next = w - alpha * g", unless="shrink lms"),
@@ -43,8 +44,8 @@ def gd(f: Oracle, w: Array, *, shrink: float = 0.0) -> Array:
     g = f.gradient(w)
     w_next = w - f.step_size(w, g) * g
     if shrink:
-        f.note(penalized=f.penalized * w)
         w_next -= shrink * f.penalized * w
+        f.note(penalized=f.penalized * w)
     return w_next
 
 

@@ -29,6 +29,7 @@ def accelerated_step(scales: Scales, beta: float) -> float:
     ],
     auto_step=damped_step,
     inertia=lambda beta: Inertia(beta),
+    vectorized=True,
 )
 def momentum(
     f: Oracle, w: Array, v: Array | float = 0.0, *, beta: float = 0.9
@@ -51,6 +52,7 @@ def momentum(
     ],
     auto_step=accelerated_step,
     inertia=lambda beta: Inertia(beta, beta),
+    vectorized=True,
 )
 def nesterov(
     f: Oracle, w: Array, previous: Array | None = None, *, beta: float = 0.9

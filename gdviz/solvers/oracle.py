@@ -1,60 +1,70 @@
 """All that a solver may ask about its problem. Batches and step rules are settled here."""
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any, cast
 
 import numpy as np
 
-from gdviz.common.arrays import Array, Indices
+from gdviz.common.arrays import Array, Indices, norms
 from gdviz.common.lazy import lazy
+from gdviz.models.model import Pull
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
-from gdviz.solvers.step_rules import Choose
+
+Choose = Callable[["Oracle", Array, Array], float]  # a step rule: from w and a direction
 
 
+@dataclass(eq=False)
 class Oracle:
-    """The `f` of a step function."""
+    """The `f` of a step function. For many runs at once, w has a row and α an entry for each."""
 
-    def __init__(
-        self,
-        objective: Objective,
-        rule: Choose,
-        alpha: float,
-        steps: int,
-        batch_size: int,
-        proximal: bool,
-        minimum: float,
-    ) -> None:
-        self.objective, self.rule, self.alpha, self.steps = objective, rule, alpha, steps
-        self.batch_size, self.proximal, self.minimum = batch_size, proximal, minimum
+    objective: Objective
+    rule: Choose
+    alpha: float
+    steps: int
+    batch_size: int
+    proximal: bool  # the solver deals with l1 itself, so it stays out of the gradient
+    minimum: float
+    clip: float | None = None
+    warmup: int | None = None
+
+    r: int = 0  # steps taken so far
+    batch: Indices | None = None  # this step's examples; None is all of them
+    memory: Any = None  # the step rule's own state
+    # Recent full gradients with their points, by the point's id. None if points may be changed.
+    known: dict[int, tuple[Array, Array]] | None = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        objective = self.objective
         self.fit = cast(FitObjective, objective)  # for what only runs on data
         self.penalized = objective.penalized  # w̃ = f.penalized * w
-        self.l1 = 0.0 if proximal else objective.l1  # the part that goes into the gradient
-        self.r = 0  # steps taken so far
-        self.batch: Indices | None = None  # this step's examples; None is all of them
-        self.memory: Any = None  # the step rule's own state
-        self.last_step = alpha
-        self.known: dict[bytes, Array] = {}  # recent full gradients, by their point
+        self.count, self.l1, self.last_step = objective.examples, objective.l1, self.alpha
+        self._l1_slope = 0.0 if self.proximal else objective.l1
 
     def gradient(self, w: Array) -> Array:
         """The gradient on this step's batch."""
         if self.batch is None:
-            return self.full_gradient(w)
-        slopes, rows = self.fit.batch_slopes(w, self.batch)
-        g = slopes.dot(rows) * self.example_weight()
-        if self.objective.l2:
-            g += self.share() * self.objective.l2 * self.penalized * w
-        if self.l1:
-            g += self.share() * self.l1 * self.penalized * np.sign(w)
-        return g
+            g = self.full_gradient(w)
+        else:
+            slopes, pull = self.fit.batch_slopes(w, self.batch)
+            g = pull(slopes) * self.example_weight()
+            if self.objective.l2:
+                g += self.share() * self.objective.l2 * self.penalized * w
+            if self._l1_slope:
+                g += self.share() * self._l1_slope * self.penalized * np.sign(w)
+        return g * (self.clip / np.maximum(norms(g), self.clip))[..., None] if self.clip else g
 
     def full_gradient(self, w: Array) -> Array:
         """The gradient on every example. Line searches and the stopping test reuse it."""
-        point = w.tobytes()
-        g = self.known.get(point)
-        if g is None:
-            g = self.known[point] = self.objective.gradient(w)
-        return g + self.l1 * self.penalized * np.sign(w) if self.l1 else g
+        if self.known and id(w) in self.known:
+            g = self.known[id(w)][1]
+        else:
+            g = self.objective.gradient(w)
+            if self.known is not None:
+                self.known[id(w)] = w, g
+        return g + self._l1_slope * self.penalized * np.sign(w) if self._l1_slope else g
 
     def value(self, w: Array) -> float:
         return self.objective.value(w)
@@ -64,7 +74,11 @@ class Oracle:
 
     def step_size(self, w: Array, direction: Array) -> float:
         """How far to go from w along −direction, by the run's step rule."""
-        self.last_step = step = self.rule(self, w, direction)
+        step = self.rule(self, w, direction)
+        if self.warmup and self.r + 1 < self.warmup:
+            self.note(full_alpha=step, warmup=self.warmup)
+            step = step * ((self.r + 1) / self.warmup)
+        self.last_step = step
         return step
 
     def note(self, **quantities: Any) -> None:
@@ -78,40 +92,44 @@ class Oracle:
         """The constraint's extreme point that lies furthest along −g; 0 for a free intercept."""
         vertex, held = np.zeros_like(g), self.penalized > 0
         if self.objective.constraint is not None:
-            vertex[held] = self.objective.constraint.vertex(g[held])
+            vertex[..., held] = self.objective.constraint.vertex(g[..., held])
         return vertex
 
     @lazy
     def coordinate_smoothness(self) -> Array:
         """Lⱼ for each weight. Infinite where it is 0, so that a step of 1/Lⱼ is no move."""
-        diagonal = np.diag(cast(Array, self.objective.curvature_bound()))
-        return np.where(diagonal > 0, diagonal, np.inf)
+        curvatures = cast(Array, self.objective.weight_curvatures)
+        return np.where(curvatures > 0, curvatures, np.inf)
+
+    def layers(self, w: Array) -> list[Array]:
+        """Views of w as a matrix for each of the model's layers, with a row for each unit."""
+        return [block.matrix(w) for block in self.fit.model.layout]
 
     def examples(self) -> Indices:
         """The indices of this step's examples."""
-        return np.arange(self.objective.examples) if self.batch is None else self.batch
+        return np.arange(self.count) if self.batch is None else self.batch
 
     def example(self) -> tuple[Array, float]:
         """The features and target of this step's one example."""
         index = self.examples()[0]
         return self.fit.train.x[index], self.fit.train.y[index]
 
-    def slopes(self, w: Array) -> tuple[Array, Array]:
-        """Slopes and rows for this step's examples: each one's loss has gradient slope × row."""
+    def slopes(self, w: Array) -> tuple[Array, Pull]:
+        """The slopes of this step's examples, and the way from slopes to a summed gradient."""
         return self.fit.batch_slopes(w, self.examples())
 
     def starts_epoch(self) -> bool:
-        return self.r % math.ceil(self.objective.examples / self.batch_size) == 0
+        return self.r % math.ceil(self.count / self.batch_size) == 0
 
     def example_weight(self) -> float:
         """What one example of the batch counts for in the batch's gradient."""
-        return 1 / len(self.examples()) if self.fit.mean else 1.0
+        return 1 / self.examples().shape[-1] if self.fit.mean else 1.0
 
     def share(self) -> float:
         """The fraction of the full gradient that the batch's gradient estimates."""
         if self.batch is None or self.fit.mean:
             return 1.0
-        return len(self.batch) / self.objective.examples
+        return self.batch.shape[-1] / self.count
 
     def landing(self, w: Array, step: float) -> Array:
         """Where a step of this size that reaches w really ends."""
@@ -119,5 +137,5 @@ class Oracle:
 
     def promised_fall(self, w: Array, g: Array, trial: Array) -> float:
         """How much F would fall from w to `trial` if its smooth part were linear."""
-        by_prox = self.objective.l1 - self.l1
+        by_prox = self.l1 - self._l1_slope
         return max(g.dot(w - trial) + by_prox * self.penalized.dot(np.abs(w) - np.abs(trial)), 0.0)

@@ -13,6 +13,7 @@ _PROXIMAL: dict[str, Any] = {
     "family": "Proximal and constrained",
     "proximal": True,
     "batches": "fixed",
+    "vectorized": True,
 }
 
 PROX = Equation(r"w \leftarrow \mathrm{prox}(p)", "w_next = prox(p)")
@@ -119,13 +120,13 @@ def frank_wolfe(f: Oracle, w: Array) -> Array:
 )
 def coordinate(f: Oracle, w: Array) -> Array:
     """One weight a step, in turn, by the longest step that is safe for that weight."""
-    j = f.r % len(w)
-    g_j, smoothness = f.gradient(w)[j], f.coordinate_smoothness[j]
+    j = f.r % w.shape[-1]
+    g_j, smoothness = f.gradient(w)[..., j], f.coordinate_smoothness[j]
     p, w_next = w.copy(), w.copy()
-    p[j] -= g_j / smoothness
+    p[..., j] -= g_j / smoothness
     # A weight that the loss ignores is left to the penalty, which a long step lets act at once.
     step = 1 / smoothness or 1e100
-    w_next[j] = f.prox(p, step)[j]
-    f.note(j=j, w_j=w[j], g_j=g_j, L_j=smoothness, p_j=p[j], p=p, w_j_next=w_next[j])
-    f.note(held=f.penalized[j], threshold=step * f.objective.l1)
+    w_next[..., j] = f.prox(p, step)[..., j]
+    f.note(j=j, w_j=w.T[j], g_j=g_j[()], L_j=smoothness, p_j=p.T[j], p=p, w_j_next=w_next.T[j])
+    f.note(held=f.penalized[j], threshold=step * f.l1)
     return w_next

@@ -23,64 +23,100 @@ class Scales:
     def smoothness(self) -> float:
         """The curvature that a step must respect: L itself for a full batch, where L exists."""
         objective, m, n = self._objective, self._batch_size, self._objective.examples
-        if not isinstance(objective, FitObjective):
+        if not (fit := objective.fit):
             return smoothness(objective) or self._formula_curvature() or self._kink_curvature()
+        if not fit.model.linear:
+            return self._network_curvature(fit)
         if not objective.smooth:
             return objective.l2 + self._kink_curvature()
-        steepest = objective.loss.max_curvature or self._loss_curvature_at_start(objective)
-        ridge = np.diag(objective.l2 * objective.penalized)
-        whole = largest_curvature(objective.scale * steepest * objective.train.gram + ridge)
+        steepest = fit.loss.max_curvature or self._loss_curvature_at_start(fit)
+        ridge = np.diag(fit.l2 * fit.penalized[: fit.train.dimension])
+        whole = largest_curvature(fit.scale * steepest * fit.train.gram + ridge)
         if not self.stochastic:
             return whole
-        longest_row = np.einsum("ij,ij->i", objective.rows, objective.rows).max()
-        single = n * objective.scale * steepest * longest_row + objective.l2
+        longest_row = np.einsum("ij,ij->i", fit.train.x, fit.train.x).max()
+        single = n * fit.scale * steepest * longest_row + fit.l2
         # The expected smoothness of a batch (Gower et al. 2019), doubled to calm the noise.
         expected = (n * (m - 1) * whole + (n - m) * single) / (m * (n - 1))
-        return 2 * expected * (1 if objective.mean else m / n)
+        return 2 * expected * (1 if fit.mean else m / n)
 
     @lazy
     def distance(self) -> float:
         """Roughly how far the run has to go."""
-        if not isinstance(self._objective, FitObjective):
+        if not self._objective.linear:
             return max(norm(self._start), 1.0)
         return max(norm(self._guess - self._start), norm(self._guess) / 10) or 1.0
 
     @lazy
     def reach(self) -> float:
         """`distance` for steps whose length ignores curvature: the touchiest weight sets it."""
-        objective = self._objective
-        if not isinstance(objective, FitObjective) or not objective.examples:
+        objective = self._objective.fit
+        if not objective or not objective.examples:
             return self.distance
+        if not objective.linear:
+            return self._reach_by_layer(objective)
         x = objective.train.x
         scores = max(norm(x @ (self._guess - self._start)), norm(x @ self._guess) / 10)
         touchiest = math.sqrt(np.diag(objective.train.gram).max())
         return min(self.distance, 3 * scores / touchiest) if scores and touchiest else self.distance
 
+    @property
+    def bouncing_step(self) -> float:
+        """For a method that ends up bouncing by about α: as small as the budget allows."""
+        return self.reach * min(4 / self.steps, 0.1) if self._is_bowl else self.averaged_step / 2
+
+    @property
+    def averaged_step(self) -> float:
+        """For a method that averages such steps: enough to arrive early in the budget."""
+        return self.reach * (min(10 / self.steps, 0.1) if self._is_bowl else 0.02)
+
+    @property
+    def _is_bowl(self) -> bool:
+        """There is somewhere to arrive. A network learns for as long as it is given."""
+        return self._objective.finds_minimum
+
     @lazy
     def _guess(self) -> Array:
         """A least-squares fit lies near most losses' minimisers. Margins are aimed at 2."""
-        assert isinstance(self._objective, FitObjective)
-        train = self._objective.train
+        fit = self._objective.linear
+        assert fit
+        train = fit.train
         unit = np.where(train.column_peaks > 0, train.column_peaks, 1.0)
         gram = train.gram / unit / unit[:, None]
         if not np.isfinite(gram).all():
             return np.zeros_like(self._start)
         fitted = np.linalg.lstsq(gram, train.y @ train.x / unit)[0] / unit
-        return fitted * (2 if self._objective.loss.on_margin else 1)
+        return fitted * (2 if fit.loss.on_margin else 1)
 
     def _kink_curvature(self) -> float:
         """What makes 1/L the subgradient method's step, distance / (slope · √steps)."""
         objective = self._objective
-        if isinstance(objective, FitObjective):
+        if fit := objective.fit:
             # A batch's subgradient is as long as its rows, whether or not they agree.
-            row = math.sqrt(np.trace(objective.train.gram) / max(objective.examples, 1))
-            slope = row * (1 if objective.mean else self._batch_size)
+            row = math.sqrt(np.trace(fit.train.gram) / max(fit.examples, 1))
+            slope = row * (1 if fit.mean else self._batch_size)
         else:
             slope = norm(objective.gradient(self._start)) or 1.0
         return slope * math.sqrt(self.steps) / self.reach
 
-    def _loss_curvature_at_start(self, objective: FitObjective) -> float:
-        return float(objective.loss.curvature(objective.arguments(self._start)).max(initial=1.0))
+    def _loss_curvature_at_start(self, fit: FitObjective) -> float:
+        margins = fit.linear.arguments(self._start) if fit.linear else np.zeros(1)
+        return float(fit.loss.curvature(margins).max(initial=1.0))
+
+    def _reach_by_layer(self, fit: FitObjective) -> float:
+        """A move of this size in every weight changes a unit's sum by a few."""
+        columns = math.sqrt(np.diag(fit.train.gram).max() / fit.examples) or 1.0
+        if fit.model.linear:
+            return 3 / columns
+        return 4 / math.sqrt(max(*fit.model.widths[:-1], 8)) / max(columns / 2, 1.0)
+
+    def _network_curvature(self, fit: FitObjective) -> float:
+        """The sharpness grows in training, so this leaves room above the start's own."""
+        inputs = largest_curvature(fit.train.gram) / max(fit.examples, 1)
+        steepest = fit.loss.max_curvature or 1.0
+        curvature = steepest * (inputs + 1) * math.sqrt(sum(fit.model.widths[1:]))
+        noise = 1 + 8 / self._batch_size if self.stochastic else 1.0
+        return curvature * noise * (1 if fit.mean else self._batch_size) + fit.l2
 
     def _formula_curvature(self) -> float:
         """The most curvature near the start, among the lower points that a descent can reach."""

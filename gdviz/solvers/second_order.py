@@ -12,30 +12,36 @@ from gdviz.solvers.oracle import Oracle
 _CURVATURE: dict[str, Any] = {
     "family": "Curvature",
     "batches": "fixed",
-    "needs": [needs.smooth_loss, needs.no_l1, needs.no_constraint],
 }
+_SMOOTH = [needs.smooth_loss, needs.no_l1, needs.no_constraint]
 _LINE_SEARCHES = ("exact", "backtracking")
 _STEP = Equation(r"w \leftarrow w - \alpha\, d", "w_next = w - alpha * d")
 
 
 def pseudo_solve(hessian: Array, g: Array) -> Array:
     """H⁺g. H is balanced first, so that badly scaled features do not pass for a singular H."""
-    unit = np.sqrt(np.abs(np.diag(hessian)))
+    unit = np.sqrt(np.abs(np.diagonal(hessian, axis1=-2, axis2=-1)))
     unit[unit == 0] = 1.0
-    balanced = hessian / unit / unit[:, None]
-    if not np.isfinite(balanced).all():
-        return np.full_like(g, np.nan)
-    if np.linalg.matrix_rank(balanced, hermitian=True) == len(g):
-        return np.linalg.solve(balanced, g / unit) / unit
-    size = np.abs(hessian).max() or 1.0
-    return np.linalg.pinv(hessian / size, hermitian=True) @ (g / size)
+    balanced = hessian / unit[..., None, :] / unit[..., None]
+    finite = np.isfinite(balanced).all(axis=(-2, -1), keepdims=True)
+    regular = np.linalg.matrix_rank(np.where(finite, balanced, 0.0), hermitian=True) == g.shape[-1]
+    solvable = np.where(regular[..., None, None], balanced, np.eye(g.shape[-1]))
+    d = np.linalg.solve(solvable, (g / unit)[..., None]) / unit[..., None]
+    if not regular.all():
+        size = np.abs(hessian).max(axis=(-2, -1), keepdims=True)
+        size[size == 0] = 1.0
+        inverse = np.linalg.pinv(np.where(finite, hessian / size, 0.0), hermitian=True)
+        d = np.where(regular[..., None, None], d, inverse @ (g[..., None] / size))
+    return np.where(finite, d, np.nan)[..., 0]
 
 
 @solver(
     "Newton",
     rule=[Equation(r"d = H^{+} g", "d = pinv(hessian) @ g"), _STEP],
     auto_step=lambda scales: 1.0,
+    needs=[*_SMOOTH, needs.few_weights],
     second_order=True,
+    vectorized=True,
     **_CURVATURE,
 )
 def newton(f: Oracle, w: Array) -> Array:
@@ -51,6 +57,7 @@ def newton(f: Oracle, w: Array) -> Array:
     citation="Broyden, Fletcher, Goldfarb and Shanno 1970",
     rule=[Equation(r"d = B\, g,\;\; B \approx H^{-1}", "d = estimate @ g"), _STEP],
     auto_step=lambda scales: 1.0,
+    needs=[*_SMOOTH, needs.few_weights],
     step_rules=_LINE_SEARCHES,
     **_CURVATURE,
 )
@@ -78,6 +85,7 @@ def bfgs(f: Oracle, w: Array, inverse: Array | None = None) -> tuple[Array, Arra
         Equation(_STEP.latex, "w_next = w - alpha * d_next"),
     ],
     auto_step=lambda scales: 4 / scales.smoothness,
+    needs=_SMOOTH,
     step_rules=_LINE_SEARCHES,
     **_CURVATURE,
 )

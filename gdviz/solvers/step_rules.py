@@ -3,21 +3,14 @@
 Each gives the step for a move from w to w − step · direction. `f.alpha` is the run's step size α.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gdviz.common.arrays import Array
-
-if TYPE_CHECKING:
-    from gdviz.solvers.oracle import Oracle
-
-Choose = Callable[["Oracle", Array, Array], float]
+from gdviz.solvers.oracle import Choose, Oracle
 
 
 @dataclass(frozen=True)
@@ -29,6 +22,7 @@ class StepRule:
     full_batch: bool = False
     decays: bool = False
     uses_minimum: bool = False  # F* then takes the place of α
+    vectorized: bool = True  # it serves many runs at once
 
 
 STEP_RULES: dict[str, StepRule] = {}
@@ -74,6 +68,7 @@ def cosine(f: Oracle, w: Array, direction: Array) -> float:
     r"\text{halve } \alpha_0 \text{ until } F \text{ falls}",
     "alpha0 / 2**halvings",
     full_batch=True,
+    vectorized=False,
 )
 def backtracking(f: Oracle, w: Array, direction: Array) -> float:
     """Halve until F falls by a small share of what its slope promises (Armijo 1966)."""
@@ -89,7 +84,12 @@ def backtracking(f: Oracle, w: Array, direction: Array) -> float:
     return step
 
 
-@_rule("Exact line search", r"\alpha \text{ minimises } F \text{ along the line}", full_batch=True)
+@_rule(
+    "Exact line search",
+    r"\alpha \text{ minimises } F \text{ along the line}",
+    full_batch=True,
+    vectorized=False,
+)
 def exact(f: Oracle, w: Array, direction: Array) -> float:
     """Bracket the zero of the slope along the line, then close in by the Illinois method."""
     ceiling = f.value(w) + 1e-12 * abs(f.value(w))
@@ -126,6 +126,7 @@ def exact(f: Oracle, w: Array, direction: Array) -> float:
     r"\alpha = \Delta w \cdot \Delta w \,/\, \Delta w \cdot \Delta g",
     "(dw @ dw) / (dw @ dg)",
     full_batch=True,
+    vectorized=False,
 )
 def barzilai_borwein(f: Oracle, w: Array, direction: Array) -> float:
     """The inverse of the curvature that the last step met (Barzilai and Borwein 1988)."""
@@ -144,6 +145,7 @@ def barzilai_borwein(f: Oracle, w: Array, direction: Array) -> float:
     "(F - F_best) / norm(g)**2",
     full_batch=True,
     uses_minimum=True,
+    vectorized=False,
 )
 def polyak(f: Oracle, w: Array, direction: Array) -> float:
     g, value = f.full_gradient(w), f.value(w)

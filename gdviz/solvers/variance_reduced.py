@@ -16,7 +16,6 @@ _VARIANCE_REDUCED: dict[str, Any] = {
     "auto_step": lambda scales: 2 / (3 * scales.smoothness),
     "step_rules": SCHEDULES,
     "batch_size": 1,
-    "needs": [needs.data, needs.smooth_loss],
     "proximal": True,
     "variance_reduced": True,
 }
@@ -30,7 +29,9 @@ _STEP = [Equation(r"p = w - \alpha\, d", "p = w - alpha * d"), PROX]
         Equation(r"d = g(w) - g(w_\mathrm{snap}) + \bar g_\mathrm{snap}", "d = g - old + average"),
         *_STEP,
     ],
+    needs=[needs.data, needs.smooth_loss],
     full_pass_each_epoch=True,
+    vectorized=True,
     **_VARIANCE_REDUCED,
 )
 def svrg(
@@ -52,19 +53,23 @@ def svrg(
         Equation(r"d = g - g_\mathrm{stored} + \bar g_\mathrm{stored}", "d = g - old + average"),
         *_STEP,
     ],
+    needs=[needs.linear_model, needs.smooth_loss],
     **_VARIANCE_REDUCED,
 )
 def saga(
     f: Oracle, w: Array, table: Array | None = None, mean: Array | float = 0.0
 ) -> tuple[Array, Array, Array]:
-    """Correct the batch's gradient by a table of each example's last one, kept as its slope."""
-    if table is None:
-        table = np.zeros(f.objective.examples)
+    """Correct the batch's gradient by a table of each example's last one, kept as its slope.
+
+    The table starts at zero, not at a first pass over the data, and leaves out the L2 term.
+    """
     batch, weight = f.examples(), f.example_weight()
-    slopes, rows = f.slopes(w)
-    old, average = weight * table[batch].dot(rows), weight * len(batch) * mean
+    slopes, pull = f.slopes(w)
+    if table is None:
+        table = np.zeros((*slopes.shape[:-1], f.count))
+    old, average = weight * pull(table[..., batch]), weight * len(batch) * mean
     d = f.gradient(w) - old + average
     f.note(old=old, average=average, d=d)
-    mean_next = mean + (slopes - table[batch]).dot(rows) / len(table)
-    table[batch] = slopes  # in place, or each step would cost a copy of the table
+    mean_next = mean + pull(slopes - table[..., batch]) / f.count
+    table[..., batch] = slopes  # in place, or each step would cost a copy of the table
     return proximal_step(f, w, d), table, mean_next

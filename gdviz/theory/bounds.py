@@ -115,6 +115,7 @@ _ALWAYS = (
     _needs("a full batch", lambda s: not s.plan.stochastic),
     _needs("a convex objective", lambda s: s.objective.convex),
     _needs("shrink = 0", lambda s: not s.plan.run.value_for("shrink")),
+    _needs("no clipping or warm-up", lambda s: not (s.plan.run.clip or s.plan.run.warmup)),
 )
 _HAS_L = _needs("a smoothness L", lambda s: s.facts.L)
 _SMOOTH = (

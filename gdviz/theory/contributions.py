@@ -6,7 +6,7 @@ import numpy as np
 
 from gdviz.common.arrays import Array, Indices, Mask, norms
 from gdviz.engine.replay import StepRecord
-from gdviz.objectives.fit import FitObjective
+from gdviz.objectives.fit import LinearFit
 from gdviz.objectives.losses import Perceptron
 
 MOST_EXAMPLES = 200
@@ -32,7 +32,7 @@ def contributions(record: StepRecord) -> Contributions | None:
     if not fit or not 0 < fit.examples <= MOST_EXAMPLES:
         return None
     if record.plan.solver.mistake_driven:
-        fit = FitObjective(fit.train, Perceptron(), mean=False)
+        fit = LinearFit(fit.train, fit.model, Perceptron(), 1.0, mean=False)
     values = fit.arguments(record.quantities.get("at", record.quantities["w"]))
     in_batch = np.zeros(fit.examples, dtype=bool)
     in_batch[slice(None) if record.batch is None else record.batch] = True

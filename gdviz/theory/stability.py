@@ -17,7 +17,7 @@ NEUTRAL = 1e-9  # growth this close to 1 is neither growth nor decay
 
 def inertia(plan: RunPlan) -> Inertia | None:
     """None unless the run is full-batch gradient descent, with or without momentum."""
-    if plan.solver.inertia is None or plan.stochastic:
+    if plan.solver.inertia is None or plan.stochastic or plan.run.clip or plan.run.warmup:
         return None
     return plan.solver.inertia(**plan.run.parameters)
 

@@ -6,19 +6,21 @@ from time import perf_counter
 
 import numpy as np
 
+from gdviz.analysis.curvature import excited_curvatures
 from gdviz.analysis.facts import Analysis
-from gdviz.common.arrays import Array, Indices
+from gdviz.common.arrays import Array, Indices, Mask, read_only
 from gdviz.common.errors import InputError, unknown
 from gdviz.common.interrupt import checkpoint
-from gdviz.engine.descent import Descent
+from gdviz.engine.ensemble import run_variants
 from gdviz.engine.plan import RunPlan
+from gdviz.objectives.objective import Objective
 from gdviz.scene.pace import Pace
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene
 from gdviz.solvers.scales import Scales
-from gdviz.theory.growth import blows_up
 
 MOST_STEPS = 1000  # of one run
+BLOWN_UP = 1000  # times the start's loss
 _MOST_WORK = 50_000_000  # steps × examples × weights, of one run
 _PICTURE_SECONDS = 0.1
 
@@ -75,44 +77,85 @@ def sweep(
     rows = [run.replace(**{against: value}) for value in settings.tolist()] or [run]
     step_sizes = _step_sizes(scene, [rows[0], rows[-1]], analysis, size)
     with np.errstate(all="ignore"):
-        start_loss = analysis.objective.value(np.array(scene.start))
+        start_loss = analysis.objective.value(scene.starting_weights(analysis.objective, run))
     step_sizes.setflags(write=False)
     settings.setflags(write=False)
 
-    losses, nearest = np.empty((len(rows), size)), np.full((len(rows), size), np.inf)
-    down, across = np.indices(losses.shape)
-    cells, shown_at = _coarse_to_fine(*losses.shape), perf_counter()
-    for count, (i, j) in enumerate(cells.tolist(), 1):
-        checkpoint(count / len(cells))
-        loss = _final_loss(RunPlan(scene, rows[i].replace(step_size=step_sizes[j]), analysis))
-        distance = (down - i) ** 2 + (across - j) ** 2
-        closer = distance < nearest
-        losses[closer], nearest[closer] = loss, distance[closer]
-        if count == len(cells) or perf_counter() - shown_at > _PICTURE_SECONDS:
-            picture = losses.copy()
-            picture.setflags(write=False)
-            done = count / len(cells)
-            yield Sweep(step_sizes, against, settings, picture, start_loss, budget, done)
+    losses, computed = np.empty((len(rows), size)), np.zeros((len(rows), size), dtype=bool)
+    shown_at = perf_counter()
+    for cells, final in _final_losses(scene, analysis, against, settings, step_sizes):
+        losses[*cells.T], computed[*cells.T] = final, True
+        checkpoint(done := float(computed.mean()))
+        if done == 1 or perf_counter() - shown_at > _PICTURE_SECONDS:
+            yield Sweep(
+                step_sizes, against, settings, _filled(losses, computed), start_loss, budget, done
+            )
             shown_at = perf_counter()
 
 
-def _final_loss(plan: RunPlan) -> float:
-    descent = Descent(plan)
-    while descent.trace.status is None:
-        checkpoint()
-        descent.extend()
-    with np.errstate(all="ignore"):
-        return np.inf if blows_up(descent.trace) else float(descent.trace.losses([-1])[0])
+def _final_losses(
+    scene: Scene, analysis: Analysis, against: str, settings: Array, step_sizes: Array
+) -> Iterator[tuple[Indices, Array]]:
+    """A few cells at a time, coarse ones first, with the loss of each."""
+    run = scene.runs[0].replace(step_size=step_sizes[0])
+    cells = _coarse_to_fine(max(len(settings), 1), len(step_sizes))
+    groups = [(run, cells)]
+    if against == "batch_size":  # runs that advance together share their batches
+        rows = dict.fromkeys(cells[:, 0].tolist())
+        groups = [(run.replace(batch_size=settings[i]), cells[cells[:, 0] == i]) for i in rows]
+    for run, group in groups:
+        plan, variants = RunPlan(scene, run, analysis), {"step_size": step_sizes[group[:, 1]]}
+        if against in run.parameters:
+            variants[against] = settings[group[:, 0]]
+        with np.errstate(all="ignore"):
+            unstable, first = _unstable(plan, variants), plan.objective.value(plan.start)
+        for some, w in run_variants(plan, variants, np.array([plan.steps])):
+            with np.errstate(all="ignore"):
+                losses = plan.objective.values(w[:, 0])
+            tame = np.isfinite(losses) & (losses - first <= BLOWN_UP * (abs(first) or 1.0))
+            yield group[some], np.where(tame & ~unstable[some], losses, np.inf)
+
+
+def _unstable(plan: RunPlan, variants: dict[str, Array]) -> Mask:
+    """Which of the runs are bound to diverge, even if their loss still falls."""
+    objective, run, step_sizes = plan.objective, plan.run, variants["step_size"]
+    plain = run.rule_name == "constant" and not (run.clip or run.value_for("shrink"))
+    free = objective.quadratic and not objective.l1 and objective.constraint is None
+    if not (plan.solver.inertia and plain and free) or plan.stochastic:
+        return np.zeros(len(step_sizes), dtype=bool)
+    parameters = {name: variants.get(name, value) for name, value in run.parameters.items()}
+    steepest = excited_curvatures(objective, plan.start[None]).max(initial=0.0)
+    return step_sizes * steepest > plan.solver.inertia(**parameters).edge
+
+
+def _filled(losses: Array, computed: Mask) -> Array:
+    """Each cell still to come takes a computed one's value: from its own row if it can."""
+    picture, rows = losses.copy(), np.flatnonzero(computed.any(axis=1))
+    for i in np.flatnonzero(~computed.all(axis=1)):
+        source = rows[np.abs(rows - i).argmin()]
+        known = np.flatnonzero(computed[source])
+        picture[i] = losses[
+            source, known[np.abs(known - np.arange(losses.shape[1])[:, None]).argmin(axis=1)]
+        ]
+    return read_only(picture)
+
+
+def affordable_steps(plan: RunPlan) -> int:
+    """The plan's steps, or as many as each of a great many runs can take."""
+    return min(plan.steps, _most_steps(plan.objective, plan.pace.batch, plan.pace.batch))
+
+
+def _most_steps(objective: Objective, batch: int, rows: int) -> int:
+    if objective.quadratic and batch == objective.examples:
+        rows = objective.dimension
+    return int(np.clip(_MOST_WORK // (max(rows, 1) * objective.dimension), 20, MOST_STEPS))
 
 
 def _budget(scene: Scene, run: Run, analysis: Analysis, against: str) -> int:
     objective, varies = analysis.objective, against == "batch_size"
     pace = Pace.of(run.replace(batch_size=1) if varies else run, objective.examples)
     rows = objective.examples if varies and scene.clock == "steps" else pace.batch
-    if objective.quadratic and pace.batch == objective.examples:
-        rows = objective.dimension
-    most = int(np.clip(_MOST_WORK // (max(rows, 1) * objective.dimension), 20, MOST_STEPS))
-    return min(scene.steps, pace.time_of(most, scene.clock))
+    return min(scene.steps, pace.time_of(_most_steps(objective, pace.batch, rows), scene.clock))
 
 
 def _settings(scene: Scene, analysis: Analysis, against: str, size: int) -> Array:

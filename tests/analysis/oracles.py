@@ -26,6 +26,8 @@ def fit(x, y, loss="logistic", **options):
 def random_fit(random, loss, count=20, width=3, noise=1.5, **options):
     x = random.normal(size=(count, width)) + random.normal(size=width) / 2
     y = x @ random.normal(size=width) + noise * random.normal(size=count)
+    if LOSSES[loss].multiclass:
+        return fit(x, y.argsort().argsort() * 3 // count, loss, **options)
     return fit(x, np.sign(y) if LOSSES[loss].on_margin else y, loss, **options)
 
 

@@ -47,10 +47,10 @@ def test_regression_and_empty_data_have_no_separation():
 
 def test_another_penalty_reuses_the_work():
     objective = random_fit(np.random.default_rng(2), "logistic")
-    first, work = separability(objective.train), []
+    first, work = separability(objective), []
     with watched_by(work.append):
-        assert Analysis(objective.with_l2(1.0)).separation is not None
-    assert not work and separability(objective.train) is first
+        assert Analysis(objective.replace(l2=1.0)).separation is not None
+    assert not work and separability(objective) is first
 
 
 @pytest.mark.parametrize(("count", "width"), [(1, 2), (5, 8), (30, 2), (400, 5), (3000, 12)])

@@ -1,6 +1,7 @@
 """The exported script, run by itself, against gdviz's own trace."""
 
 import ast
+import re
 import runpy
 import subprocess
 import sys
@@ -13,10 +14,11 @@ from numpy.linalg import norm
 import gdviz
 from gdviz.files.script import write_script
 from gdviz.objectives.losses import LOSSES
+from gdviz.scene.scene import objection
 from gdviz.solvers.contract import SOLVERS
 from gdviz.solvers.sampling import SAMPLINGS
 from gdviz.solvers.step_rules import STEP_RULES
-from tests.solvers.problems import BUILT_IN, data, scene_for
+from tests.solvers.problems import BUILT_IN, classes, data, scene_for
 
 CONSTRAINTS = [gdviz.Ball(0.4), gdviz.L1Ball(0.5), gdviz.Box(-0.3, 0.2)]
 
@@ -96,12 +98,40 @@ def test_runs_that_end_early_and_no_data(check):
     check(gdviz.from_arrays(np.empty((0, 2)), [], loss="squared"))
 
 
-def test_gradient_descent_is_short_and_runs_that_differ_in_a_number_share_it(check):
+def test_it_holds_the_solvers_own_lines_once_and_nothing_that_is_not_used(check):
     runs = gdviz.Run(step_size=0.1), gdviz.Run(step_size=0.2)
     text = check(gdviz.from_arrays(*data("logistic", count=6), runs=runs, steps=5))
-    assert text.count("def gd(w):") == 1 and "return w - step_size * g" in text
-    assert len([line for line in text.splitlines() if line]) < 65
-    assert not any(word in text for word in ("class ", "self", "Batches", "l2", "project"))
+    assert text.count("def gd(f, w, *, shrink=0.0):") == 1
+    assert "    w_next = w - f.step_size(w, g) * g\n" in text
+    assert len([line for line in text.splitlines() if line]) < 125
+    assert not any(word in text for word in ("Batches", "hessian", "prox(", "note", "-> "))
+
+
+@pytest.mark.parametrize("solver", BUILT_IN)
+@pytest.mark.parametrize(
+    "problem",
+    [
+        gdviz.Function("x^2 + xy + 3y^2"),
+        gdviz.Function("(x-2)^2 + xy + y^2", gdviz.Box(-1, 1)),
+        gdviz.Function("(x-2)^4", gdviz.Ball(1)),
+        gdviz.Fit(gdviz.Dataset(*classes()), "softmax", l2=0.1, standardize=True),
+        gdviz.Fit(gdviz.Dataset(*classes()), "softmax", constraint=gdviz.L1Ball(1)),
+        gdviz.Fit(gdviz.Dataset(*classes()), "softmax", model=gdviz.Network((3, 2))),
+        gdviz.Fit(gdviz.Dataset(*data()), "huber", intercept=False, model=gdviz.Network((3,), "relu")),
+    ],
+)
+def test_every_accepted_pairing(check, problem, solver):
+    if reason := objection(problem, run := gdviz.Run(solver)):
+        with pytest.raises(gdviz.InputError, match=re.escape(reason)):
+            gdviz.Scene(problem, runs=(run,))
+    else:
+        start = np.linspace(0.7, -0.4, problem.objective().dimension) ** 3
+        check(gdviz.Scene(problem, start=start, runs=(run,), steps=3))
+
+
+def test_a_runs_own_start_clipping_and_warm_up(check):
+    runs = gdviz.Run("adam", clip=0.1, warmup=4, start=(1, 2, 3)), gdviz.Run("sgd", clip=0.2)
+    check(gdviz.from_arrays(*data(), runs=runs, steps=8))
 
 
 def test_large_data_goes_to_the_foot_and_the_script_stands_alone(check, tmp_path):

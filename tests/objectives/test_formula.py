@@ -197,7 +197,7 @@ def test_flags(text, flags):
 
 def test_curvature_bound_is_the_absolute_hessian():
     assert_allclose(objective("3xy").curvature_bound(), 3 * np.eye(2), atol=1e-14)
-    assert_allclose(objective("x^2 - 2y^2").with_l2(1).curvature_bound(), 3 * np.eye(2))
+    assert_allclose(objective("x^2 - 2y^2").replace(l2=1).curvature_bound(), 3 * np.eye(2))
     assert objective("x^4").curvature_bound() is None
 
 

@@ -12,6 +12,8 @@ BUILT_IN = [name for name, solver in SOLVERS.items() if solver.built_in]
 
 def data(loss="squared", seed=0, count=24, width=2):
     """Noisy enough that the classes overlap."""
+    if LOSSES[loss].multiclass:
+        return classes(seed, count, width)
     rng = np.random.default_rng(seed)
     x = rng.normal(size=(count, width))
     score = 0.5 + x @ np.resize([1.0, -2.0], width)
@@ -20,6 +22,13 @@ def data(loss="squared", seed=0, count=24, width=2):
     y = np.sign(score + rng.normal(size=count))
     x[:2], y[:2] = x[2:4], -y[2:4]
     return x, y
+
+
+def classes(seed=0, count=30, width=2, kinds=3):
+    """Overlapping clouds, labelled from 0."""
+    rng = np.random.default_rng(seed)
+    y = np.arange(count) % kinds
+    return rng.normal(size=(kinds, width))[y] + 1.5 * rng.normal(size=(count, width)), y
 
 
 def scene_for(solver, loss="logistic", seed=0, xy=None, **settings):

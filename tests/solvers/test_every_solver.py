@@ -10,7 +10,7 @@ from gdviz.analysis.facts import Analysis
 from gdviz.engine import descent
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.replay import Replay
-from gdviz.objectives.fit import FitObjective
+from gdviz.objectives.fit import LinearFit
 from gdviz.objectives.losses import LOSSES
 from gdviz.scene.scene import objection
 from gdviz.solvers.contract import SOLVERS
@@ -27,7 +27,7 @@ def central_differences(function, w, h=1e-6):
 @pytest.mark.parametrize("reduction", ["mean", "sum"])
 def test_derivatives_match_finite_differences(loss, reduction):
     objective = scene_for("gd", loss, reduction=reduction, l2=0.3).problem.objective()
-    for w in np.random.default_rng(1).normal(size=(3, 3)):
+    for w in np.random.default_rng(1).normal(size=(3, objective.dimension)):
         slopes = central_differences(objective.value, w)
         assert objective.gradient(w) == pytest.approx(slopes, rel=1e-5, abs=1e-6)
         bends = central_differences(objective.gradient, w)
@@ -57,7 +57,8 @@ def pairings():
 @pytest.mark.parametrize(("solver", "loss"), list(pairings()))
 def test_default_settings_converge_on_every_loss(solver, loss):
     stochastic = SOLVERS[solver].batch_size is not None
-    scene = scene_for(solver, loss, steps=1000 if stochastic else 300, start=(0.3, -0.5, 0.5))
+    scene = scene_for(solver, loss, steps=1000 if stochastic else 300)
+    scene = scene.replace(start=np.resize([0.3, -0.5, 0.5, 0.1], len(scene.start)))
     assert share_left(scene) < (0.15 if stochastic else 0.03)
 
 
@@ -102,6 +103,7 @@ BY_HAND = {
     "adam": (2.9, 2.9 - 0.1 * (1.48 / 0.19) / ((0.999 * 64 + 7.6**2) / 1.999) ** 0.5),
     "amsgrad": (2.9, 2.9 - 0.1 * (1.48 / 0.19) / ((0.999 * 64 + 7.6**2) / 1.999) ** 0.5),
     "adamw": (2.9 - 0.1 * 0.01 * 3,),
+    "muon": (2.9, 2.8),
     "ista": (2.2, 1.72),
     "fista": (2.2, 1.72, 1 + 0.6 * (0.72 - 0.48 * 0.618034 / 2.193527)),
     "svrg": (2.2, 1.72),
@@ -135,14 +137,14 @@ def test_a_step_uses_only_its_batch(solver, monkeypatch):
     assert [None if s.batch is None else len(set(s.batch)) for s in steps] == [size] * 6
     assert trace.plan.pace.examples_after(6) == 6 * (size or 24) + 24 * (solver == "svrg")
     if size:
-        replay, seen, batch_slopes = Replay(trace.plan), set(), FitObjective.batch_slopes
+        replay, seen, batch_slopes = Replay(trace.plan), set(), LinearFit.batch_slopes
         replay.record(trace, 2)
 
         def spy(self, w, batch):
             seen.update(np.arange(24)[batch])
             return batch_slopes(self, w, batch)
 
-        monkeypatch.setattr(FitObjective, "batch_slopes", spy)
+        monkeypatch.setattr(LinearFit, "batch_slopes", spy)
         assert seen <= set(replay.record(trace, 3).batch)
 
 

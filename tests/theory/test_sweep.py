@@ -6,6 +6,7 @@ import pytest
 import gdviz
 from gdviz.analysis.facts import Analysis
 from gdviz.common.interrupt import Cancelled, watched_by
+from gdviz.engine import ensemble
 from gdviz.scene.edits import with_run
 from gdviz.theory import sweep as sweeps
 from gdviz.theory.sweep import sweep, sweep_key, sweepable
@@ -27,7 +28,7 @@ def test_each_cell_is_the_run_with_those_settings(solver, against):
     for i, j in np.argwhere(np.isfinite(last.losses)):
         setting = {against: last.settings[i]} if against else {}
         loaded = with_run(scene, 0, step_size=last.step_sizes[j], **setting)
-        assert last.losses[i, j] == pytest.approx(trace_of(loaded).losses()[-1], rel=1e-12)
+        assert last.losses[i, j] == pytest.approx(trace_of(loaded).losses()[-1], rel=1e-9)
 
 
 def test_the_stable_region_of_momentum():
@@ -41,6 +42,7 @@ def test_the_stable_region_of_momentum():
 
 def test_pictures_sharpen_and_do_not_change_afterwards(monkeypatch):
     monkeypatch.setattr(sweeps, "_PICTURE_SECONDS", 0.0)
+    monkeypatch.setattr(ensemble, "_MOST_AT_ONCE", 1)
     seen = pictures(scene_for("momentum", steps=5), "beta", size=4)
     assert [picture.done for picture in seen] == [count / 16 for count in range(1, 17)]
     assert [len(np.unique(picture.losses)) for picture in seen] == list(range(1, 17))

@@ -1,28 +1,27 @@
 """A typed formula as something to minimise."""
 
+from dataclasses import dataclass
+from functools import lru_cache
+
 import numpy as np
 
 from gdviz.common.arrays import Array
-from gdviz.objectives.constraints import Constraint
 from gdviz.objectives.formula.domain import why_undefined
 from gdviz.objectives.formula.formula import Formula
 from gdviz.objectives.formula.properties import degrees, is_convex, is_smooth
-from gdviz.objectives.formula.terms import VARIABLES
 from gdviz.objectives.objective import Objective
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class FormulaObjective(Objective):
-    def __init__(
-        self, formula: Formula, constraint: Constraint | None = None, l2: float = 0.0
-    ) -> None:
-        super().__init__(formula.dimension, l2=l2, constraint=constraint)
-        self.formula = formula
-        self.names = VARIABLES[: formula.dimension]
-        self.smooth = is_smooth(formula.tree)
-        self.convex = is_convex(formula.tree)
-        self.quadratic = degrees(formula.tree)[formula.tree] <= 2 and bool(
-            np.isfinite(self.loss_hessian(np.zeros(self.dimension))).all()
-        )
+    formula: Formula
+
+    def __post_init__(self) -> None:
+        self._describe(**_traits(self.formula))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.formula.names
 
     def loss_value(self, w: Array) -> float:
         return self.formula.value.at(w)[0]
@@ -31,16 +30,16 @@ class FormulaObjective(Objective):
         return self.formula.value.over(points)[:, 0]
 
     def loss_gradient(self, w: Array) -> Array:
+        if w.ndim > 1:
+            return self.loss_gradients(w)
         return np.array(self.formula.gradient.at(w), dtype=float)
 
     def loss_gradients(self, points: Array) -> Array:
         return self.formula.gradient.over(points)
 
     def loss_hessian(self, w: Array) -> Array:
-        return np.array(self.formula.hessian.at(w), dtype=float).reshape(self.dimension, -1)
-
-    def with_l2(self, l2: float) -> "FormulaObjective":
-        return FormulaObjective(self.formula, self.constraint, l2)
+        entries = self.formula.hessian.over(w) if w.ndim > 1 else self.formula.hessian.at(w)
+        return np.array(entries, dtype=float).reshape(*w.shape, self.dimension)
 
     def curvature_bound(self) -> Array | None:
         if not self.quadratic:
@@ -50,5 +49,16 @@ class FormulaObjective(Objective):
         return hessian if curvatures[0] >= 0 else (axes * np.abs(curvatures)) @ axes.T
 
     def why_undefined(self, w: Array) -> str | None:
-        """What fails at `w` in the value or the gradient; None if all is well or only too large."""
         return why_undefined(self.formula.tree, self.formula.slopes, w)
+
+
+@lru_cache(maxsize=32)
+def _traits(formula: Formula) -> dict[str, int]:
+    tree, origin = formula.tree, np.zeros(formula.dimension)
+    return {
+        "dimension": formula.dimension,
+        "smooth": is_smooth(tree),
+        "convex": is_convex(tree),
+        "quadratic": degrees(tree)[tree] <= 2
+        and bool(np.isfinite(formula.hessian.at(origin)).all()),
+    }

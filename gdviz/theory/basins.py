@@ -1,0 +1,65 @@
+"""Where a run ends, for every start in view."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdviz.common.arrays import Array, Indices
+from gdviz.engine.ensemble import run_variants
+from gdviz.engine.plan import RunPlan
+from gdviz.engine.plane import Plane
+from gdviz.engine.surface import Extent
+from gdviz.theory.sweep import affordable_steps
+
+LEAVES, UNSETTLED = -1, -2
+SIDES = (16, 48, 144)  # starts along a side, in each picture
+_MOST_BASINS = 64
+_SAME_PLACE = 0.03  # of the view's size
+
+
+@dataclass(frozen=True, eq=False)
+class Basins:
+    xs: Array  # the middles of the cells
+    ys: Array  # one entry where there is one weight
+    ends: Indices  # by y, then x: a row of `points`, or LEAVES (it blows up), or UNSETTLED
+    points: Array  # where runs came to rest, one a row, in the order of their coordinates
+    steps: int  # that each run took at most
+
+
+def basins(plan: RunPlan, plane: Plane, extent: Extent) -> Iterator[Basins]:
+    """Ever finer pictures. Every run has the plan's own step size, even if that is automatic."""
+    plane, steps = plane.through(plan.start), affordable_steps(plan)
+    spans = np.array(extent[: len(plane.axes)])
+    size = float(np.ptp(spans, axis=1).max())
+    together = plan.solver.vectorized and plan.run.rule.vectorized
+    for side in SIDES if together else (6, *SIDES[:-1]):
+        cells = (np.arange(side ** (3 - len(spans))) + 0.5) / side ** (3 - len(spans))
+        cells = cells if len(cells) <= 1024 else (np.arange(1024) + 0.5) / 1024
+        ticks = [low + (high - low) * cells for low, high in spans]
+        starts = plane.points(np.stack(np.meshgrid(*ticks), axis=-1).reshape(-1, len(ticks)))
+        late = np.array([2 * (3 * steps // 8) + steps % 2, steps])  # an even gap hides a bounce
+        paths = np.concatenate([w for _, w in run_variants(plan, {"start": starts}, late)])
+        with np.errstate(all="ignore"):
+            ends, points = _grouped(plan, starts, paths[:, 0], paths[:, 1], size)
+        ys = ticks[1] if len(ticks) > 1 else np.zeros(1)
+        yield Basins(ticks[0], ys, ends.reshape(len(ys), -1), points, steps)
+
+
+def _grouped(
+    plan: RunPlan, starts: Array, late: Array, last: Array, size: float
+) -> tuple[Indices, Array]:
+    """A run is at rest if its last quarter hardly moved it, beside the view and beside its path."""
+    values, reach = plan.objective.values(last), _SAME_PLACE * size
+    drift, journey = (np.linalg.norm(last - other, axis=1) for other in (late, starts))
+    ends = np.where(np.isfinite(values) & (journey < 1e6 * size), UNSETTLED, LEAVES)
+    resting, centres = (drift <= reach / 3) & (drift <= journey / 20), list[Array]()
+    while len(centres) < _MOST_BASINS and (open_ := resting & (ends == UNSETTLED)).any():
+        centres.append(last[np.where(open_, values, np.inf).argmin()])
+        near = np.linalg.norm(last - centres[-1], axis=1) <= reach
+        ends[near & (ends == UNSETTLED)] = len(centres) - 1
+    # An order by place keeps each basin's colour while the settings are dragged.
+    points = np.reshape(centres, (-1, starts.shape[1]))
+    order = np.lexsort(np.round(points / (2 * reach)).T[::-1])
+    ends[ends >= 0] = np.argsort(order)[ends[ends >= 0]]
+    return ends, points[order]
