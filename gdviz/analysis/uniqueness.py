@@ -78,7 +78,8 @@ def _from_examples(
         held_below, held_above = (fit.loss.curvature(t + side * reach) > 0 for side in (-1, 1))
     else:
         loss = RoundedKink.of(fit.loss)
-        at_kink = np.abs(t - loss.kink) <= reach
+        # Where several kinks meet, each is found to fewer digits.
+        at_kink = np.abs(t - loss.kink) <= reach + _CLOSE * abs(loss.kink)
         held_below = at_kink & (slopes > loss.left + blur)
         held_above = at_kink & (slopes < loss.right - blur)
     rising, falling = fit.rows[held_below & ~held_above], fit.rows[held_above & ~held_below]

@@ -117,7 +117,9 @@ def test_it_holds_the_solvers_own_lines_once_and_nothing_that_is_not_used(check)
         gdviz.Fit(gdviz.Dataset(*classes()), "softmax", l2=0.1, standardize=True),
         gdviz.Fit(gdviz.Dataset(*classes()), "softmax", constraint=gdviz.L1Ball(1)),
         gdviz.Fit(gdviz.Dataset(*classes()), "softmax", model=gdviz.Network((3, 2))),
-        gdviz.Fit(gdviz.Dataset(*data()), "huber", intercept=False, model=gdviz.Network((3,), "relu")),
+        gdviz.Fit(
+            gdviz.Dataset(*data()), "huber", intercept=False, model=gdviz.Network((3,), "relu")
+        ),
     ],
 )
 def test_every_accepted_pairing(check, problem, solver):

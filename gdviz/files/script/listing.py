@@ -155,7 +155,11 @@ def _plain_source(function: Callable[..., Any], name: str) -> str:
                 if isinstance(argument, ast.arg):
                     argument.annotation = None
             header = f"{' ' * node.col_offset}def {node.name}({ast.unparse(node.args)}):"
-            last = node.returns.end_lineno if node.returns and _is_ours(function) else node.body[0].lineno - 1
+            last = (
+                node.returns.end_lineno
+                if node.returns and _is_ours(function)
+                else node.body[0].lineno - 1
+            )
             lines[node.lineno - 1 : last] = [header]
         elif isinstance(node, ast.AnnAssign) and node.value and _is_ours(function):
             lines[node.lineno - 1] = re.sub(": [^=]+ =", " =", lines[node.lineno - 1], count=1)

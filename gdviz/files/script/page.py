@@ -43,12 +43,11 @@ class Script:
 
 def write_script(path: Path, scene: Scene) -> None:
     parts = script(scene)
-    about = _comment(scene.title) + "\n" * bool(scene.title)
-    head = f'{about}"""The runs of a gdviz scene, step for step. It needs only NumPy."""\n\n'
-    sections = [head + parts.imports, *parts.solvers, *parts.machinery, parts.problem, parts.runs]
+    about = '"""The runs of a gdviz scene, step for step. It needs only NumPy."""'
+    head = "\n\n".join(filter(None, [about, _comment(scene.title), parts.imports]))
+    sections = [head, *parts.solvers, *parts.machinery, parts.problem, parts.runs]
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
-        # Python reads an encoding from a comment in the first two lines, so no title goes there.
-        file.write("#!/usr/bin/env python3\n#\n" + "\n\n\n".join(sections) + "\n")
+        file.write("\n\n\n".join(sections) + "\n")
         if (table := parts.table).size > MOST_INLINE_CELLS:
             file.write("\n")
             for rows in blocks(len(table), BLOCK_CELLS // table.shape[1]):
