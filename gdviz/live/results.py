@@ -14,7 +14,7 @@ from gdviz.common.arrays import Array
 from gdviz.engine.measures import MEASURES
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.plane import Plane
-from gdviz.engine.surface import Grid
+from gdviz.engine.surface import Extent, Grid
 from gdviz.engine.trace import Trace
 from gdviz.live.averaging import Average, average
 from gdviz.live.cloud import Cloud, clouds
@@ -29,6 +29,7 @@ from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import Measure, Pane
+from gdviz.theory.basins import Basins, basins
 from gdviz.theory.bounds import Bound
 from gdviz.theory.growth import blows_up
 from gdviz.theory.sweep import Sweep, has_sweep, sweep, sweep_key, sweepable
@@ -79,7 +80,7 @@ class Results(Table):
         self.plane, self.anchor, self.fitted = framer.frame(
             scene, traces, self.facts, request.framing, holding=request.holding
         )
-        window = shown_window(scene.view, self.fitted, self.plane, request.aspect)
+        self._window = window = shown_window(scene.view, self.fitted, self.plane, request.aspect)
         mapped = self._shows("surface") and not (request.dragging and scene.view.surface == "sweep")
         self._surface = Surface(scene, self.objective, self.plane, window, hidden=not mapped)
         self.fill()
@@ -187,7 +188,21 @@ class Results(Table):
         task = Task(sweep, scene, index, self._analysis, against)
         return task.keyed_on(self._analysis, sweep_key(scene, index, against))
 
+    @if_quick
+    def _rough_basins(self) -> Task[Basins] | None:
+        task, key = Task(_first_basins, self._plan, self.plane, self._window), self._basins_key
+        return task.keyed_on(key) if key else None
+
+    @in_stages
+    def _fine_basins(self) -> Task[Iterator[Basins]] | None:
+        task, key = Task(basins, self._plan, self.plane, self._window), self._basins_key
+        return task.keyed_on(key) if key else None
+
     # What follows from the table
+
+    @property
+    def basins(self) -> Basins | None:
+        return self._fine_basins or self._rough_basins
 
     @property
     def contour_map(self) -> ContourMap:
@@ -255,6 +270,16 @@ class Results(Table):
         return all_show or alone == pane or not self.request.dragging
 
     @property
+    def _basins_key(self) -> tuple[object, ...] | None:
+        """None if they are not wanted. The start counts only through the step and the slice."""
+        plan, view = self._plan, self._view
+        shown = "basins" in view.overlays and view.surface != "sweep" and self._shows("surface")
+        if not (shown and self.objective.examples):
+            return None
+        run = plan.run.computation, plan.step_size, plan.steps, plan.seed, plan.tolerance
+        return self._analysis, run, self.plane.through(plan.start).key, self._window
+
+    @property
     def _penalties(self) -> tuple[object, ...]:
         return self.objective.l2, self.objective.l1, self.objective.free_intercept
 
@@ -273,6 +298,10 @@ def _mapped(objective: Objective, plane: Plane, grid: Grid) -> Iterator[ContourM
 
 def _diverging(traces: Sequence[Trace]) -> tuple[bool, ...]:
     return tuple(bool(trace.status) and blows_up(trace) for trace in traces)
+
+
+def _first_basins(plan: RunPlan, plane: Plane, window: Extent) -> Basins:
+    return next(basins(plan, plane, window))
 
 
 def _guidance(plans: Sequence[RunPlan]) -> tuple[Guidance, ...]:

@@ -6,8 +6,9 @@ import pytest
 import gdviz
 from gdviz.live.results import Request
 from gdviz.live.workbench import Workbench
-from gdviz.scene.edits import with_points, with_problem, with_view
+from gdviz.scene.edits import with_points, with_problem, with_run, with_view
 from gdviz.scene.first import welcome_scene
+from gdviz.theory.basins import LEAVES
 
 
 def finished(scene, **view):
@@ -112,3 +113,24 @@ def test_a_drag_skips_hidden_panes_and_its_release_fills_them_in():
     assert np.isnan(held.contour_map.values).all() and not any(held.curves)
     released = workbench.finished(Request(scene))
     assert np.isfinite(released.contour_map.values).all() and all(released.curves)
+
+
+def test_basins_follow_the_step_size_at_once_and_outlast_a_move_of_the_start():
+    wells = gdviz.Function("(x^2 - 1)^2 + y^2")
+    scene = gdviz.Scene(wells, start=(0.5, 1), steps=100, runs=(gdviz.Run(step_size=0.02),))
+    ranges = {"surface_x": (-2, 2), "surface_y": (-2, 2), "equal_aspect": False}
+    workbench, scene = Workbench(), with_view(scene, overlays=("basins",), **ranges)
+    fine = workbench.finished(Request(scene)).basins
+    assert (np.sign(fine.points[fine.ends][..., 0]) == np.sign(fine.xs)).all()
+    assert next(workbench.results(Request(scene.replace(start=(1, 1))))).basins is fine
+    rough = next(workbench.results(Request(with_run(scene, 0, step_size=5.0)))).basins
+    assert rough.ends.size < fine.ends.size and (rough.ends == LEAVES).all()
+
+
+def test_a_network_gets_a_slice_and_its_curves():
+    x = np.random.default_rng(0).normal(size=(200, 2))
+    data = gdviz.from_arrays(x, np.sign(x[:, 0] * x[:, 1])).problem.data
+    scene = gdviz.Scene(gdviz.Fit(data, model=gdviz.Network((4,), "tanh")), steps=20)
+    results = finished(scene, measure="loss", overlays=("path", "margin", "bounds", "axes"))
+    np.testing.assert_allclose(results.curves[0].values, gdviz.run(scene).runs[0].loss)
+    assert results.plane.is_slice and np.isfinite(results.contour_map.values).all()

@@ -148,6 +148,7 @@ class Lane(QThread):
                 self._turn_ends = perf_counter() + _TURN
 
         with watched_by(watch):
+            watch(None)
             outcome = job.work()
             for result in outcome if isinstance(outcome, GeneratorType) else [outcome]:
                 self._called_back.emit(job.generation, job.done, (result,))

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer, Signal
 
 from gdviz.common.errors import InputError
 from gdviz.live.moment import Moment, Moments
@@ -103,8 +103,11 @@ class Scheduler(QObject):
             self._moment, self._moment_wanted = results.moment, None
         else:
             self._ask_for_moment()
-        self._emit_frame()
-        self._context.pointer.answered()
+        with right_of_way():
+            self._emit_frame()
+            self._context.pointer.answered()
+            # Paint now, or the worker would start on the next move and fight for the GIL.
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
         for long, lane in self._deferred_lanes.items():
             if self._running[long] != self._next_deferred(long):
                 lane.cancel()
