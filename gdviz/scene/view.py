@@ -14,7 +14,16 @@ Angles = tuple[Finite, Annotated[float, msgspec.Meta(ge=0, le=90)]]
 Measure = Literal["loss", "gap", "gradient", "distance", "norm", "accuracy", "angle"]
 TimeAxis = Literal["steps", "epochs", "examples"]
 Overlay = Literal[
-    "arrows", "field", "axes", "upper_model", "path", "margin", "cloud", "average", "bounds"
+    "arrows",
+    "field",
+    "basins",
+    "axes",
+    "upper_model",
+    "path",
+    "margin",
+    "cloud",
+    "average",
+    "bounds",
 ]
 Pane = Literal["data", "surface", "convergence", "explain"]
 Control = Literal["data", "loss", "l2", "l1", "degree", "standardize", "constraint", "runs"]
