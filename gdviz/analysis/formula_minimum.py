@@ -63,7 +63,9 @@ def is_only_minimizer(objective: Objective, w: Array) -> bool | None:
 
 def _is_doubtful(objective: Objective, w: Array) -> bool:
     """With no curvature one way, a curved path may lead down though no straight one does."""
-    if not objective.smooth or objective.constraint or objective.convex:
+    around = w + 1e-6 * _compass(objective)
+    on_edge = any(not np.array_equal(objective.project(point), point) for point in around)
+    if not objective.smooth or on_edge or objective.convex:
         return False
     return bool(np.isfinite(objective.hessian(w)).all()) and not is_strict_minimum(objective, w)
 

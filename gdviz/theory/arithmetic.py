@@ -17,7 +17,13 @@ from gdviz.theory.expression import parsed, shown
 
 _ANY_STEP = Equation(r"w \leftarrow w + \Delta w", "w_next = w + w_change")
 _PROJECTION = Equation(r"w \leftarrow \mathrm{project}(w)", "w_projected = project(unprojected)")
-_NAMES = {"alpha": "α", "m_hat": "m̂", "v_hat": "v̂", "vertex": "s", "p_j": "p"}
+_WARM_UP = Equation(
+    r"\alpha \leftarrow \alpha\, (r + 1) / \mathrm{warmup}",
+    "alpha = full_alpha * (r + 1) / warmup",
+    when="warmup",
+)
+_CLIPPING = Equation(r"g \leftarrow g \cdot \min(1, \mathrm{clip} / \|g\|)")
+_NAMES = {"alpha": "α", "full_alpha": "α", "m_hat": "m̂", "v_hat": "v̂", "vertex": "s", "p_j": "p"}
 
 
 @dataclass(frozen=True)
@@ -75,9 +81,16 @@ def _equations(plan: RunPlan) -> Sequence[Equation]:
     lines, rule = list(plan.solver.rule), plan.run.rule
     if not any(line.arithmetic for line in lines):
         lines.append(_ANY_STEP)
+    first_use = next((i for i, line in enumerate(lines) if "alpha" in line.arithmetic), 0)
+    lines.insert(first_use, _WARM_UP)
     if rule.latex:
-        first_use = next((i for i, line in enumerate(lines) if "alpha" in line.arithmetic), 0)
-        lines.insert(first_use, Equation(rule.latex, f"alpha = {rule.arithmetic or 'searched'}"))
+        value = rule.arithmetic or "searched"
+        lines[first_use:first_use] = [
+            Equation(rule.latex, f"alpha = {value}", unless="warmup"),
+            Equation(rule.latex, f"full_alpha = {value}", when="warmup"),
+        ]
+    if plan.run.clip:
+        lines.insert(0, _CLIPPING)
     if plan.objective.constraint is not None and not plan.solver.proximal:
         lines.append(_PROJECTION)
     return lines

@@ -13,9 +13,10 @@ from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene
 from gdviz.solvers.contract import Role
 from gdviz.solvers.scales import Scales
+from gdviz.theory import networks
 from gdviz.theory.evidence import CLEARLY
 from gdviz.theory.stability import inertia
-from gdviz.theory.trials import Change, Trials
+from gdviz.theory.trials import Change, Edit, Trials
 
 Suspects = Iterator[Change | None]
 
@@ -44,7 +45,7 @@ def of_bouncing(trials: Trials) -> Suspects:
         yield from _step_size(trials, shorter=True)
     if run.solver.normalizes and not (run.run.value_for("momentum") or run.plan.stochastic):
         cause = "Dividing by the gradient's size keeps its steps long."
-        yield Change("", lambda scene: with_run(scene, trials.index, Run()), cause)
+        yield Change("", _replaced(trials, "gd"), cause)
     yield _constant_step(trials)
     yield from _step_size(trials, shorter=True)
     yield _without(trials, "momentum", "Momentum carries it too far.")
@@ -52,6 +53,7 @@ def of_bouncing(trials: Trials) -> Suspects:
 
 def of_slowness(trials: Trials) -> Suspects:
     run = trials.run
+    yield from networks.of_bad_units(trials)
     yield from _scaling(trials)
     yield _without(trials, "decay", "Weight decay holds it away from the minimiser.")
     if run.run.rule.decays:
@@ -59,6 +61,7 @@ def of_slowness(trials: Trials) -> Suspects:
         yield Change("Constant step", trials.same_step(step_rule="constant"), cause)
     yield from _step_size(trials, shorter=False)
     yield _l1_subgradient(trials)
+    yield from networks.of_size(trials)
 
 
 def noise(trials: Trials) -> Change:
@@ -159,13 +162,15 @@ def _l1_subgradient(trials: Trials) -> Change | None:
         return None
     # Only beside plain gradient descent is the threshold all that ISTA changes.
     plain = inertia(run.plan) == (0, 0) and run.run.rule_name == "constant"
-    ista = Run("ista", step_size=run.run.step_size if plain else None, color=run.run.color)
+    ista = _replaced(trials, "ista", run.run.step_size if plain else None)
     cause = "The L1 subgradient keeps pushing weights across zero." if plain else ""
-    return Change("Use ISTA", partial(_with_run, trials.index, ista), cause)
+    return Change("Use ISTA", ista, cause)
 
 
-def _with_run(index: int, run: Run, scene: Scene) -> Scene:
-    return with_run(scene, index, run)
+def _replaced(trials: Trials, solver: str, step_size: float | None = None) -> Edit:
+    old, index = trials.run.run, trials.index
+    new = Run(solver, step_size=step_size, start=old.start, color=old.color)
+    return lambda scene: with_run(scene, index, new)
 
 
 def _scaling(trials: Trials) -> Suspects:
@@ -198,8 +203,15 @@ def _scaling(trials: Trials) -> Suspects:
 def _standardized(scene: Scene) -> Scene:
     """A linear model starts from the same predictions as before."""
     scaled = with_view(with_problem(scene, standardize=True), surface_x=None, surface_y=None)
-    fit = scaled.problem.objective().linear
-    if not fit or not any(scene.start):
+    fit = scaled.problem.objective().fit
+    if not fit or not fit.model.linear:
         return scaled
-    to_raw = np.array([fit.train.features.coefficients(w) for w in np.eye(fit.dimension)])
-    return scaled.replace(start=tuple(np.linalg.solve(to_raw.T, scene.start).tolist()))
+
+    def moved(start: tuple[float, ...]) -> tuple[float, ...]:
+        if not any(start):
+            return start
+        to_raw = np.array([fit.coefficients(w) for w in np.eye(fit.dimension)])
+        return tuple(np.linalg.solve(to_raw.T, start).tolist())
+
+    runs = tuple(run.replace(start=run.start and moved(run.start)) for run in scene.runs)
+    return scaled.replace(start=moved(scene.start), runs=runs)

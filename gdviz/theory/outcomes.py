@@ -123,6 +123,15 @@ def perceptron(run: Evidence, trials: Trials) -> Verdict | None:
     return Verdict("converging", "Still correcting.", text, why, more, healthy=sure)
 
 
+def fits_the_data(run: Evidence, trials: Trials) -> Verdict | None:
+    """A network has no known minimum to be measured against, but it can run out of mistakes."""
+    fit = run.objective.fit
+    if not fit or fit.model.linear or not fit.classifies or run.mistakes:
+        return None
+    text = f"It gets all {counted(fit.examples, 'point')} right. {run.ending()}"
+    return Verdict("converging", "Fits the data.", text, healthy=True)
+
+
 def converged(run: Evidence, trials: Trials) -> Verdict | None:
     if run.best is None or run.analysis.minimizer is None or not run.is_best(run.loss):
         return None
@@ -324,4 +333,14 @@ def under_way(run: Evidence, trials: Trials) -> Verdict:
     return Verdict("stalled", "Not closing in." if swings else "Stalled.", text, why, remedies)
 
 
-OUTCOMES = (diverged, diverging, perceptron, converged, at_rest, trapped, no_minimizer, bouncing)
+OUTCOMES = (
+    diverged,
+    diverging,
+    perceptron,
+    fits_the_data,
+    converged,
+    at_rest,
+    trapped,
+    no_minimizer,
+    bouncing,
+)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdviz.common.arrays import EPSILON, Array, norm
+from gdviz.analysis.curvature import excited_curvatures
+from gdviz.common.arrays import Array
 from gdviz.common.text import number
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.trace import Trace
@@ -20,11 +21,6 @@ def inertia(plan: RunPlan) -> Inertia | None:
     if plan.solver.inertia is None or plan.stochastic or plan.run.clip or plan.run.warmup:
         return None
     return plan.solver.inertia(**plan.run.parameters)
-
-
-def edge(motion: Inertia) -> float:
-    """The α·L above which a quadratic diverges: 2 without momentum."""
-    return 2 * (1 + motion.carried) / (1 + 2 * motion.look_ahead)
 
 
 def growth(motion: Inertia, steps: Array) -> Array:
@@ -48,29 +44,19 @@ def stability(trace: Trace) -> Stability | None:
         return None
     if not objective.quadratic or objective.l1 or objective.constraint is not None:
         return None
-    hessian = objective.hessian(plan.start)
-    if not np.isfinite(hessian).all():
-        return None
-    curvatures, axes = np.linalg.eigh(hessian)
     # An axis that the start has no error along may still be set off by rounding, so look at both.
-    excited = np.zeros(len(curvatures), dtype=bool)
-    for w in trace.w[[0, -1]]:
-        g = objective.gradient(w)
-        noise = 64 * EPSILON * (norm(np.abs(hessian) @ np.abs(w)) + norm(g))
-        excited |= ~(np.abs(g @ axes) <= noise)
-    excited &= curvatures > 64 * EPSILON * curvatures[-1]
-    if not excited.any():
+    steps = plan.step_size * excited_curvatures(objective, trace.w[[0, -1]])
+    if not len(steps):
         return None
-    steps = plan.step_size * curvatures[excited]
     # Rounding near a double root must not make a stable axis look unstable.
-    factors = np.minimum(growth(motion, steps), np.where(steps <= edge(motion), 1.0, np.inf))
+    factors = np.minimum(growth(motion, steps), np.where(steps <= motion.edge, 1.0, np.inf))
     return Stability(float(np.nan_to_num(factors, nan=np.inf).max()), _limit(plan, motion))
 
 
 def _limit(plan: RunPlan, motion: Inertia) -> float:
     """α·H + shrink·D must stay below the edge, and only the first term scales with α."""
     objective = plan.objective
-    room = np.sqrt(edge(motion) - plan.run.value_for("shrink") * objective.penalized)
+    room = np.sqrt(motion.edge - plan.run.value_for("shrink") * objective.penalized)
     return float(1 / np.linalg.eigvalsh(objective.hessian(plan.start) / room / room[:, None])[-1])
 
 
@@ -107,14 +93,14 @@ def why_converges(trace: Trace) -> str:
     objective, alpha, L, mu = plan.objective, plan.step_size, analysis.L, analysis.mu
     if motion is None or plan.run.rule_name != "constant" or plan.run.value_for("shrink"):
         return ""
-    if not (L and objective.convex and analysis.has_minimizer and alpha * L < edge(motion)):
+    if not (L and objective.convex and analysis.has_minimizer and alpha * L < motion.edge):
         return ""
     if objective.l1 and not plan.solver.proximal:
         return ""
     if any(motion):
         if motion.carried >= 1 or not stability(trace):
             return ""
-        limit = apart(edge(motion) / L, alpha)[0]
+        limit = apart(motion.edge / L, alpha)[0]
         return f"On a quadratic it must converge, as α is below {_named_limit(plan, limit)}."
     if not mu:
         return f"The loss is convex, and α is below {_named_limit(plan, apart(2 / L, alpha)[0])}."

@@ -73,8 +73,7 @@ class Trials:
             if plan.steps > most:
                 scene = scene.replace(runs=(run,), steps=most, clock="steps")
                 plan = RunPlan(scene, run, plan.analysis)
-            settings = run.replace(step_size=None).computation
-            key = plan.analysis, settings, plan.step_size, plan.steps, scene.start
+            key = plan.varied().key  # the same whether α is automatic or set to that value
             if key not in self._done:
                 self._done[key] = Evidence(Descent(plan).finish())
         except InputError:

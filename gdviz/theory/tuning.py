@@ -10,7 +10,7 @@ from gdviz.common.arrays import EPSILON
 from gdviz.common.lazy import lazy
 from gdviz.common.text import number
 from gdviz.engine.plan import RunPlan
-from gdviz.theory.stability import edge, inertia
+from gdviz.theory.stability import inertia
 
 SliderMark = tuple[str, float]
 
@@ -81,7 +81,7 @@ def step_marks(plan: RunPlan) -> list[SliderMark]:
     if not any(motion):
         marks.append(("2/L", 2 / facts.L))
     elif plan.objective.quadratic:
-        marks.append(("limit", edge(motion) / facts.L))
+        marks.append(("limit", motion.edge / facts.L))
     if facts.best_step and facts.best_momentum and not motion.look_ahead:
         marks.append(("best", facts.best_momentum[0] if has_momentum else facts.best_step))
     # Where κ = 1 the best step is 1/L, and one mark will do.

@@ -102,3 +102,7 @@ def test_the_search_keeps_to_its_budget_on_a_valley_with_no_end(monkeypatch):
     monkeypatch.setattr(type(facts.objective), "value", lambda f, w: calls.append(1) or value(f, w))
     assert facts.minimizer is None
     assert 1000 < len(calls) < EVALUATIONS
+
+
+def test_an_inflection_inside_a_constraint_is_no_local_minimum():
+    assert analyse("x^3", Ball(0.5)).local_minima.tolist() == [[pytest.approx(-0.5)]]

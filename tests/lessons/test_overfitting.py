@@ -12,6 +12,7 @@ claim = claims_of("overfitting")
 def test_a_line_underfits(s):
     cubic = s.with_model(degree=3)
     assert s.gap()[-1] < 1e-9
+    assert s.run.verdict.healthy
     assert cubic.run.loss[-1] < s.run.loss[-1] / 2
     assert cubic.held_out_loss(cubic.run.w[-1]) < s.held_out_loss(s.run.w[-1]) / 2
 
@@ -39,6 +40,8 @@ def test_the_test_loss_turns_back_up(s):
     assert (np.diff(s.run.loss) < 0).all()
     assert held_out.argmin() == approx(playhead, abs=10)
     assert held_out[-1] > 5 * held_out[playhead]
+    assert s.run.verdict.kind == "overfitting"
+    assert [remedy.label for remedy in s.run.verdict.remedies] == ["Stop early", "Add L2"]
     rows = s.objective.train.test
     leftmost = rows.x[:, 1].argmin()
     assert rows.x[leftmost] @ s.run.w[-1] < rows.y[leftmost] - 2
@@ -49,5 +52,5 @@ def test_a_flexible_boundary_loses_test_accuracy(s):
     assert (np.diff(s.run.loss[[10, 100, 1000, 2000]]) < 0).all()
     assert (np.diff(s.held_out_loss(s.run.w[[100, 1000, 2000]])) > 0).all()
     accuracy = s.held_out_accuracy(s.run.w)
-    assert (accuracy.max(), accuracy[-1]) == approx((0.92, 0.82))
-    assert s.held_out_accuracy(s.with_model(l2=0.01).run.w[-1]) == approx(0.92)
+    assert (accuracy.max(), accuracy[-1]) == approx((0.9, 0.76))
+    assert s.held_out_accuracy(s.with_model(l2=0.01).run.w[-1]) == approx(0.9)

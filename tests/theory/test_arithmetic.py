@@ -167,3 +167,16 @@ def test_no_table_for_a_formula_or_much_data():
         scene_for("gd", xy=data("logistic", count=201), steps=1),
     ):
         assert contributions(records(scene)[1][0]) is None
+
+
+@pytest.mark.parametrize("step_rule", ["constant", "inverse"])
+def test_warm_up_and_clipping_are_shown(step_rule):
+    settings = {"step_size": 0.6, "step_rule": step_rule, "warmup": 3, "clip": 0.01}
+    trace, steps = records(scene_for("gd", steps=4, **settings))
+    for record in steps:
+        lines, r = worked_step(record), record.r
+        assert "clip" in lines[0].latex
+        assert any("warmup" in line.latex for line in lines) == (r < 2)
+        for line in lines[1:]:
+            found = calculator(line.numbers, trace.plan.objective)
+            assert found == pytest.approx(calculator(line.result, trace.plan.objective), rel=1e-3)
