@@ -110,7 +110,7 @@ class ConvergencePicture(Picture):
             points = one.trail.points if frame.reveals else so_far
             if len(known := np.flatnonzero(~np.isnan(points[:, 1]))):
                 moving.append(Label(points[known[-1]], one.name, color, "margin"))
-        key = series, results.cloud, frame.reveals, page
+        key = series, results.cloud, frame.reveals, frame.shows_ahead, page
         still = self.layer("still", key, _still(frame, page, series))
         trails = [(one.trail, frame.steps[one.run]) for one in series if one.run is not None]
         return Drawing(still=[still], trails=trails, moving=moving)
@@ -182,7 +182,8 @@ def _still(frame: Frame, page: Page, series: Sequence[_Series]) -> Iterator[Shap
         elif one.run is None:
             yield Line(trail.points, trail.color, trail.width, dashed=True)
         elif frame.reveals:
-            yield page.ahead(trail)
+            if frame.shows_ahead:
+                yield page.ahead(trail)
             if len(trail.points) and results.traces[one.run].status == "converged":
                 end = trail.points[-1]  # it rests there: lead the eye on to its name
                 rest = np.array([end, (page.window[0][1], end[1])])

@@ -53,6 +53,11 @@ class Frame:
         """Whether what is still to come may be shown."""
         return not self.view.hide_future or self.time >= self.results.end
 
+    @property
+    def shows_ahead(self) -> bool:
+        """Whether to draw whole paths faintly. At the end they are covered, so a drag skips it."""
+        return self.reveals and not (self.dragging and self.time >= self.results.end)
+
     @lazy
     def drawing_order(self) -> list[int]:
         """The runs from the bottom up: noisy ones under quiet ones, then the selected on top."""

@@ -15,10 +15,10 @@ def thinned(pixels: Array, cell: float) -> Array:
     if len(pixels) < 12:
         return pixels
     cells = np.floor(pixels / cell)
+    cells = np.ascontiguousarray(cells).view(complex)[:, 0]  # one comparison for x and y
     keep = np.ones(len(pixels), dtype=bool)
-    keep[1:-1] = (cells[1:-1, 0] != cells[:-2, 0]) | (cells[1:-1, 1] != cells[:-2, 1])
-    keep[:-1] |= np.isnan(cells[1:, 0])  # the end of a piece
-    return pixels[keep]
+    keep[1:-1] = (cells[1:-1] != cells[:-2]) | np.isnan(cells[2:])  # or it ends a piece
+    return pixels.compress(keep, axis=0)
 
 
 def joined(lines: Sequence[Array]) -> Array:
@@ -34,12 +34,14 @@ def sticks(starts: Array, ends: Array) -> Array:
 def segments(pixels: Array) -> Array:
     """A row (x₁, y₁, x₂, y₂) for each piece of a polyline. NaN breaks the line."""
     pieces = np.concatenate([pixels[:-1], pixels[1:]], axis=1)
+    if np.abs(pixels).max(initial=0.0) < _FAR:
+        return pieces
     distances = np.abs(pixels[:, 0]) + np.abs(pixels[:, 1])
     size = distances[:-1] + distances[1:]
     if (far := (size >= _FAR) & (size < 1e300)).any():
         pieces[far] = np.hstack(clipped(pieces[far, :2], pieces[far, 2:], np.full(2, _FAR)))
         size[far] = np.abs(pieces[far]).sum(axis=1)
-    return pieces[size < 1e300]
+    return pieces.compress(size < 1e300, axis=0)
 
 
 def clipped(starts: Array, ends: Array, half: Array) -> tuple[Array, Array]:

@@ -1,12 +1,14 @@
 """What any model says across a window: a field of classes and their borders, or a curve."""
 
 from collections.abc import Callable
+from functools import reduce
 
 import contourpy
 import numpy as np
 
 from gdviz.common.arrays import Array
 from gdviz.engine.surface import Extent
+from gdviz.objectives.losses import sigmoid
 from gdviz.pictures.chart import Chart
 from gdviz.pictures.geometry import joined
 from gdviz.pictures.shapes import Image, Tint
@@ -15,16 +17,12 @@ Predictor = Callable[[Array], Callable[[Array], Array]]  # from examples, then w
 
 _NODES = 72, 56
 _CURVE = 240
+_ACROSS, _UP = (np.linspace((1, 0), (0, 1), count) for count in _NODES)  # from corners to nodes
 
 
 def lead(scores: Array, k: int) -> Array:
     """How far class `k` is ahead of the best of the others."""
-    return scores[k] - np.maximum.reduce([*scores[:k], *scores[k + 1 :]])
-
-
-def _probabilities(scores: Array) -> Array:
-    odds = np.exp(scores - scores.max(axis=0))
-    return odds / odds.sum(axis=0)
+    return scores[k] - reduce(np.maximum, (*scores[:k], *scores[k + 1 :]))
 
 
 class Predictions:
@@ -42,17 +40,17 @@ class Predictions:
         self._predict = predictor(x)
 
     def field(self, w: Array) -> Image:
-        """The winning class's colour, as strong as its lead in probability."""
+        """The winning class's colour, as strong as its lead in probability over the runner-up."""
         scores = self._scores(w)
         if self._straight:
-            across, up = (np.linspace((1, 0), (0, 1), count) for count in _NODES)
-            scores = up @ scores @ across.T
-        winner, first, second = np.zeros(scores.shape[1:], dtype=np.uint8), 0.0, 0.0
-        for k, chance in enumerate(_probabilities(scores)):
-            winner[chance > first] = k
-            first, second = np.maximum(first, chance), np.maximum(second, np.minimum(first, chance))
+            scores = _UP @ scores @ _ACROSS.T
+        first, second = np.maximum(*scores[:2]), np.minimum(*scores[:2])
+        winner = (scores[1] > scores[0]).astype(np.intp)
+        for k, score in enumerate(scores[2:], 2):
+            winner[score > first] = k
+            first, second = np.maximum(first, score), np.maximum(second, np.minimum(first, score))
         ramps = tuple(("card", Tint("card", f"class{k}", 0.3)) for k in range(len(scores)))
-        return Image(np.subtract(first, second), self._xs, self._ys, ramps, winner)
+        return Image(np.tanh((first - second) / 2), self._xs, self._ys, ramps, winner)
 
     def line(self, w: Array, margin: float = 0.0) -> Array:
         """The fitted curve, or where a class leads by `margin`: at 0, the decision boundary."""
@@ -66,7 +64,7 @@ class Predictions:
         """Where scores are drawn, with one feature across."""
         if len(scores) == 1:
             return scores[0]
-        return _probabilities(scores)[1] if self._chart.on_probability else lead(scores, 1)
+        return sigmoid(lead(scores, 1)) if self._chart.on_probability else lead(scores, 1)
 
     def _scores(self, w: Array) -> Array:
         return self._predict(w).reshape(-1, *self._nodes.shape[:2])

@@ -64,7 +64,7 @@ class SurfacePicture(Picture):
         below = self.layer("ground", (ground_key(frame), page), ground(frame, page))
         extras = results.cloud, id(results.path), id(results.max_margin), results.anchor
         key = below, trails, extras, view.ghosts, view.overlays, frame.color, on_plane
-        routes = self.layer("routes", key, _routes(frame, page, trails))
+        routes = self.layer("routes", (key, frame.shows_ahead), _routes(frame, page, trails))
         return Drawing(still=(below, routes), trails=reached, moving=moving)
 
     def trail(self, frame: Frame, index: int) -> Trail:
@@ -132,7 +132,7 @@ def _routes(frame: Frame, page: Page, trails: list[Trail]) -> Iterator[Shape]:
         reach = 4 * np.abs(page.window).max() / (norm(direction) or 1)
         yield Line(np.outer([0, reach], direction), "ink", 1.8, dashed=True)
         yield Caption("Dashed: the direction of the max margin")
-    yield from map(page.ahead, trails)
+    yield from map(page.ahead, trails if frame.shows_ahead else ())
 
 
 def _goals(frame: Frame) -> Iterator[Shape]:

@@ -57,3 +57,6 @@ class Crowd:
         marked = [s.points for s in still if isinstance(s, Markers)]
         points = np.vstack([along.reshape(-1, 2), *marked])
         return np.ascontiguousarray(self._to_pixels(points[:: 1 + len(points) // _SAMPLES]).T)
+
+
+NO_CROWD = Crowd(Drawing(), np.asarray)

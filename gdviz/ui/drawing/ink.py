@@ -1,7 +1,7 @@
 """Draws a picture's shapes with Qt, for the window, for 3D and for every export."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
 
@@ -14,7 +14,6 @@ from PySide6.QtGui import QImage, QPainter, QPolygonF
 from gdviz.common.arrays import Array, norm
 from gdviz.common.lazy import lazy
 from gdviz.pictures.geometry import segments, thinned
-from gdviz.pictures.picture import Drawing
 from gdviz.pictures.shapes import (
     Area,
     Arrow,
@@ -31,7 +30,7 @@ from gdviz.pictures.shapes import (
     Shape,
     Trail,
 )
-from gdviz.ui.drawing.crowd import Crowd
+from gdviz.ui.drawing.crowd import NO_CROWD, Crowd
 from gdviz.ui.drawing.lettering import Lettering
 from gdviz.ui.drawing.mapping import Mapping
 from gdviz.ui.drawing.marks import draw_marker, sprite
@@ -50,7 +49,7 @@ class Ink:
     exact: bool = False  # as for an export: all is drawn as outlines, and nothing is cached
     rough: bool = False  # as for a drag: speed matters more than finish
     margin: int = 0  # to the right of the plot, in pixels, for labels
-    crowd: Crowd = field(default_factory=lambda: Crowd(Drawing(), np.asarray))
+    crowd: Crowd = NO_CROWD
 
     def __post_init__(self) -> None:
         self.ratio = 1.0 if self.exact else self.painter.device().devicePixelRatioF()
@@ -67,7 +66,8 @@ class Ink:
         return self.mapping, self.theme, self.ratio
 
     def on(self, painter: QPainter) -> Self:
-        return replace(self, painter=painter)
+        """For a layer, which may outlast the drag."""
+        return replace(self, painter=painter, rough=False)
 
     def pixels(self, points: Array) -> Array:
         return self.mapping.pixels(points)
@@ -186,7 +186,9 @@ class Ink:
     # In pixels
 
     def stroke(self, pixels: Array, color: Color, width: float, dashed: bool = False) -> None:
-        pieces = segments(thinned(pixels, 0.5 if self.exact else 2.0))
+        pieces = segments(
+            thinned(pixels, 0.5 if self.exact else 4.0 if self.rough and width else 2.0)
+        )
         if self.exact:  # Qt writes a malformed PDF path for a line of no length
             pieces = pieces[(pieces[:, :2] != pieces[:, 2:]).any(axis=1)]
         if not len(pieces):

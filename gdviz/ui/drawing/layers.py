@@ -1,15 +1,17 @@
 """Paints a drawing through cached layers, so that a frame costs the same at any step."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import accumulate
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
 from gdviz.pictures.picture import Drawing
 from gdviz.pictures.shapes import Shape, Trail
-from gdviz.ui.drawing.crowd import Crowd
+from gdviz.ui.drawing.crowd import NO_CROWD, Crowd
 from gdviz.ui.drawing.ink import Ink
 
 
@@ -18,76 +20,81 @@ class _Layer:
     shapes: Sequence[Shape]
     pixmap: QPixmap  # with the layers below it
     taken: list[QRectF]
-    rough: bool
 
 
 class Layers:
     def __init__(self) -> None:
         self._look: object = None
         self._layers: list[_Layer] = []
-        self._crowd: tuple[object, Crowd] | None = None
-        self._trodden = QPixmap()  # the top layer, with the trails on it
+        self._crowd: tuple[object, Crowd] = None, NO_CROWD
+        self._below = self._trodden = QPixmap()  # the top layer, and it with the trails on it
         self._drawn: list[tuple[Trail, int]] = []
-        self._drawn_roughly = False
+        self._seen: tuple[Sequence[Sequence[Shape]], list[Trail]] = (), []
 
     def paint(self, ink: Ink, drawing: Drawing) -> None:
+        """Covers the whole plot."""
+        still, trails = drawing.still, [trail for trail, _ in drawing.trails]
+        seen, self._seen = self._seen, (still, trails)
         if (look := (ink.look, bool(drawing.under))) != self._look:
-            self._look, self._layers = look, []
-        key = look, drawing.still, [trail for trail, _ in drawing.trails]
-        if not self._crowd or (key != self._crowd[0] and not (ink.rough and self._layers)):
-            self._crowd = key, Crowd(drawing, ink.pixels, self._crowd and self._crowd[1])
+            self._look, self._layers, seen = look, [], ((), [])
+        if not seen[0] or not (ink.rough or self._crowd[0] == self._seen):
+            self._crowd = self._seen, Crowd(drawing, ink.pixels, self._crowd[1])
         ink.crowd = self._crowd[1]
+        # In a drag, what changes every frame is not worth a layer.
+        cached = 0 if ink.exact else _alike(still, seen[0]) if ink.rough else len(still)
+        if drawing.under or not cached:
+            ink.painter.fillRect(ink.mapping.rect, ink.theme.color("card"))
         ink.draw(drawing.under)
         reached = [(trail, trail.reached(step)) for trail, step in drawing.trails]
-        if ink.exact or not drawing.still:
-            for shapes in drawing.still:
-                ink.draw(shapes)
-        else:
-            self._refresh(ink, drawing)
-            self._extend(ink, [pair for pair in reached if not pair[0].dashed])
-            ink.painter.drawPixmap(*ink.mapping.box[:2], self._trodden)
-            ink.text.taken += self._layers[-1].taken
-            reached = [pair for pair in reached if pair[0].dashed]  # pieces would break the rhythm
+        if cached:
+            self._refresh(ink, still[:cached], clear=bool(drawing.under))
+            pixmap = self._layers[cached - 1].pixmap
+            if cached == len(still) and not (ink.rough and trails != seen[1]):
+                # Dashes drawn in pieces would lose their rhythm.
+                self._extend(ink, pixmap, [pair for pair in reached if not pair[0].dashed])
+                pixmap, reached = self._trodden, [pair for pair in reached if pair[0].dashed]
+            ink.painter.drawPixmap(*ink.mapping.box[:2], pixmap)
+            ink.text.taken += self._layers[cached - 1].taken
+        for shapes in still[cached:]:
+            ink.draw(shapes)
         for trail, last in reached:
             ink.trail(trail, 0, last)
         ink.draw(drawing.moving)
 
-    def _refresh(self, ink: Ink, drawing: Drawing) -> None:
+    def _refresh(self, ink: Ink, still: Sequence[Sequence[Shape]], *, clear: bool) -> None:
         """Repaints from the lowest layer that has changed."""
-        layers, good = self._layers, 0
-        for layer, shapes in zip(layers, drawing.still, strict=False):
-            if layer.shapes is not shapes or layer.rough > ink.rough:
-                break
-            good += 1
-        if good == len(layers) == len(drawing.still):
-            return
-        del layers[good:]
-        for shapes in drawing.still[good:]:
+        layers = self._layers
+        del layers[_alike(still, [layer.shapes for layer in layers]) :]
+        for shapes in still[len(layers) :]:
             if layers:
                 pixmap = QPixmap(layers[-1].pixmap)
             else:
                 pixmap = QPixmap((ink.mapping.rect.size() * ink.ratio).toSize())
                 pixmap.setDevicePixelRatio(ink.ratio)
-                pixmap.fill(Qt.GlobalColor.transparent if drawing.under else ink.theme.card)
+                pixmap.fill(Qt.GlobalColor.transparent if clear else ink.theme.card)
             with _inking(pixmap, ink) as own:
                 own.text.taken += layers[-1].taken if layers else ()
                 own.draw(shapes)
-            layers.append(_Layer(shapes, pixmap, own.text.taken, ink.rough))
-        self._trodden, self._drawn = QPixmap(layers[-1].pixmap), []
+            layers.append(_Layer(shapes, pixmap, own.text.taken))
 
-    def _extend(self, ink: Ink, reached: list[tuple[Trail, int]]) -> None:
+    def _extend(self, ink: Ink, below: QPixmap, reached: list[tuple[Trail, int]]) -> None:
         """Playing forward paints only the new segments."""
         pairs = zip(reached, self._drawn, strict=False)
         continues = all(a is b and now >= then for (a, now), (b, then) in pairs)
-        if not continues or len(reached) != len(self._drawn) or self._drawn_roughly > ink.rough:
-            self._trodden, self._drawn_roughly = QPixmap(self._layers[-1].pixmap), False
+        if not continues or len(reached) != len(self._drawn) or below is not self._below:
+            self._below, self._trodden = below, QPixmap(below)
             self._drawn = [(trail, 0) for trail, _ in reached]
         if reached != self._drawn:
             with _inking(self._trodden, ink) as own:
                 for (trail, last), (_, first) in zip(reached, self._drawn, strict=True):
                     if last > first:
                         own.trail(trail, max(first, 0), last)
-            self._drawn, self._drawn_roughly = reached, ink.rough
+            self._drawn = reached
+
+
+def _alike(layers: Sequence[object], others: Sequence[object]) -> int:
+    """How many layers, from the bottom, are the very same."""
+    return sum(accumulate(map(operator.is_, layers, others), operator.and_))
 
 
 @contextmanager

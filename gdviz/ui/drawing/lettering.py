@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import product
+from math import isfinite
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -15,6 +16,9 @@ from gdviz.ui.style.theme import Theme
 
 _SIDES = ((1, 0), (1, -1), (-1, 0), (-1, -1), (1, 1), (-1, 1), (0, -1.5), (0, 1.5))
 _WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
+
+
+_font = lru_cache(maxsize=16)(Theme.font)
 
 
 @lru_cache(maxsize=512)
@@ -36,7 +40,7 @@ class Lettering:
 
     def reserve(self, pixel: Array, size: float) -> None:
         (x, y), side = pixel.tolist(), self._theme.px(size)
-        if np.isfinite(x + y):
+        if isfinite(x + y):
             self.taken.append(QRectF(x - side / 2, y - side / 2, side, side))
 
     def beside(self, pixels: Array, text: str, color: Color, size: float = 12) -> None:
@@ -44,7 +48,7 @@ class Lettering:
         box, gap = self._box(text, size), self._theme.px(10)
         best: tuple[int, QRectF] | None = None
         for (right, down), (x, y) in product(_SIDES, pixels.reshape(-1, 2).tolist()):
-            if not (np.isfinite(x + y) and self._rect.contains(x, y)):
+            if not (isfinite(x + y) and self._rect.contains(x, y)):
                 continue
             x, y = x + right * (gap + box.width() / 2), y + down * (gap + box.height() / 4)
             box.moveCenter(QPointF(x, y))
@@ -80,7 +84,7 @@ class Lettering:
 
     def in_margin(self, labels: Sequence[tuple[float, Label]], margin: int) -> None:
         """Each as near its row as the others allow. With no room for all, the last are left out."""
-        rect, metrics = self._rect, QFontMetricsF(self._theme.font(12))
+        rect, metrics = self._rect, QFontMetricsF(_font(self._theme, 12))
         pitch, room = metrics.height(), margin - self._theme.px(8)
         labels = sorted(labels[: int(rect.height() // pitch)], key=lambda pair: pair[0])
         wanted = np.nan_to_num([row - pitch / 2 for row, _ in labels]).clip(
@@ -103,7 +107,7 @@ class Lettering:
         return QRectF(QPointF(), _size_of(text, self._theme, size, room) + QSizeF(7, 0))
 
     def _use(self, size: float, color: Color) -> None:
-        self._painter.setFont(self._theme.font(size))
+        self._painter.setFont(_font(self._theme, size))
         self._painter.setPen(self._theme.color(color))
 
     def _write(self, box: QRectF, text: str, color: Color, size: float, backing: float) -> None:

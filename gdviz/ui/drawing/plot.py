@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRect, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem
 
 from gdviz.engine.surface import Extent
@@ -28,25 +28,6 @@ Drag = Callable[[QPointF], None]
 _CLICK_PIXELS = 4
 
 
-class _Canvas(QGraphicsItem):
-    def __init__(self, paint: Callable[[QPainter], None]) -> None:
-        super().__init__()
-        self._paint, self._rect = paint, QRectF()
-        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-
-    def set_rect(self, rect: QRectF) -> None:
-        if rect != self._rect:
-            self.prepareGeometryChange()
-            self._rect = rect
-
-    def boundingRect(self) -> QRectF:
-        return self._rect
-
-    @reporting_faults()
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        self._paint(painter)
-
-
 class Plot(pg.PlotWidget):
     """A subclass may answer the mouse and `navigate`."""
 
@@ -62,6 +43,7 @@ class Plot(pg.PlotWidget):
         self.interactive = True  # so it may say what the mouse can do
         self.mapping = Mapping(UNIT, (0, 0, 4, 3))
         self._axes: Axes | None = None
+        self._canvas = QRect()  # where the picture is: the plot and its right margin
         self._margin = 0  # on the right, for labels
         self._look: object = None
         self._laid_out: object = None
@@ -76,8 +58,8 @@ class Plot(pg.PlotWidget):
         self.plotItem.layout.setSpacing(0)
         self.plotItem.vb.disableAutoRange()
         self.plotItem.vb.setMouseEnabled(False, False)
-        self._canvas = _Canvas(self._paint)
-        self.scene().addItem(self._canvas)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAutoFillBackground(False)
         self.viewport().installEventFilter(context.pointer)
         context.restyled.connect(self.restyle)
         self.restyle()
@@ -107,7 +89,7 @@ class Plot(pg.PlotWidget):
         self.frame = frame
         if self.isVisible() or self.exact or not self.interactive:
             self._arrange(frame)
-            self._canvas.update()
+            self.viewport().update(self._canvas)
 
     def refresh(self) -> None:
         if self.frame:
@@ -167,7 +149,8 @@ class Plot(pg.PlotWidget):
             self._x_axis.setHeight(theme.px(38))
             self.plotItem.layout.setContentsMargins(0, top, self.width() - left - width, 0)
             self.plotItem.layout.activate()
-            self._canvas.set_rect(self.mapping.rect.adjusted(0, 0, self._margin, 0))
+            self._canvas = QRect(left, top, width + self._margin, height)
+            self.viewport().update()
             self.reshaped.emit()
         if window != previous.window:
             self.plotItem.vb.setRange(xRange=window[0], yRange=window[1], padding=0)
@@ -190,6 +173,17 @@ class Plot(pg.PlotWidget):
         painter.drawRect(mapping.rect.adjusted(0, 0, -1, -1))
 
     # Qt's events
+
+    @reporting_faults()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """pyqtgraph paints the axes, and only when they need it."""
+        if not self._canvas.contains(event.rect()):
+            super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(
+                self._canvas.adjusted(self.mapping.box[2], 0, 0, 0), self.context.theme.card
+            )
+            self._paint(painter)
 
     def resizeEvent(self, event: QEvent) -> None:
         super().resizeEvent(event)
