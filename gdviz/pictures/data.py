@@ -1,7 +1,6 @@
 """The examples, with every run's boundary or fitted curve."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import msgspec
 import numpy as np
@@ -46,7 +45,7 @@ class DataPicture(Picture):
         model, w = self._model(chart, fit, page), frame.weights[frame.scene.selected]
         under: list[Shape] = [model.field(w) if chart.is_pair else page.grid()]
         if chart.data.width == 1 and len(chart.points) <= _MOST_RESIDUALS:
-            scores = self.kept("predict", fit, lambda: partial(fit.predict, x=examples.data.x))(w)
+            scores = self.kept("predict", fit, lambda: fit.predictor(examples.data.x))(w)
             predicted = np.column_stack([chart.points[:, 0], model.heights(scores)])
             under.append(
                 Line(sticks(chart.points, predicted), Tint("card", frame.color, 0.45), 1.3)
@@ -84,7 +83,7 @@ class DataPicture(Picture):
         return self.kept(
             "model",
             key,
-            lambda: Predictions(chart, lambda x: partial(fit.predict, x=x), page.window, straight),
+            lambda: Predictions(chart, fit.predictor, page.window, straight),
         )
 
 

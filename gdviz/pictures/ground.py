@@ -41,7 +41,7 @@ def gradient_field(contour_map: ContourMap, page: Page) -> Line:
         for count, size in zip(counts, contour_map.values.shape, strict=True)
     )
     spacings = np.diff(contour_map.ys).mean(), np.diff(contour_map.xs).mean()
-    slopes = np.dstack(np.gradient(contour_map.values, *spacings)[::-1])
+    slopes = np.array(np.gradient(contour_map.values, *spacings))[::-1].transpose(1, 2, 0)
     moves = -slopes[np.ix_(rows, columns)].reshape(-1, 2) / page.units
     feet = np.dstack(np.meshgrid(contour_map.xs[columns], contour_map.ys[rows])).reshape(-1, 1, 2)
     sizes = norms(moves)[:, None]

@@ -1,6 +1,5 @@
 """The selected run's predictions against the truth, however many features there are."""
 
-from functools import partial
 
 import numpy as np
 
@@ -59,7 +58,7 @@ class PredictedPicture(Picture):
     def points(self, fit: FitObjective, w: Array) -> Array:
         examples = self.examples(fit)
         data = examples.data
-        scores = self.kept("predict", fit, lambda: partial(fit.predict, x=data.x))(w)
+        scores = self.kept("predict", fit, lambda: fit.predictor(data.x))(w)
         if not fit.classifies:
             return np.column_stack([data.y, scores[0]])
         leads = np.array([lead(scores, k) for k in range(len(scores))])

@@ -48,7 +48,7 @@ class SurfacePicture(Picture):
         moving = [*step_shapes(frame, page), *_heads(frame, page, trails)]
         if average := results.average:
             step, color = frame.steps[frame.scene.selected], Tint(frame.color, "ink", 0.6)
-            key = average, results.plane.key, color
+            key: object = average, results.plane.key, color
             mean = self.kept(
                 "average", key, lambda: Trail(average.steps, place(frame, average.w), color)
             )

@@ -66,3 +66,13 @@ def test_a_deeply_nested_formula_does_not_hold_up_the_typesetter(open_scenes):
         welcome_scene().replace(problem=gdviz.Function(formula), start=[1], runs=[gdviz.Run()])
     )
     assert user.window.context.typesetter.refused(user.window.card_grid.surface.formula.latex)
+
+
+def test_a_drag_ends_on_the_picture_that_a_fresh_window_shows(user, open_scenes):
+    user.document.seek(40)
+    x = user.scene.problem.data.x[0]
+    user.settle().drag("data_view", x, x + 0.3, x + 0.6)
+    user.document.set_view(surface_x=(-4, 4), surface_y=(-3, 3))
+    dragged = user.settle().view("surface_view").grab().toImage()
+    fresh = open_scenes(with_view(user.scene, playhead=40))
+    assert fresh.view("surface_view").grab().toImage() == dragged

@@ -105,7 +105,7 @@ class Theme:
 @lru_cache(maxsize=512)
 def _resolved(theme: Theme, color: Color) -> QColor:
     if isinstance(color, Tint):
-        parts = zip(*(theme.color(role).getRgbF() for role in color[:2]), strict=True)  # type: ignore[call-overload]
+        parts = zip(*(theme.color(role).getRgbF() for role in color[:2]), strict=True)
         red, green, blue, alpha = (a + color.share * (b - a) for a, b in parts)
         return QColor.fromRgbF(red, green, blue, alpha * color.opacity)
     series = {"run": theme.runs, "class": theme.classes, "height": theme.heights}.get(color[:-1])

@@ -1,7 +1,7 @@
 """The edges of the box, with the axes' names and a few numbers."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
 from gdviz.common.arrays import Array, norm
@@ -106,14 +106,15 @@ def _write(
     font, room = ink.theme.font(size), ink.mapping.rect
     metrics = QFontMetricsF(font)
     text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, 0.4 * room.width())
-    sides = np.array([metrics.horizontalAdvance(text) + 2, 0.85 * metrics.height()])
-    centre = pixel + np.clip(1.6 * away, -1, 1) * sides / 2
-    box = QRectF(0, 0, *sides)
-    box.moveCenter(QPointF(*np.clip(centre, sides / 2, (room.width(), room.height()) - sides / 2)))
+    width, height = metrics.horizontalAdvance(text) + 2, 0.85 * metrics.height()
+    x, y = (pixel + ((1.6 * away).clip(-1, 1) - 1) * (width / 2, height / 2)).tolist()
+    box = QRectF(
+        min(max(x, 0), room.width() - width), min(max(y, 0), room.height() - height), width, height
+    )
     if not always and any(map(box.intersects, ink.text.taken)):
         return 0.0
     ink.text.taken.append(box.adjusted(-4, 0, 4, 0))
     ink.painter.setFont(font)
     ink.painter.setPen(ink.theme.color(color))
     ink.painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
-    return float(np.abs(away) @ sides)
+    return float(np.abs(away) @ (width, height))

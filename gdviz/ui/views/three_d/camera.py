@@ -6,22 +6,36 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdviz.common.arrays import Array, Mask
+from gdviz.common.arrays import Array, Mask, norm
 from gdviz.ui.views.three_d.terrain import TOP, Terrain
 
-USUAL_ANGLES = (-25.0, 40.0)  # see View.camera
+USUAL_ANGLES = (-25.0, 29.0)  # until there is a terrain to face; see View.camera
 
 _DISTANCE = 8.0  # from the eye to the middle of the box, along the floor
+_CORNERS = np.array([(-1, -1, 1, 1), (-1, 1, -1, 1)])[..., None]
 _SLACK = 0.014  # how far behind the surface, in depth, a point still counts as on it
 
 
 def facing(terrain: Terrain, start: Array) -> tuple[float, float]:
-    """Angles with the start at the back, so that descent comes down the screen."""
-    lowest = terrain.nodes.reshape(-1, 3)[np.nan_to_num(terrain.heights, nan=np.inf).argmin()]
-    descent = np.nan_to_num(lowest[:2] - terrain.across(start))
-    turns = USUAL_ANGLES[0] + np.array([0, 50, -40, 90, -90, 140, -130, 180])  # none is edge on
-    toward_eye = np.column_stack([np.sin(np.radians(turns)), -np.cos(np.radians(turns))])
-    return float(turns[(toward_eye @ descent).argmax()]), USUAL_ANGLES[1]
+    """Angles from which descent comes down the screen, with no wall in front of it."""
+    lowest = terrain.nodes.reshape(-1, 3)[np.nan_to_num(terrain.heights, nan=np.inf).argmin(), :2]
+    spot = np.nan_to_num(terrain.across(start)).clip(-terrain.half, terrain.half)
+    way = terrain.lifted(np.linspace(spot, lowest, 8))[:, None]
+    distances = np.linspace(0.1, 1.5, 15)
+
+    def merit(angles: tuple[float, float]) -> float:
+        turn, tilt = np.radians(angles)
+        to_eye = np.array([np.sin(turn), -np.cos(turn), np.tan(0.7 * tilt)])  # with room to spare
+        rays = (way + distances[:, None] * to_eye).reshape(-1, 3)
+        walls = np.minimum(terrain.lifted(rays[:, :2])[:, 2], TOP)
+        hidden = (walls > rays[:, 2]).reshape(len(way), -1).any(axis=1).mean()
+        head_on = to_eye[:2] @ (lowest - spot) / (norm(lowest - spot) or 1.0)
+        # Seen a little from the side, a path shows its slope; a floor should lie across the screen.
+        depth = np.abs(to_eye[:2]) @ terrain.half
+        return float(min(head_on, 0.7) - 2 * hidden - 0.3 * depth - tilt)
+
+    turns = (-25.0, 25.0, -50.0, 50.0, -75.0, 75.0, -105.0, 105.0, -130.0, 130.0, -155.0, 155.0)
+    return max(product(turns, (29.0, 42.0)), key=merit)
 
 
 class Camera:
@@ -76,17 +90,20 @@ class Sight:
     depths: np.ndarray  # at each pixel of the picture, from 0 to 255
 
     def hides(self, points: Array, slack: float = _SLACK) -> Mask:
-        projected = np.nan_to_num(self.camera.projected(points))
+        return self._hides(self.camera.projected(points), slack)
+
+    def _hides(self, projected: Array, slack: float) -> Mask:
         shape = np.array(self.depths.shape[::-1])
-        places = (projected[:, :2] * shape / self.camera.size).astype(np.intp)
-        columns, rows = np.clip(places, 1, shape - 2).T
+        places = np.fmin(np.fmax(projected[:, :2] * shape / self.camera.size, 1), shape - 2)
+        columns, rows = places.astype(np.intp).T
         # Depth changes fast where the surface is seen edge on, so the neighbours count too.
-        around = [self.depths[rows + i, columns + j] for i in (-1, 1) for j in (-1, 1)]
-        return projected[:, 2] > np.max(around, axis=0) / 255 + slack
+        around = self.depths[rows + _CORNERS[0], columns + _CORNERS[1]]
+        return np.asarray(projected[:, 2] > around.max(axis=0) / 255 + slack)
 
     def split(self, points: Array, slack: float = _SLACK) -> tuple[Array, Array]:
         """A polyline's pixels twice over: where it is in sight, and where it is not."""
-        pixels, hidden = self.camera.pixels(points), self.hides(points, slack)
+        projected = self.camera.projected(points)
+        pixels, hidden = projected[:, :2], self._hides(projected, slack)
         joined = hidden.copy()
         joined[1:] |= hidden[:-1]
         joined[:-1] |= hidden[1:]

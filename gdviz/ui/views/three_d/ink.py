@@ -52,14 +52,13 @@ class TerrainInk(Ink):
 
     def draw(self, shapes: Sequence[Shape]) -> None:
         if shapes is self.ground:
-            self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not self.rough)
+            self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             self.painter.drawImage(self.mapping.rect, self.rendered)
             self.stroke(self.sight.split(self.terrain.rim)[0], Tint("height2", "ink", 0.5), 1.3)
             draw_box(self, self.terrain, self.sight, self.names)
             # The images, areas and hairline contours are in the rendering.
-            shapes = [
-                s for s in shapes if not isinstance(s, Image | Area) and getattr(s, "width", 1)
-            ]
+            bold = [s for s in shapes if not isinstance(s, Line) or s.width]
+            shapes = [s for s in bold if not isinstance(s, Image | Area)]
         super().draw(shapes)
 
     def line(self, line: Line) -> None:
@@ -68,10 +67,10 @@ class TerrainInk(Ink):
     def trail(self, trail: Trail, first: int, last: int) -> None:
         path, width = trail.points[first : last + 1], 1.4 * trail.width
         laid = self.terrain.laid(path)
-        shadow = self.sight.split(laid * (1, 1, 0))[0]
-        self.stroke(shadow, faded(trail.color, 0.5), 0 if self.rough else width / 2)
+        if not self.rough:
+            self.stroke(self.sight.split(laid * (1, 1, 0))[0], faded(trail.color, 0.5), 0)
         self._stroke_laid(laid, trail.color, width, trail.dashed)
-        if trail.dotted:
+        if trail.dotted and not self.rough:
             self.dots(self._in_sight(path), trail.color, 1.9 * width)
 
     def markers(self, markers: Markers) -> None:
@@ -117,13 +116,14 @@ class TerrainInk(Ink):
 
     def _stroke_laid(self, laid: Array, color: Color, width: float, dashed: bool) -> None:
         shown, behind = self.sight.split(laid)
-        self.stroke(behind, faded(color, _BEHIND), width / 2, dashed)
+        self.stroke(behind, faded(color, _BEHIND), 0 if self.rough else width / 2, dashed)
         self.stroke(shown, color, width, dashed)
 
     def _ball(self, point: Array, color: Color, size: float) -> None:
-        plumb = self.sight.split(np.linspace(point, point * (1, 1, 0), 48))[0][3:]
-        self.stroke(plumb, faded(color, 0.8), 1.2, dashed=True)
-        self.stamp(plumb[-1:], Marker("circle", 6, color))
+        if not self.rough:
+            plumb = self.sight.split(np.linspace(point, point * (1, 1, 0), 48))[0][3:]
+            self.stroke(plumb, faded(color, 0.8), 1.2, dashed=True)
+            self.stamp(plumb[-1:], Marker("circle", 6, color))
         painter, theme, paint = self.painter, self.theme, self.theme.color(color)
         centre, radius = QPointF(*self.sight.camera.pixels(point)), size * theme.scale / 2
         shine = QRadialGradient(centre, radius, centre - QPointF(0.35, 0.45) * radius)

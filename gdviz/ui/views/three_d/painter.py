@@ -66,6 +66,7 @@ class TerrainPainter:
         angles = angles or self.usual_angles
         floor = (terrain.half * min(sides) / 2).astype(int).tolist()  # about as large as it looks
         x, y = map(tuple, terrain.window.tolist())
+        frame = replace(frame, dragging=rough)
         drawing = self._picture.draw(frame, Page((x, y), tuple(floor), theme.scale, ratio))
         ground = drawing.still[0]
 

@@ -19,6 +19,7 @@ from gdviz.ui.views.three_d.camera import USUAL_ANGLES, Camera, Sight
 from gdviz.ui.views.three_d.terrain import TOP
 
 _MOST_PIXELS = 10_000_000  # a larger picture is rendered at this size and stretched
+_ROUGH_PIXELS = 160_000  # the same while it moves: software OpenGL pays for every pixel
 
 _VERTEX = """#version 120
 uniform mat4 u_mvp;
@@ -135,7 +136,8 @@ class Renderer:
         if not self._context.makeCurrent(self._surface):
             raise RuntimeError("the context cannot be used")
         longest = GL.glGetIntegerv(GL.GL_MAX_RENDERBUFFER_SIZE)
-        ratio = min(ratio, longest / camera.size.max(), (_MOST_PIXELS / camera.size.prod()) ** 0.5)
+        most = _ROUGH_PIXELS if rough else _MOST_PIXELS
+        ratio = min(ratio, longest / camera.size.max(), (most / camera.size.prod()) ** 0.5)
         width, height = (max(round(side * ratio), 4) for side in camera.size.tolist())
         smooth = not rough and QOpenGLFramebufferObject.hasOpenGLFramebufferBlit()
         plain, target = (self._buffer(QSize(width, height), n) for n in (0, 4 * smooth))
@@ -149,11 +151,11 @@ class Renderer:
         if target is not plain:
             QOpenGLFramebufferObject.blitFramebuffer(plain, target)
             plain.bind()
-        pixels = np.empty((height, width, 4), dtype=np.uint8)
+        image = QImage(width, height, QImage.Format.Format_RGB32)
+        pixels = np.frombuffer(image.bits(), dtype=np.uint8).reshape(height, width, 4)
         GL.glReadPixels(0, 0, width, height, GL.GL_BGRA, GL.GL_UNSIGNED_BYTE, pixels)
         self._context.doneCurrent()
         depths, pixels[..., 3] = pixels[..., 3].copy(), 255
-        image = QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy()
         return image, Sight(camera, depths)
 
     def _draw(self, item: _Item, mesh: Mesh, camera: Camera, ratio: float) -> None:

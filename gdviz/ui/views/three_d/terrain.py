@@ -6,11 +6,11 @@ import numpy as np
 from gdviz.common.arrays import Array, Mask, norms
 from gdviz.common.lazy import lazy
 from gdviz.live.contour_map import ContourMap
-from gdviz.pictures.geometry import clipped, joined
+from gdviz.pictures.geometry import clipped, joined, thinned
 
 # The floor is at height 0, with the origin at its middle. Whatever its shape, it has one area.
 _QUARTER_AREA = 0.8
-LOWEST, TOP = 0.2, 0.96
+LOWEST, TOP = 0.2, 1.1
 RING = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)])
 _SPACING = 0.012  # of the points of a laid path
 _MOST_POINTS = 5000  # that are added to one
@@ -105,7 +105,7 @@ class Terrain:
 
     def laid(self, path: Array) -> Array:
         """A polyline of the plane, following the surface and cut off at the box's sides."""
-        spots = self.across(path)
+        spots = thinned(self.across(path), _SPACING / 3)
         starts, ends = clipped(spots[:-1], spots[1:], self.half)
         kept = np.flatnonzero(~np.isnan(starts + ends).any(axis=1))
         starts, ends = starts[kept], ends[kept]

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QKeySequence, QMouseEvent, QPainter, QShortcut, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -17,6 +17,7 @@ from gdviz.ui.faults import reporting_faults
 from gdviz.ui.style.theme import Theme
 from gdviz.ui.views.three_d.painter import TerrainPainter
 
+_SETTLE_MS = 150  # after the last turn by a key, before the fine picture
 _DEGREES_A_PIXEL = 0.35
 _ORBIT_KEYS = {
     "Ctrl+Left": (10, 0),
@@ -40,6 +41,8 @@ class TerrainView(QWidget):
         self.frame: Frame | None = None
         self._painter, self._exporter = TerrainPainter(), TerrainPainter()
         self._pointer: QPointF | None = None  # during a drag
+        self._turning = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._turning.timeout.connect(self.update)
         self.setObjectName("terrain_view")
         self.setAccessibleName("Loss surface in 3D")
         self.setAccessibleDescription("Ctrl and the arrow keys turn it; plus and minus zoom")
@@ -77,6 +80,7 @@ class TerrainView(QWidget):
         turned, tilted = self.document.scene.view.camera or self._painter.usual_angles
         turn, tilt = (turned + turn + 180) % 360 - 180, min(max(tilted + tilt, 0), 90)
         self.document.set_view(camera=(round(turn, 2), round(tilt, 2)))
+        self._turning.start()
         self.update()
 
     def zoom(self, notches: float, position: QPointF | None = None) -> None:
@@ -124,7 +128,8 @@ class TerrainView(QWidget):
         theme, document = self.context.theme, self.document
         with QPainter(self) as painter:
             if self.frame:
-                angles, rough = document.scene.view.camera, document.dragging
+                angles = document.scene.view.camera
+                rough = document.dragging or self._turning.isActive()
                 self._painter.paint(painter, self.size(), self.frame, theme, angles, rough=rough)
             else:
                 painter.fillRect(self.rect(), theme.card)

@@ -17,7 +17,7 @@ from gdviz.scene.view import View
 from gdviz.ui.launch.app import open_window
 from gdviz.ui.launch.startup import application
 from gdviz.ui.style.theme import DARK, LIGHT
-from tests.ui.driver import Driver
+from tests.ui.driver import Driver, wait
 
 BOWL = Scene(
     Function("x^2 + 4y^2"),
@@ -34,6 +34,7 @@ def pixels(image):
 
 
 def seen(user):
+    wait(200)  # for a turn to settle
     return pixels(user.settle().window.card_grid.surface.shown.grab().toImage())
 
 

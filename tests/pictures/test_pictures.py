@@ -1,0 +1,135 @@
+"""What each picture says, read from its shapes with no window."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import gdviz
+from gdviz.files.lessons import lesson_paths
+from gdviz.live.moment import Moments
+from gdviz.live.results import Request
+from gdviz.live.workbench import Workbench
+from gdviz.pictures.chart import Chart
+from gdviz.pictures.convergence import ConvergencePicture
+from gdviz.pictures.data import DataPicture
+from gdviz.pictures.frame import Frame
+from gdviz.pictures.picture import Page
+from gdviz.pictures.predicted import PredictedPicture
+from gdviz.pictures.predictions import Predictions
+from gdviz.pictures.shapes import Arrow, Image, Landmark, Line, Markers
+from gdviz.pictures.surface import SurfacePicture
+from gdviz.pictures.weights import WeightsPicture
+from gdviz.scene.edits import with_view
+from gdviz.scene.first import welcome_scene
+
+PICTURES = [SurfacePicture, DataPicture, PredictedPicture, WeightsPicture, ConvergencePicture]
+
+
+@pytest.fixture(autouse=True)
+def quiet_numpy():
+    with np.errstate(all="ignore"):
+        yield
+
+
+def frames(scene, *times):
+    results = Workbench().finished(Request(scene))
+    moments = (Moments().at(results.selected, time, scene.view) for time in times)
+    return [Frame(results, scene.view, *pair) for pair in zip(times, moments, strict=True)]
+
+
+def drawn(picture, frame):
+    return picture.draw(frame, Page(picture.axes(frame, 4 / 3).window, (640, 480)))
+
+
+def shapes(drawing, kind):
+    every = [*drawing.under, *(s for layer in drawing.still for s in layer), *drawing.moving]
+    return [shape for shape in every if isinstance(shape, kind)]
+
+
+def test_pictures_need_no_qt():
+    modules = "surface, sweep, data, predicted, weights, convergence"
+    script = (
+        f"import sys; from gdviz.pictures import {modules}; assert 'PySide6' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("kind", PICTURES)
+def test_playing_changes_no_still_layer_and_no_trail(kind):
+    picture, scene = kind(), with_view(welcome_scene(), overlays=("arrows", "field"))
+    early, late = (drawn(picture, frame) for frame in frames(scene, 2, 30))
+    assert early.still and all(a is b for a, b in zip(early.still, late.still, strict=True))
+    assert all(a is b for (a, _), (b, _) in zip(early.trails, late.trails, strict=True))
+
+
+def test_heads_and_boundaries_are_those_of_the_runs():
+    [frame] = frames(scene := welcome_scene(), 7)
+    heads = {mark.color: mark.point for mark in shapes(drawn(SurfacePicture(), frame), Landmark)}
+    lines = {line.color: line.points for line in shapes(drawn(DataPicture(), frame), Line)}
+    for index, run in enumerate(gdviz.run(scene).runs):
+        assert heads[f"run{index}"] == pytest.approx(run.w[7])
+        ends = lines[f"run{index}"][np.isfinite(lines[f"run{index}"][:, 0])]
+        assert ends @ run.w[7] == pytest.approx([0, 0], abs=1e-9)
+
+
+def test_mistakes_are_ringed():
+    [frame] = frames(scene := welcome_scene(), 3)
+    data, w = scene.problem.data, gdviz.run(scene).runs[0].w[3]
+    [rings] = [m for m in shapes(drawn(DataPicture(), frame), Markers) if m.marker.fill is None]
+    np.testing.assert_array_equal(rings.points, data.x[data.y * (data.x @ w) <= 0])
+
+
+@pytest.mark.parametrize("classes", [2, 3, 10])
+def test_the_field_and_borders_of_any_model_are_its_winners(classes):
+    """The model is nearest centre, whose borders are equally far from the two nearest."""
+    centres = np.random.default_rng(classes).uniform(-2, 2, (classes, 2))
+
+    def distances(x):
+        return np.linalg.norm(centres[:, None] - x, axis=2)
+
+    chart, window = Chart(welcome_scene().problem, (0, 1)), ((-3, 3), (-3, 3))
+    model = Predictions(chart, lambda x: lambda w: -(distances(x) ** 2), window, straight=False)
+    field, border = model.field(None), model.line(None)
+    nodes = np.dstack(np.meshgrid(field.xs, field.ys)).reshape(-1, 2)
+    np.testing.assert_array_equal(field.which.ravel(), distances(nodes).argmin(axis=0))
+    assert len(field.ramps) == classes
+    border = border[np.isfinite(border[:, 0])]
+    nearest = np.sort(distances(border), axis=0)
+    assert (nearest[1] - nearest[0]).max() < 0.06
+    changes = np.diff(field.which, axis=1) != 0
+    for node in nodes.reshape(*field.which.shape, 2)[:, 1:][changes]:
+        assert np.linalg.norm(border - node, axis=1).min() < 0.15
+
+
+def test_the_straight_field_is_the_logistic_probability():
+    [frame] = frames(scene := welcome_scene(), 4)
+    [field], w = shapes(drawn(DataPicture(), frame), Image), gdviz.run(scene).runs[0].w[4]
+    chance = 1 / (1 + np.exp(-np.dstack(np.meshgrid(field.xs, field.ys)) @ w))
+    assert field.shades * (2 * field.which - 1) == pytest.approx(2 * chance - 1)
+
+
+@pytest.mark.parametrize("log_y", [True, False])
+def test_a_hidden_future_does_not_shape_the_axis(log_y):
+    def window(step_size, time):
+        run = gdviz.Run("gd", step_size=step_size)
+        scene = gdviz.Scene(gdviz.Function("x^2"), start=[1], steps=200, runs=[run])
+        [frame] = frames(with_view(scene, hide_future=True, log_y=log_y), time)
+        return ConvergencePicture().axes(frame, 4 / 3).window
+
+    assert window(0.9, 0) == window(1.1, 0) == window(1.1, 1)
+    assert window(1.1, 20)[1][1] > window(1.1, 0)[1][1]
+
+
+def test_the_arrow_of_all_the_data_is_named_for_where_it_points():
+    [frame] = frames(with_view(welcome_scene(), selected=2, overlays=("arrows",)), 1)
+    [arrow] = [a for a in shapes(drawn(SurfacePicture(), frame), Arrow) if a.dashed]
+    assert (arrow.end - arrow.start) @ frame.moment.gradient < 0
+    assert arrow.label == "downhill (all data)"
+
+
+def test_a_well_that_no_run_reached_is_not_called_found():
+    [frame] = frames(gdviz.load(lesson_paths()["saddles"])[0], 0)
+    labels = {mark.label for mark in shapes(drawn(SurfacePicture(), frame), Landmark)}
+    assert labels == {"start", "", "lowest known"}
