@@ -69,7 +69,7 @@ class ShownExamples:
         total, classes = len(self.fit.train.data), self.data.classes
         if self.fit.classifies and classes != ("−1", "+1"):
             for k in reversed(range(len(classes))):
-                sign = (" (−1)", " (+1)")[k] if len(classes) == 2 else ""
+                sign = (" (−1)", " (+1)")[k] if self.fit.model.outputs == 1 else ""
                 text = f"{_GLYPHS[k % 5]} {classes[k][:30]}{sign}"
                 yield Caption(text, Tint(f"class{k}", "ink", 0.3))
         if len(self.rows) < total:

@@ -5,32 +5,88 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdviz.common.arrays import Array, Mask, norms
+from gdviz.common.text import counted
 from gdviz.live.contour_map import ContourMap
 from gdviz.objectives.constraints import Box, L1Ball
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.geometry import ellipse, joined
 from gdviz.pictures.picture import Page
-from gdviz.pictures.shapes import HEIGHTS, Area, Image, Line, Shape, faded
+from gdviz.pictures.shapes import (
+    HEIGHTS,
+    Area,
+    Caption,
+    Image,
+    Line,
+    Marker,
+    Markers,
+    Shape,
+    Tint,
+    faded,
+)
+from gdviz.theory.basins import LEAVES, UNSETTLED, Basins
 
 _PITCH = 34  # of the gradient field's arrows, in pixels
+_GREYS = "card", Tint("card", "muted", 0.3)  # of the heights under basins
+_BASINS = tuple(f"class{k}" for k in (1, 0, 3, 7, 6, 5))  # none is red
+
+
+def place(frame: Frame, w: Array, values: Array | None = None) -> Array:
+    """Where weights are drawn. With one weight that is on the curve, at `values` if given."""
+    contour_map = frame.results.contour_map
+    coordinates = frame.results.plane.coordinates(np.atleast_2d(w))
+    if coordinates.shape[1] == 2:
+        return coordinates
+    if values is None:
+        values = np.interp(coordinates[:, 0], contour_map.xs, contour_map.values[0])
+    return np.column_stack([coordinates, values])
 
 
 def ground_key(frame: Frame) -> object:
-    return frame.results.contour_map, frame.results.objective.constraint
+    results, name = frame.results, frame.scene.run_names[frame.scene.selected]
+    basins = frame.reveals and results.basins
+    return results.contour_map, results.objective.constraint, basins and (basins, name)
 
 
 def ground(frame: Frame, page: Page) -> Iterator[Shape]:
-    contour_map = frame.results.contour_map
-    if len(contour_map.ys) == 1:
-        yield page.grid()
-        yield Line(np.column_stack([contour_map.xs, contour_map.values[0]]), "accent", 2.6)
+    contour_map, basins = frame.results.contour_map, frame.reveals and frame.results.basins
+    xs, ys = contour_map.xs, contour_map.ys
+    yield (
+        page.grid()
+        if len(ys) == 1
+        else Image(contour_map.tones, xs, ys, (_GREYS if basins else HEIGHTS,))
+    )
+    if basins:
+        yield from _basins(frame, basins, page)
+    if len(ys) == 1:
+        yield Line(np.column_stack([xs, contour_map.values[0]]), "accent", 2.6)
     else:
-        yield Image(contour_map.tones, contour_map.xs, contour_map.ys, (HEIGHTS,))
         yield Line(joined(contour_map.contours), faded("ink", 0.27), 0)
     if frame.results.objective.constraint is not None:
         allowed = _allowed_outline(frame, np.array(page.window))
         yield Area(allowed, "veil", outside=True)
         yield Line(allowed, "ink", 2.0)
+
+
+def _basins(frame: Frame, basins: Basins, page: Page) -> Iterator[Shape]:
+    """Each start in the colour of the place where the selected run comes to rest from it."""
+    ends, ys, opacity = basins.ends, basins.ys, 0.42
+    if len(ys) == 1:
+        ends, ys, opacity = ends.repeat(2, axis=0), np.array(page.window[1]), 0.25
+    ramps = tuple((faded(color, opacity),) for color in (*_BASINS, "error"))
+    # The few starts that linger at a saddle get no marker, and do not shift the others' colours.
+    slight = np.bincount(ends[ends >= 0], minlength=len(basins.points)) < ends.size / 200
+    hues = np.argsort(np.argsort(slight, kind="stable")) % len(_BASINS)
+    which = np.append(hues, [len(_BASINS)] * 2)[ends]  # the negative ends count from the back
+    yield Image(np.where(ends == UNSETTLED, np.nan, 0.0), basins.xs, ys, ramps, which)
+    for rest, hue in zip(place(frame, basins.points)[~slight], hues[~slight], strict=True):
+        yield Markers(rest, Marker("circle", 22, _BASINS[hue], "card", 2.0))
+    if (ends == LEAVES).any():
+        yield Caption("Red: it blows up", "error")
+    if (ends == UNSETTLED).any():
+        yield Caption(f"No colour: not at rest after {counted(basins.steps, 'step')}")
+    yield Caption(
+        f"Colour: where {frame.scene.run_names[frame.scene.selected]} ends from each start"
+    )
 
 
 def gradient_field(contour_map: ContourMap, page: Page) -> Line:

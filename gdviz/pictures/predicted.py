@@ -1,6 +1,5 @@
 """The selected run's predictions against the truth, however many features there are."""
 
-
 import numpy as np
 
 from gdviz.common.arrays import Array
@@ -29,9 +28,10 @@ class PredictedPicture(Picture):
 
         key = results.request.framing, results.ended or frame.holding, frame.reveals
         score = self.kept("reach", key, reach, renew=not frame.reveals)
-        window = (-score, score), (-1.8, 2 * len(data.classes) - 2.2)
-        if len(data.classes) > 2:
-            return Axes(window, "lead of the true class", "a row for each class")
+        if (count := len(data.classes)) > 2:
+            window = (-score, score), (-0.5, count - 0.5)
+            return Axes(window, "lead of the true class over the next best", "true class")
+        window = (-score, score), (-1.8, 1.8)
         rows = f"{data.classes[0]} below, {data.classes[1]} above"
         return Axes(window, "score w·x" if fit.linear else "score", rows)
 
@@ -61,7 +61,8 @@ class PredictedPicture(Picture):
         scores = self.kept("predict", fit, lambda: fit.predictor(data.x))(w)
         if not fit.classifies:
             return np.column_stack([data.y, scores[0]])
-        leads = np.array([lead(scores, k) for k in range(len(scores))])
-        across = leads[1] if len(leads) == 2 else leads[data.labels, np.arange(len(data))]
         jitter = examples.rows * 0.7548776662 % 1 - 0.5  # so that the points do not pile up
-        return np.column_stack([across, 2 * data.labels - 1 + jitter])
+        if len(scores) == 2:
+            return np.column_stack([lead(scores, 1), 2 * data.labels - 1 + jitter])
+        leads = np.choose(data.labels, [lead(scores, k) for k in range(len(scores))])
+        return np.column_stack([leads, data.labels + jitter / 2])

@@ -64,6 +64,8 @@ class Predictions:
         """Where scores are drawn, with one feature across."""
         if len(scores) == 1:
             return scores[0]
+        if self._chart.on_classes:
+            return np.asarray(scores.argmax(axis=0), dtype=float)
         return sigmoid(lead(scores, 1)) if self._chart.on_probability else lead(scores, 1)
 
     def _scores(self, w: Array) -> Array:

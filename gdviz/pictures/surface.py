@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gdviz.common.arrays import Array, norm
+from gdviz.common.arrays import norm
 from gdviz.engine.measures import sampled_steps
 from gdviz.live.curves import MOST_SAMPLES
 from gdviz.live.landscape import shown_window
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.geometry import joined
-from gdviz.pictures.ground import gradient_field, ground, ground_key
+from gdviz.pictures.ground import gradient_field, ground, ground_key, place
 from gdviz.pictures.picture import Axes, Drawing, Page, Picture
 from gdviz.pictures.shapes import (
     Caption,
@@ -81,21 +81,12 @@ class SurfacePicture(Picture):
         return self.kept(index, (trace, heights, results.plane.axes.tobytes(), color), build)
 
 
-def place(frame: Frame, w: Array, values: Array | None = None) -> Array:
-    """Where weights are drawn. With one weight that is on the curve, at `values` if given."""
-    contour_map = frame.results.contour_map
-    coordinates = frame.results.plane.coordinates(np.atleast_2d(w))
-    if coordinates.shape[1] == 2:
-        return coordinates
-    if values is None:
-        values = np.interp(coordinates[:, 0], contour_map.xs, contour_map.values[0])
-    return np.column_stack([coordinates, values])
-
-
 def _heads(frame: Frame, page: Page, trails: list[Trail]) -> Iterator[Shape]:
-    """The start, and each run at the playhead."""
-    for start in trails[0].points[:1]:
-        name = "start (drag)" if page.interactive and page.holds(start) else "start"
+    """The starts, and each run at the playhead."""
+    starts = {trail.points[0].tobytes(): trail.points[0] for trail in trails if len(trail.points)}
+    for start in starts.values():
+        draggable = page.interactive and page.holds(start) and frame.scene.start
+        name = "start (drag)" if draggable and len(starts) == 1 else "start"
         yield Landmark(start, Marker("square", 13, "card", "ink", 2.0), "ink", name)
     heads = place(frame, frame.weights)
     for index in frame.drawing_order:

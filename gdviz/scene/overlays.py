@@ -6,6 +6,7 @@ from gdviz.scene.view import Overlay
 OVERLAYS: dict[Overlay, str] = {
     "arrows": "Arrows: how the step is made",
     "field": "Gradient field",
+    "basins": "Basins: where each start ends",
     "axes": "The Hessian's axes",
     "upper_model": "The quadratic upper model",
     "path": "Regularisation path",

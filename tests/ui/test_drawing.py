@@ -8,6 +8,7 @@ import gdviz
 from gdviz.pictures.geometry import segments, thinned
 from gdviz.scene.edits import with_view
 from gdviz.scene.first import welcome_scene
+from gdviz.ui.style.theme import LIGHT
 
 
 def color_at(user, view, point):
@@ -76,3 +77,12 @@ def test_a_drag_ends_on_the_picture_that_a_fresh_window_shows(user, open_scenes)
     dragged = user.settle().view("surface_view").grab().toImage()
     fresh = open_scenes(with_view(user.scene, playhead=40))
     assert fresh.view("surface_view").grab().toImage() == dragged
+
+
+def test_a_network_of_three_classes_is_drawn_and_edited(open_scenes):
+    data = gdviz.Dataset([[0, 2], [2, -1], [-2, -1], [0, 0]], [0, 1, 2, 2])
+    user = open_scenes(gdviz.Scene(gdviz.Fit(data, "softmax", model=gdviz.Network((4,))), steps=20))
+    assert [color_at(user, "data_view", x) for x in data.x[:3]] == [*LIGHT.classes[:3]]
+    user.view("data_view").editor.flip(3)
+    user.settle().drag("data_view", (-2, -1), (-1.5, -1), (-1, -1))
+    assert user.scene.fit.data.y.tolist() == [0, 1, 2, 0] and user.scene.fit.data.x[2, 0] > -1.1

@@ -57,7 +57,9 @@ class SurfaceCard(Card):
         self.show_view(mode)
         self.formula.show_latex(objective_latex(scene.problem, view.letter))
         self._slice.setVisible(
-            len(scene.start) > 2 and mode != "sweep" and not self.context.presenting
+            scene.problem.objective().dimension > 2
+            and mode != "sweep"
+            and not self.context.presenting
         )
         against = sweepable(scene, scene.selected) if mode == "sweep" else {}
         self._against.setVisible(bool(against) and not self.context.presenting)
@@ -79,6 +81,6 @@ class SurfaceCard(Card):
         return False
 
     def _objection(self, scene: Scene, effort: Effort = Effort.TRY) -> str | None:
-        if len(scene.start) < 2:
+        if scene.problem.objective().dimension < 2:
             return "3D needs at least two weights"
         return why_no_opengl(effort)

@@ -38,7 +38,7 @@ class Slide:
         self.theme = theme = (DARK if picture.dark else LIGHT).scaled(max(scale, _LEAST_SCALE))
         in_3d = scene.view.surface == "3d" and alone in (None, "surface")
         self._solid = solid if in_3d else None
-        self.flattened = in_3d and not solid and len(scene.start) > 1
+        self.flattened = in_3d and not solid and scene.problem.objective().dimension > 1
         flat = with_view(scene, surface="map") if scene.view.surface == "3d" else scene
         document = Document(Deck((flat,)))
         self._card_grid = card_grid = CardGrid(Context(document, theme, live=False))

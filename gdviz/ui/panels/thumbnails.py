@@ -37,7 +37,10 @@ def computed(scene: Scene, aspect: float, number: int = 0) -> Results:
 
 def telling_picture(scene: Scene) -> type[Picture]:
     """The maximised view; else the map if it shows the whole race, and the data if it does not."""
-    pane, is_race = scene.view.maximized, len(scene.start) == 2 and len(scene.runs) > 1
+    pane, is_race = (
+        scene.view.maximized,
+        scene.problem.objective().dimension == 2 and len(scene.runs) > 1,
+    )
     if pane == "convergence":
         return ConvergencePicture
     if not scene.fit or pane == "surface" or (pane != "data" and is_race):

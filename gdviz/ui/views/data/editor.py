@@ -24,7 +24,7 @@ class Editor:
     def __init__(self, plot: Plot) -> None:
         self._plot, self._document = plot, plot.document
         self.tool: Tool = "place"
-        self.label = 1.0
+        self.label = 1.0  # +1 or −1
         self._random = np.random.default_rng()
 
     def row_at(self, position: QPointF) -> int | None:
@@ -55,8 +55,8 @@ class Editor:
 
     def flip(self, row: int) -> None:
         if (chart := self._chart()) and chart.fit.classifies and row < len(chart.data):
-            data = chart.data
-            self._apply("Flip label", data.with_example(row, data.x[row], -data.y[row]))
+            data, y = chart.data, chart.target(int(chart.data.labels[row]) + 1)
+            self._apply("Flip label", data.with_example(row, data.x[row], y))
 
     def _chart(self) -> Chart | None:
         scene = self._document.scene
@@ -79,7 +79,9 @@ class Editor:
                 "A click cannot give all of this data's features. Add a row in the table instead."
             )
             return
-        examples = [chart.example_at(self._plot.mapping.rounded(at), label) for at in positions]
+        examples = [
+            chart.example_at(self._plot.mapping.rounded(at), int(label > 0)) for at in positions
+        ]
         x, y = zip(*examples, strict=True)
         self._document.edit(action, lambda scene: with_points(scene, chart.data.with_added(x, y)))
 
@@ -89,7 +91,7 @@ class Editor:
         data, point = chart.data, self._plot.mapping.rounded(to)
         x: Array = data.x[row].copy()
         x[chart.columns] = point[: len(chart.columns)]
-        y = chart.example_at(point, data.y[row])[1]
+        y = data.y[row] if chart.is_pair else chart.example_at(point, 0)[1]
         self._document.edit("Move point", lambda s: with_points(s, data.with_example(row, x, y)))
 
     def _spray(self, position: QPointF) -> None:

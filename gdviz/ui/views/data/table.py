@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from gdviz.common.errors import InputError
 from gdviz.data.dataset import Dataset
+from gdviz.pictures.chart import Chart
 from gdviz.pictures.frame import Frame
 from gdviz.scene.edits import with_points
+from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
 from gdviz.ui.controls.numbers import typed_number
@@ -78,19 +80,22 @@ class _Model(QAbstractTableModel):
                 data = data.with_added(np.zeros(data.width), 1.0 if fit.classifies else 0.0)
             example = np.append(data.x[row], data.y[row])
             is_label = fit.classifies and column == data.width
-            example[column] = _typed_label(text, data) if is_label else typed_number(text)
+            example[column] = _typed_label(text, fit) if is_label else typed_number(text)
             return with_points(scene, data.with_example(row, example[:-1], example[-1]))
 
         is_fit = bool(self._document.scene.fit)
         return bool(text) and is_fit and self._document.edit("Type a value", change)
 
 
-def _typed_label(text: str, data: Dataset) -> float:
-    names = [name.casefold() for name in data.classes]
-    label = 2 * names.index(text.casefold()) - 1 if text.casefold() in names else typed_number(text)
-    if label not in (-1, 0, 1):
-        raise InputError("a class label is +1 or −1 (or 0)")
-    return label or -1.0
+def _typed_label(text: str, fit: Fit) -> float:
+    """A class's name or its number."""
+    names, chart = [name.casefold() for name in fit.data.classes], Chart(fit, (0, 1))
+    if text.casefold() in names:
+        return chart.target(names.index(text.casefold()))
+    if (label := typed_number(text)) in range(-(len(names) == 2), len(names)):
+        return chart.target(max(int(label), 0))
+    allowed = "+1 or −1 (or 0)" if len(names) == 2 else f"a name, or from 0 to {len(names) - 1}"
+    raise InputError(f"a class label is {allowed}")
 
 
 class TableView(QTableView):

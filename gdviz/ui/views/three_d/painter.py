@@ -7,9 +7,10 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QPainter
 
 from gdviz.pictures.frame import Frame
+from gdviz.pictures.ground import place
 from gdviz.pictures.picture import Page
 from gdviz.pictures.shapes import Caption
-from gdviz.pictures.surface import SurfacePicture, place
+from gdviz.pictures.surface import SurfacePicture
 from gdviz.scene.view import Angles
 from gdviz.ui.drawing.ink import Ink
 from gdviz.ui.drawing.layers import Layers

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from gdviz.common.arrays import Array, norms
 from gdviz.live.landscape import shown_window
 from gdviz.pictures.frame import Frame
-from gdviz.pictures.surface import place
+from gdviz.pictures.ground import place
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.mapping import is_drawable
 from gdviz.ui.faults import reporting_faults
