@@ -147,8 +147,10 @@ def _constant_step(trials: Trials) -> Change | None:
         cause = ""
     elif not run.objective.smooth and (trial := trials.attempt(decay)):
         # The decayed run ends much nearer the bottom, so a slope that is as steep there is a kink.
+        # A loss made of flat pieces can turn a run round nowhere else.
+        flat_pieces = run.objective.linear and not run.objective.l2
         slopes = (norms(run.objective.gradients(r.trace.w[-8:])).max() for r in (run, trial))
-        if next(slopes) < CLEARLY * next(slopes):
+        if flat_pieces or next(slopes) < CLEARLY * next(slopes):
             cause = "At a kink the slope does not shrink, so a constant step keeps overshooting."
     return Change("Decay the step", decay, cause)
 
