@@ -16,8 +16,8 @@ from gdviz.scene.view import Range
 Extent = tuple[Range, Range]
 Evaluate = Callable[[Array], Array]
 
-FINE = 256
-_ROUGH = 80
+FINE = 257
+_ROUGH = 65  # every fourth of those
 _CURVE = 769  # samples of a loss with one weight
 _ROUGH_TERMS = 130_000  # about a millisecond of example losses
 _LEAST_NODES = 15
@@ -41,7 +41,7 @@ class Grid:
         """With few enough samples to trace its contours under a drag."""
         if not self.is_fine:
             return self
-        return Grid(self.xs[::3], self.ys[::3], self.values[::3, ::3], final=False)
+        return Grid(self.xs[::4], self.ys[::4], self.values[::4, ::4], final=False)
 
 
 def blank_grid(plane: Plane, window: Extent) -> Grid:
@@ -74,9 +74,9 @@ def rough_grid(objective: Objective, plane: Plane, window: Extent) -> Grid:
     if len(plane.axes) == 1 and _CURVE * _cost(objective) <= _ROUGH_TERMS:
         return _direct(objective.loss_values, plane, window, _CURVE, final=True)
     side = int((_ROUGH_TERMS / _cost(objective)) ** (1 / len(plane.axes)))
-    if side >= _ROUGH * 2 // 3 or not (fit := objective.fit):
+    if side >= _ROUGH * 4 // 5 or not (fit := objective.fit):
         return _direct(
-            objective.loss_values, plane, window, min(side, _ROUGH * 5 // 4), final=False
+            objective.loss_values, plane, window, min(side, _ROUGH * 3 // 2), final=False
         )
     nodes = min(max(side, _LEAST_NODES), 33)
     rows = max(3 * _ROUGH_TERMS // nodes ** len(plane.axes), 1)
