@@ -37,7 +37,7 @@ def test_the_refined_surface_agrees_with_direct_evaluation(loss, reach):
     x, y, objective = problem(loss)
     window = (1 - reach, 1 + reach), (0.5 - reach, 0.5 + reach)
     *_, last = finer_grids(objective, weight_plane(objective, None), window)
-    assert last.final and last.values.shape == (256, 256)
+    assert last.final and last.values.shape == (257, 257)
     assert error(last, loss, x, y) < 5e-3
 
 
