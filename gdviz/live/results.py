@@ -31,7 +31,7 @@ from gdviz.scene.scene import Scene
 from gdviz.scene.view import Measure, Pane
 from gdviz.theory.basins import Basins, basins
 from gdviz.theory.bounds import Bound
-from gdviz.theory.growth import blows_up
+from gdviz.theory.stability import blows_up
 from gdviz.theory.sweep import Sweep, has_sweep, sweep, sweep_key, sweepable
 from gdviz.theory.verdict import Verdict, judge
 

@@ -13,7 +13,6 @@ from gdviz.common.text import counted, number, vector
 from gdviz.engine.replay import Replay
 from gdviz.theory import causes, stability
 from gdviz.theory.evidence import CLEARLY, Evidence, apart
-from gdviz.theory.growth import blows_up
 from gdviz.theory.trials import Remedy, Trials
 
 Kind = Literal[
@@ -77,7 +76,7 @@ def _why_undefined(run: Evidence, w: np.ndarray | None) -> str | None:
 
 
 def diverging(run: Evidence, trials: Trials) -> Verdict | None:
-    if not blows_up(run.trace):
+    if not stability.blows_up(run.trace):
         return None
     if linear := stability.stability(run.trace):
         each = "In the long run each" if any(stability.inertia(run.plan) or ()) else "Each"
@@ -93,7 +92,7 @@ def diverging(run: Evidence, trials: Trials) -> Verdict | None:
 
 def _blown_up(run: Evidence, trials: Trials, headline: str, text: str) -> Verdict:
     def descends(trial: Evidence) -> bool:
-        return not blows_up(trial.trace) and trial.level < trial.first_loss
+        return not stability.blows_up(trial.trace) and trial.level < trial.first_loss
 
     cause, remedies = trials.confirmed(causes.of_overshooting(trials), descends)
     if theorem := stability.why_unstable(run.trace):
@@ -257,7 +256,7 @@ def no_minimizer(run: Evidence, trials: Trials) -> Verdict | None:
     size = f"‖w‖ ends at {number(lengths[-1])}, still growing." if growing else ""
 
     def has_minimum(trial: Evidence) -> bool:
-        return bool(trial.analysis.has_minimizer) and not blows_up(trial.trace)
+        return bool(trial.analysis.has_minimizer) and not stability.blows_up(trial.trace)
 
     _, remedies = trials.confirmed(causes.add_l2(trials), has_minimum)
     return Verdict("no_minimizer", f"{headline}: no minimiser.", text, size, remedies[:1])
@@ -322,7 +321,7 @@ def under_way(run: Evidence, trials: Trials) -> Verdict:
         headline = "Swinging." if run.loss > run.late_losses[0] else headline
         fine = why == theorem and run.is_clearly_lower(run.level, run.first_loss)
         return Verdict("converging", headline, text, why, remedies, healthy=fine)
-    if run.plan.stochastic and longer and not (cause or blows_up(longer.trace)):
+    if run.plan.stochastic and longer and not (cause or stability.blows_up(longer.trace)):
         # Noise may have left it luckily low, so compare whole second halves as well.
         later = longer.late_losses.mean()
         if run.is_clearly_lower(later, run.late_losses.mean()):

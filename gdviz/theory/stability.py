@@ -60,6 +60,20 @@ def _limit(plan: RunPlan, motion: Inertia) -> float:
     return float(1 / np.linalg.eigvalsh(objective.hessian(plan.start) / room / room[:, None])[-1])
 
 
+def blows_up(trace: Trace) -> bool:
+    """By theorem where there is one. Otherwise, whether the loss has kept multiplying."""
+    if trace.status != "finished":
+        return trace.status == "diverged"
+    if linear := stability(trace):
+        return linear.growth > 1 + NEUTRAL
+    first, last = trace.losses([0, -1])
+    if not last > CLEARLY * abs(first):
+        return False
+    thirds = trace.losses(np.linspace(0, trace.steps, 12).round().astype(np.intp)).reshape(3, -1)
+    early, middle, late = np.median(thirds, axis=1) - min(first, 0.0)
+    return bool(early < middle and late > CLEARLY * max(middle, CLEARLY * abs(first)))
+
+
 def why_unstable(trace: Trace) -> str:
     linear = stability(trace)
     if not linear or linear.growth <= 1 + NEUTRAL:

@@ -13,7 +13,7 @@ from gdviz.engine.plan import RunPlan
 from gdviz.scene.edits import with_run
 from gdviz.scene.scene import Scene
 from gdviz.theory.evidence import LONGER, Evidence
-from gdviz.theory.growth import blows_up
+from gdviz.theory.stability import blows_up
 
 TRIAL_STEPS = 20_000  # the most in one trial, on a small problem
 _CELLS_A_STEP = 5_000  # this much data doubles what a step costs

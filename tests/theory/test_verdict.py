@@ -42,7 +42,7 @@ CASES = {
     "never allowed to stop": (fit(tolerance=0), "converged", "within 200 steps"),
     "cut short": (fit(steps=6), "converging", "a step", "More steps"),
     "Newton's widening swings": (
-        typed("sqrt(1+x^2)", 1.05, steps=3, solver="newton"),
+        typed("sqrt(1+x^2)", 1.05, steps=4, solver="newton"),
         *("diverging", "a line search does better", "Backtrack", "α = 0.1"),
     ),
     "just unstable": (fit(step_size=2.001 / L, steps=5), "diverging", "by 1.001", AUTO),
