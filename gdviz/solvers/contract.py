@@ -9,13 +9,14 @@ import ast
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from gdviz.common.errors import InputError, unknown
 from gdviz.objectives.objective import Objective
 from gdviz.solvers.scales import Scales
 from gdviz.solvers.step_rules import STEP_RULES
+from gdviz.solvers.trial import tried_step
 
 Step = TypeVar("Step", bound=Callable[..., Any])
 Need = Callable[[Objective], str | None]  # says what a solver needs and this objective lacks
@@ -133,6 +134,15 @@ class Solver:
     def parameter_for(self, role: Role) -> str | None:
         """The name of the parameter that has this role, if one does."""
         return next((name for name, p in self.parameters.items() if p.role == role), None)
+
+    def automatic_step(self, scales: Scales, **parameters: float) -> float:
+        """`auto_step`, put to a trial where it could only guess at the curvature."""
+        assert self.auto_step
+        alpha = float(self.auto_step(scales, **parameters))
+        if scales.objective.fit or scales.objective.quadratic or not self.inertia:
+            return alpha
+        step = partial(self.step, **parameters)
+        return tried_step(scales, step, self.inertia(**parameters).edge, alpha)
 
     def objection(self, objective: Objective) -> str | None:
         """Why this solver makes no sense on `objective`, if it does not."""

@@ -15,14 +15,14 @@ class Scales:
     """What a run of `steps` steps from `start`, on batches of `batch_size`, is up against."""
 
     def __init__(self, objective: Objective, start: Array, batch_size: int, steps: int) -> None:
-        self._objective, self._start, self._batch_size = objective, start, batch_size
+        self.objective, self.start, self._batch_size = objective, start, batch_size
         self.steps = max(steps, 1)
         self.stochastic = batch_size < objective.examples
 
     @lazy
     def smoothness(self) -> float:
         """The curvature that a step must respect: L itself for a full batch, where L exists."""
-        objective, m, n = self._objective, self._batch_size, self._objective.examples
+        objective, m, n = self.objective, self._batch_size, self.objective.examples
         if not (fit := objective.fit):
             return smoothness(objective) or self._formula_curvature() or self._kink_curvature()
         if not fit.model.linear:
@@ -43,20 +43,20 @@ class Scales:
     @lazy
     def distance(self) -> float:
         """Roughly how far the run has to go."""
-        if not self._objective.linear:
-            return max(norm(self._start), 1.0)
-        return max(norm(self._guess - self._start), norm(self._guess) / 10) or 1.0
+        if not self.objective.linear:
+            return max(norm(self.start), 1.0)
+        return max(norm(self._guess - self.start), norm(self._guess) / 10) or 1.0
 
     @lazy
     def reach(self) -> float:
         """`distance` for steps whose length ignores curvature: the touchiest weight sets it."""
-        objective = self._objective.fit
+        objective = self.objective.fit
         if not objective or not objective.examples:
             return self.distance
         if not objective.linear:
             return self._reach_by_layer(objective)
         x = objective.train.x
-        scores = max(norm(x @ (self._guess - self._start)), norm(x @ self._guess) / 10)
+        scores = max(norm(x @ (self._guess - self.start)), norm(x @ self._guess) / 10)
         touchiest = math.sqrt(np.diag(objective.train.gram).max())
         return min(self.distance, 3 * scores / touchiest) if scores and touchiest else self.distance
 
@@ -73,34 +73,34 @@ class Scales:
     @property
     def _is_bowl(self) -> bool:
         """There is somewhere to arrive. A network learns for as long as it is given."""
-        return self._objective.finds_minimum
+        return self.objective.finds_minimum
 
     @lazy
     def _guess(self) -> Array:
         """A least-squares fit lies near most losses' minimisers. Margins are aimed at 2."""
-        fit = self._objective.linear
+        fit = self.objective.linear
         assert fit
         train = fit.train
         unit = np.where(train.column_peaks > 0, train.column_peaks, 1.0)
         gram = train.gram / unit / unit[:, None]
         if not np.isfinite(gram).all():
-            return np.zeros_like(self._start)
+            return np.zeros_like(self.start)
         fitted = np.linalg.lstsq(gram, train.y @ train.x / unit)[0] / unit
         return fitted * (2 if fit.loss.on_margin else 1)
 
     def _kink_curvature(self) -> float:
         """What makes 1/L the subgradient method's step, distance / (slope · √steps)."""
-        objective = self._objective
+        objective = self.objective
         if fit := objective.fit:
             # A batch's subgradient is as long as its rows, whether or not they agree.
             row = math.sqrt(np.trace(fit.train.gram) / max(fit.examples, 1))
             slope = row * (1 if fit.mean else self._batch_size)
         else:
-            slope = norm(objective.gradient(self._start)) or 1.0
+            slope = norm(objective.gradient(self.start)) or 1.0
         return slope * math.sqrt(self.steps) / self.reach
 
     def _loss_curvature_at_start(self, fit: FitObjective) -> float:
-        margins = fit.linear.arguments(self._start) if fit.linear else np.zeros(1)
+        margins = fit.linear.arguments(self.start) if fit.linear else np.zeros(1)
         return float(fit.loss.curvature(margins).max(initial=1.0))
 
     def _reach_by_layer(self, fit: FitObjective) -> float:
@@ -120,10 +120,10 @@ class Scales:
 
     def _formula_curvature(self) -> float:
         """The most curvature near the start, among the lower points that a descent can reach."""
-        objective = self._objective
+        objective = self.objective
         offsets = np.random.default_rng(0).uniform(-1, 1, (96, objective.dimension))
-        points = self._start + self.distance * offsets
-        lower = points[objective.values(points) <= objective.value(self._start)]
-        curvatures = [largest_curvature(objective.hessian(w)) for w in (self._start, *lower[:24])]
+        points = self.start + self.distance * offsets
+        lower = points[objective.values(points) <= objective.value(self.start)]
+        curvatures = [largest_curvature(objective.hessian(w)) for w in (self.start, *lower[:24])]
         most = max(filter(math.isfinite, curvatures), default=0.0)
         return most if objective.smooth else most + self._kink_curvature()
