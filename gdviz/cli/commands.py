@@ -11,6 +11,7 @@ from gdviz.cli.source import chosen_scene, existing, scene_index
 from gdviz.common.errors import InputError, naming
 from gdviz.files.lessons import lesson_paths
 from gdviz.files.scene_file import is_scene_file, read_deck
+from gdviz.files.versions import read_version
 from gdviz.result import Result
 
 
@@ -18,9 +19,9 @@ def window(options: Namespace) -> None:
     from gdviz.ui.launch.app import launch
 
     path = existing(options.file) if options.file else None
-    deck = read_deck(path) if path and is_scene_file(path) else None
-    index = scene_index(deck, options) if deck else 0
-    launch(path, deck, index, play=options.play, present=options.present)
+    opened = read_version(path) if path and is_scene_file(path) else None
+    index = scene_index(opened.deck, options) if opened else 0
+    launch(path, opened, index, play=options.play, present=options.present)
 
 
 def run(options: Namespace) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -34,6 +35,7 @@ def is_lesson(path: Path) -> bool:
     return Path(os.path.realpath(path)).parent == resource("lessons").resolve()
 
 
+@cache
 def lesson_titles() -> set[str]:
     files = lesson_paths().values()
     return {msgspec.json.decode(file.read_bytes(), type=_Titled).title for file in files}

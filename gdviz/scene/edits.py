@@ -1,8 +1,10 @@
 """Changes to a scene that always leave it valid, and never lose the user's points."""
 
+from copy import copy
 from typing import Any
 
 import numpy as np
+from msgspec.structs import force_setattr
 
 from gdviz.common.errors import InputError
 from gdviz.common.limits import MAX_RUNS
@@ -19,7 +21,12 @@ from gdviz.solvers.contract import SOLVERS
 
 
 def with_view(scene: Scene, **changes: Any) -> Scene:
-    return scene.replace(view=scene.view.replace(**changes))
+    """No view makes a scene invalid, so only the view is checked again."""
+    if all(getattr(scene.view, name) is value for name, value in changes.items()):
+        return scene
+    shown = copy(scene)
+    force_setattr(shown, "view", scene.view.replace(**changes))
+    return shown
 
 
 def with_problem(scene: Scene, problem: Problem | None = None, /, **changes: Any) -> Scene:

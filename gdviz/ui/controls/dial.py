@@ -75,6 +75,7 @@ class Dial(QWidget):
         )
         self.slider.sliderPressed.connect(lambda: context.document.set_dragging(True))
         self.slider.sliderReleased.connect(lambda: context.document.set_dragging(False))
+        self.slider.typed.connect(self.box.begin_typing)
         context.restyled.connect(self._restyle)
         self._restyle()
 
@@ -89,6 +90,7 @@ class Dial(QWidget):
         self.box.show_value(value)
 
     def _edit(self, value: float) -> None:
+        self.box.show_value(value)  # a drag syncs the controls only now and then
         action = f"Change {self._name[0].lower()}{self._name[1:]}"
         self._context.document.edit(action, lambda scene: self._change(scene, value), series=self)
 

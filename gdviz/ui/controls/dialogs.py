@@ -1,11 +1,20 @@
 """Opens dialogs without a nested event loop, and frees them when they close."""
 
+import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from gdviz.ui.documents import folders
+
+_NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
+
+
+def file_name(title: str) -> str:
+    """As much of `title` as every system allows in a file's name."""
+    return " ".join(_NOT_IN_NAMES.sub(" ", title).split())[:60].strip(" .")
 
 
 def show_once(dialog: QDialog, *, modal: bool = False) -> None:
@@ -34,7 +43,7 @@ def ask_for_file(
         dialog.filterSelected.connect(
             lambda kind: dialog.setDefaultSuffix(suffixes[kinds.index(kind)])
         )
-        dialog.selectFile(saving if Path(saving).is_absolute() else saving.replace("/", "-"))
+        dialog.selectFile(saving)
 
     def accept(file: str) -> None:
         path = Path(file)
@@ -42,7 +51,7 @@ def ask_for_file(
         # In "step 0.5" Qt takes ".5" for the ending, and so adds none.
         if saving and path.suffix.lower() not in suffixes:
             path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
-            if path.exists():  # and so it has not asked about replacing this one
+            if os.path.lexists(path):  # and so it has not asked about replacing this one
                 ask_for_file(parent, title, kinds, chosen, saving=str(path), suffixes=suffixes)
                 return
         chosen(path)

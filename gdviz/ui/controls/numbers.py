@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSizePolicy
 
 from gdviz.common.errors import InputError
 from gdviz.common.text import number
+from gdviz.ui.controls.text_entry import is_numeric
 
 _ROUND_NUMBERS = (1, 1.5, 2, 3, 5, 7)
 
@@ -58,6 +59,11 @@ class NumberBox(QDoubleSpinBox):
             self.setValue(value)
             self.blockSignals(False)
             self.lineEdit().setCursorPosition(0)
+
+    def begin_typing(self, text: str) -> None:
+        self.setFocus()
+        self.selectAll()
+        self.lineEdit().insert(text)
 
     def drop_typing(self) -> None:
         self.lineEdit().setText(self.textFromValue(self.value()))
@@ -111,8 +117,12 @@ class NumberBox(QDoubleSpinBox):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            numeric = event.text() != "" and event.text() in "0123456789.,-+eE/\b\x7f"
-            if event.key() == Qt.Key.Key_Space or not (numeric or self.lineEdit().isModified()):
+            typing = self.lineEdit().isModified()
+            if event.key() == Qt.Key.Key_Escape and typing:
+                self.drop_typing()
+                event.accept()
+                return True
+            if event.key() == Qt.Key.Key_Space or not (is_numeric(event) or typing):
                 return False
         return super().event(event)
 

@@ -2,11 +2,20 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QSlider
 
 from gdviz.ui.context import Context
+from gdviz.ui.controls.text_entry import is_numeric
 from gdviz.ui.faults import reporting_faults
 from gdviz.ui.style.theme import faded
 
@@ -16,6 +25,8 @@ _SNAP = 3  # pixels
 
 class Slider(QSlider):
     """A press anywhere moves the handle there and starts a drag."""
+
+    typed = Signal(str)  # the first character of a number
 
     def __init__(self, context: Context, name: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -29,6 +40,7 @@ class Slider(QSlider):
         self._buffered: int | None = None
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.installEventFilter(context.pointer)
 
     def show_position(self, position: int, maximum: int = POSITIONS) -> None:
         self.blockSignals(True)
@@ -99,6 +111,15 @@ class Slider(QSlider):
                 left = max(left, middle + gap) if place else min(left, middle - gap - width)
             left = min(max(left, 0), self.width() - width)
             painter.drawText(QRectF(left, y + theme.px(10), width + 2, metrics.height()), text)
+
+    def event(self, event: QEvent) -> bool:
+        """Someone who types 0.1 here means a number, not the shortcuts of its characters."""
+        if not isinstance(event, QKeyEvent) or not is_numeric(event):
+            return super().event(event)
+        if event.type() == QEvent.Type.KeyPress:
+            self.typed.emit(event.text())
+        event.accept()
+        return True
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -1,23 +1,29 @@
 """The open deck. Every change goes through here, and so can be undone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from gdviz.common.errors import InputError
 from gdviz.scene.edits import with_view
-from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Deck, Scene
-from gdviz.ui.documents.history import Entry, History, Snapshot
+from gdviz.ui.documents.history import Entry, History, Slot, Snapshot, view_differences
 
 Change = Callable[[Scene], Scene]
+
+_DRAG_SYNC_MS = 100
+_SURFACE_RANGES = frozenset({"surface_x", "surface_y", "weights"})
+_TIED_TO_PROBLEM = _SURFACE_RANGES | {"data_x", "data_y", "features", "data", "playhead"}
 
 
 class Document(QObject):
     changed = Signal()  # anything but the playhead
+    # The same, for controls. A drag changes numbers faster than they can be read, and the plots
+    # need the time, so during one this comes only now and then.
+    sync_due = Signal()
     sought = Signal()  # the playhead alone
     turning = Signal()  # this scene is about to give way
     turned = Signal()  # another scene is showing
@@ -27,17 +33,28 @@ class Document(QObject):
     def __init__(self, deck: Deck, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.framing = self.data_framing = 0  # a new number asks views to fit their ranges afresh
-        self.dragging = False
+        self.dragging = self._changed_in_drag = False
         self.playhead = 0
         self._state: Snapshot
+        self._sync_timer = QTimer(self, singleShot=True, interval=_DRAG_SYNC_MS)
+        self._sync_timer.timeout.connect(self.sync_due)
+        self.changed.connect(self._pace_syncing)
         self.load(deck)
 
     def load(
-        self, deck: Deck, path: Path | None = None, index: int = 0, *, saved: bool = True
+        self,
+        deck: Deck,
+        path: Path | None = None,
+        index: int = 0,
+        *,
+        seen: Iterable[str] = (),
+        saved: bool = True,
     ) -> None:
         self.path, self.history = path, History()
-        state = Snapshot(deck.scenes, deck.scenes, index, deck.title, deck.about, object())
-        self._saved_revision = state.revision if saved else None
+        self.seen = set(seen)  # the versions of its file that it was read from or written as
+        self.tables: list[Path] = []  # those that it has taken data from
+        state = Snapshot(deck.scenes, tuple(map(Slot, deck.scenes)), index, deck.title, deck.about)
+        self._saved = state if saved else None
         self._turn_to(state)
 
     @property
@@ -57,18 +74,24 @@ class Document(QObject):
         return self._state.title
 
     @property
+    def name(self) -> str:
+        return self.path.name if self.path else self.title or "Untitled"
+
+    @property
     def modified(self) -> bool:
-        return self._state.revision is not self._saved_revision
+        return not self._state.holds_same_work(self._saved)
 
     @property
     def state(self) -> Snapshot:
         """All there is to save, with the playhead where it is now."""
-        return _with_scene(self._state, with_view(self.scene, playhead=self.playhead))
+        if self.playhead != self.scene.view.playhead:
+            self._state = self._state.with_scene(with_view(self.scene, playhead=self.playhead))
+        return self._state
 
     def mark_saved(self, state: Snapshot, path: Path) -> None:
-        self.path, self._saved_revision = path, state.revision
-        if state.revision is self._state.revision:
-            self._state = replace(self._state, written=state.scenes)
+        self.path, self._saved = path, state
+        for slot, scene in zip(state.slots, state.scenes, strict=True):
+            slot.written = scene
         self.history.close_series()
         self.changed.emit()
 
@@ -94,12 +117,14 @@ class Document(QObject):
         reshaped = anew or _shape(new) != _shape(old)
         if reshaped and not anew:
             new = with_view(new, surface_x=None, surface_y=None)
-        keeps_views = not reshaped and new.view == old.view
+        fields = view_differences(old.view, new.view)
+        if reshaped:  # ranges that are chosen from now on mean nothing to the old problem
+            fields |= _TIED_TO_PROBLEM if anew else _SURFACE_RANGES
         series = "drag" if self.dragging else series
-        self.history.record(Entry(label, before, keeps_views), series, held=self.dragging)
+        self.history.record(Entry(label, before, fields), series, held=self.dragging)
         self.framing += reshaped
         self.data_framing += anew
-        self._show(replace(_with_scene(before, new), revision=object()))
+        self._show(before.with_scene(new))
         if new.problem != old.problem:
             self._note_replaced_runs(old, new)
         return True
@@ -110,14 +135,14 @@ class Document(QObject):
         except InputError:  # zoomed further than floating point can follow
             return
         if scene.view != self.scene.view:
-            self._state = _with_scene(self._state, scene)
+            self._state = self._state.with_scene(scene)
             self.changed.emit()
 
     def refit(self, *, data: bool = True) -> None:
         self.framing += 1
         self.data_framing += data
         ranges = ("camera", "surface_x", "surface_y", *(("data_x", "data_y") if data else ()))
-        self._state = _with_scene(self._state, with_view(self.scene, **dict.fromkeys(ranges)))
+        self._state = self._state.with_scene(with_view(self.scene, **dict.fromkeys(ranges)))
         self.changed.emit()
 
     def seek(self, time: int) -> None:
@@ -130,7 +155,9 @@ class Document(QObject):
         if dragging != self.dragging:
             self.dragging = dragging
             self.history.close_series()
-            if not dragging:
+            if dragging:
+                self._changed_in_drag = False
+            elif self._changed_in_drag:
                 self.changed.emit()
 
     # Changes to the deck
@@ -143,8 +170,8 @@ class Document(QObject):
         """Make the deck `order`: places in the present deck, or new scenes. Then show `index`."""
         before = self.state
         scenes = tuple(before.scenes[item] if isinstance(item, int) else item for item in order)
-        written = tuple(before.written[item] if isinstance(item, int) else item for item in order)
-        self._change_deck(label, replace(before, scenes=scenes, written=written, index=index))
+        slots = tuple(before.slots[item] if isinstance(item, int) else Slot(item) for item in order)
+        self._change_deck(label, replace(before, scenes=scenes, slots=slots, index=index))
 
     def add_scene(self) -> None:
         """A copy of this scene as it stands, after it."""
@@ -157,10 +184,9 @@ class Document(QObject):
 
     def reset_scene(self) -> None:
         """Back to the scene as it was opened or last saved. Its words are kept."""
-        written = self._state.written[self.index].replace(
-            title=self.scene.title, notes=self.scene.notes
-        )
-        self._change_deck("Reset scene", _with_scene(self.state, written))
+        written = self._state.slot.written.replace(title=self.scene.title, notes=self.scene.notes)
+        fields = view_differences(self.state.scenes[self.index].view, written.view)
+        self._change_deck("Reset scene", self.state.with_scene(written), fields)
 
     def undo(self) -> None:
         self._travel(self.history.past, self.history.future)
@@ -168,7 +194,9 @@ class Document(QObject):
     def redo(self) -> None:
         self._travel(self.history.future, self.history.past)
 
-    def _change_deck(self, label: str, state: Snapshot) -> None:
+    def _change_deck(
+        self, label: str, state: Snapshot, view_fields: frozenset[str] = frozenset()
+    ) -> None:
         before = self.state
         try:
             state.deck  # noqa: B018  (it checks the limits)
@@ -176,25 +204,29 @@ class Document(QObject):
             self.refused.emit(str(error))
             return
         if state != before:
-            self.history.record(Entry(label, before, keeps_views=False), None, held=False)
-            self._turn_to(replace(state, revision=object()))
+            self.history.record(Entry(label, before, view_fields), None, held=False)
+            self._turn_to(state)
 
     def _travel(self, source: list[Entry], sink: list[Entry]) -> None:
         if not source or self.dragging:
             return
         entry, now = source.pop(), self.state
         self.history.close_series()
-        state = entry.state
-        same_places = len(state.scenes) == len(now.scenes)
+        state = entry.restored(now)
+        same_places = state.slots == now.slots
         sink.append(replace(entry, state=replace(now, index=state.index) if same_places else now))
-        if entry.keeps_views:
-            pairs = zip(state.scenes, now.scenes, strict=True)
-            scenes = tuple(old.replace(view=new.view) for old, new in pairs)
-            state = replace(state, scenes=scenes, written=now.written)
-        if entry.keeps_views and state.index == now.index:
+        if state.slot is now.slot and not entry.view_fields:
             self._show(state)
         else:
             self._turn_to(state)
+
+    def _pace_syncing(self) -> None:
+        self._changed_in_drag = self.dragging
+        if not self.dragging:
+            self._sync_timer.stop()
+            self.sync_due.emit()
+        elif not self._sync_timer.isActive():
+            self._sync_timer.start()
 
     def _turn_to(self, state: Snapshot) -> None:
         self.turning.emit()
@@ -202,6 +234,8 @@ class Document(QObject):
         self.data_framing += 1
         self.history.close_series()
         self._show(state)
+        if self.dragging:
+            self.sync_due.emit()
         self.turned.emit()
 
     def _show(self, state: Snapshot) -> None:
@@ -219,15 +253,12 @@ class Document(QObject):
                 )
 
 
-def _with_scene(state: Snapshot, scene: Scene) -> Snapshot:
-    scenes = (*state.scenes[: state.index], scene, *state.scenes[state.index + 1 :])
-    return replace(state, scenes=scenes)
-
-
 def _shape(scene: Scene) -> object:
     """What, if it changes, makes the old ranges of the surface meaningless."""
-    fit = scene.problem
-    if isinstance(fit, Fit):
-        loss_scale = fit.reduction if len(scene.start) == 1 else None
-        return fit.loss, fit.intercept, fit.degree, fit.standardize, bool(len(fit.data)), loss_scale
-    return len(scene.start), bool(fit.quadratic) or fit.formula
+    if function := scene.function:
+        return len(scene.start), bool(function.quadratic) or function.formula
+    fit = scene.fit
+    assert fit
+    loss_scale = fit.reduction if len(scene.start) == 1 else None
+    model = fit.loss, fit.intercept, fit.degree, fit.standardize
+    return model, len(scene.start), bool(len(fit.data)), loss_scale

@@ -1,5 +1,6 @@
 """Unsaved work on disk. Each window locks its own draft, so two never collide."""
 
+import json
 import secrets
 import time
 from contextlib import suppress
@@ -9,10 +10,10 @@ from pathlib import Path
 import msgspec
 from PySide6.QtCore import QLockFile
 
-from gdviz.common.errors import naming
-from gdviz.files.atomic import replacing
-from gdviz.files.scene_file import SUFFIX, write_deck
-from gdviz.scene.scene import Deck
+from gdviz.common.errors import InputError, naming
+from gdviz.files.export import write_bytes
+from gdviz.files.lessons import lesson_titles
+from gdviz.files.scene_file import SUFFIX
 from gdviz.ui.documents.folders import data_folder
 
 _ALWAYS_KEPT = 50
@@ -24,6 +25,12 @@ class Label(msgspec.Struct, frozen=True):
     origin: str | None = None  # the file that it is an edit of
     index: int = 0
     resumes: bool = True  # it was in a window to the last, and was not put aside for other work
+    seen: frozenset[str] = frozenset()  # the versions of that file that it may replace
+
+    @property
+    def is_of_lesson(self) -> bool:
+        """A lesson becomes the user's own work when it is saved or renamed."""
+        return self.origin is None and self.name in lesson_titles()
 
 
 @dataclass(frozen=True)
@@ -32,11 +39,8 @@ class Draft:
 
     @classmethod
     def new(cls) -> "Draft":
-        return cls(
-            data_folder()
-            / "drafts"
-            / f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}{SUFFIX}"
-        )
+        name = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}{SUFFIX}"
+        return cls(data_folder() / "drafts" / name)
 
     def claim(self) -> QLockFile | None:
         """The lock, unless a running gdviz holds it. A crash leaves none behind that counts."""
@@ -48,24 +52,35 @@ class Draft:
             lock if lock.tryLock(0) or lock.error() != QLockFile.LockError.LockFailedError else None
         )
 
-    def write(self, deck: Deck, label: Label) -> None:
+    def write(self, content: bytes, label: Label) -> None:
         with naming(self.file.parent):
             self.file.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(self.file.with_suffix(".json")) as scratch:
-                scratch.write_bytes(msgspec.json.encode(label))
-        write_deck(self.file, deck)
+        # In this order, a crash cannot leave older work with leave to replace a newer file.
+        write_bytes(self.file, content)
+        self.write_label(label)
+
+    def write_label(self, label: Label) -> None:
+        """By `json`, which unlike msgspec can hold a path that is not valid Unicode."""
+        write_bytes(self.file.with_suffix(".json"), json.dumps(msgspec.to_builtins(label)).encode())
 
     def label(self) -> Label:
         try:
-            return msgspec.json.decode(self.file.with_suffix(".json").read_bytes(), type=Label)
-        except (OSError, msgspec.DecodeError):
+            return msgspec.convert(json.loads(self.file.with_suffix(".json").read_bytes()), Label)
+        except (OSError, ValueError, msgspec.ValidationError):
             return Label()
 
+    def put_aside(self) -> None:
+        """It can still be recovered, but no longer comes back by itself."""
+        with suppress(InputError):
+            self.write_label(msgspec.structs.replace(self.label(), resumes=False))
+
     def written_at(self) -> float:
-        try:
-            return self.file.stat().st_mtime
-        except OSError:
-            return 0.0
+        return _modified_at(self.file)
+
+    def is_outdated(self) -> bool:
+        """Whether the file that it is an edit of was written later."""
+        origin = self.label().origin
+        return origin is not None and _modified_at(Path(origin)) > self.written_at()
 
     def delete(self) -> None:
         with suppress(OSError):
@@ -75,9 +90,31 @@ class Draft:
 
 def abandoned_drafts() -> list[Draft]:
     """Those that no window has open, newest first. Very old ones are deleted on the way."""
-    files = (data_folder() / "drafts").glob(f"[0-9]*{SUFFIX}")
+    try:
+        files = list((data_folder() / "drafts").glob(f"[0-9]*{SUFFIX}"))
+    except OSError:
+        return []
     drafts = sorted((d for d in map(Draft, files) if d.claim()), key=Draft.written_at, reverse=True)
-    for draft in drafts[_ALWAYS_KEPT:]:
+    # Play with lessons never pushes the user's own work out.
+    for draft in sorted(drafts, key=lambda d: d.label().is_of_lesson)[_ALWAYS_KEPT:]:
         if time.time() - draft.written_at() > _OTHERS_KEPT_SECONDS:
             draft.delete()
     return [draft for draft in drafts if draft.written_at()]
+
+
+def draft_to_resume(path: Path | None) -> Draft | None:
+    """The latest work that was open when gdviz ended: on `path`, if there is any."""
+    labels = {draft: draft.label() for draft in abandoned_drafts()}
+    waiting = [draft for draft, label in labels.items() if label.resumes and not label.is_of_lesson]
+    waiting.sort(key=lambda draft: path is not None and labels[draft].origin != str(path))
+    for older in waiting[1:]:
+        if labels[older].origin and labels[older].origin == labels[waiting[0]].origin:
+            older.put_aside()
+    return waiting[0] if waiting else None
+
+
+def _modified_at(file: Path) -> float:
+    try:
+        return file.stat().st_mtime
+    except OSError:
+        return 0.0

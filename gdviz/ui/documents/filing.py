@@ -1,8 +1,10 @@
 """New, open, save, recent files, tables and the recovery of unsaved work."""
 
+import os
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,15 +14,18 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from gdviz.common.errors import InputError
 from gdviz.common.text import counted
+from gdviz.data.dataset import as_text
 from gdviz.files.lessons import is_lesson
-from gdviz.files.scene_file import SUFFIX, is_scene_file, read_deck
+from gdviz.files.scene_file import SUFFIX, is_scene_file
+from gdviz.files.versions import Opened, read_version
 from gdviz.scene.edits import with_data, with_view
 from gdviz.scene.first import blank_scene
 from gdviz.scene.scene import Deck, Scene
 from gdviz.ui.context import Context
-from gdviz.ui.controls.dialogs import ask_for_file, show_once
+from gdviz.ui.controls.dialogs import ask_for_file, file_name, show_once
+from gdviz.ui.controls.text_entry import enter_typing
 from gdviz.ui.documents import folders
-from gdviz.ui.documents.drafts import Draft, abandoned_drafts
+from gdviz.ui.documents.drafts import Draft, abandoned_drafts, draft_to_resume
 from gdviz.ui.documents.saver import Saver
 from gdviz.ui.panels.status_line import StatusLine
 from gdviz.ui.playback.player import Player
@@ -41,11 +46,14 @@ class Filing(QObject):
         self._document, self._player = context.document, player
         self._status, self._window, self._lane = status, window, context.lane()
         self.saver = Saver(context)
-        self.saver.failed.connect(lambda why: status.warn(why, stays=True))
+        self.saver.not_saved.connect(self._not_saved)
+        self.saver.not_drafted.connect(
+            lambda why: status.warn(f"Autosave failed. {why}", stays=True)
+        )
         self.saver.saved.connect(self._saved)
 
     def new(self) -> None:
-        self._replace(Deck((blank_scene(),)))
+        self._make_way(partial(self._document.load, Deck((blank_scene(),))))
 
     def choose_and_open(self, *, tables_only: bool = False) -> None:
         kinds = f"Tables ({_TABLES})" if tables_only else f"Scenes and tables (*{SUFFIX} {_TABLES})"
@@ -53,32 +61,27 @@ class Filing(QObject):
 
     def open(self, path: Path) -> None:
         if is_scene_file(path):
-            self._read(path, lambda deck: self._replace(deck, path))
+            self._read(path, lambda opened: self.show_opened(opened, path))
         else:
             self.import_table(path)
 
-    def show_opened(self, deck: Deck, path: Path | None, index: int = 0) -> None:
+    def show_opened(self, opened: Opened, path: Path, index: int = 0) -> None:
         """A lesson is opened as a copy, so that Save never writes over it."""
-        own = None if path is None or is_lesson(path) else path.absolute()
-        self._document.load(deck, own, index)
+        own = None if is_lesson(path) else path.absolute()
+        self._document.load(opened.deck, own, index, seen=[opened.version])
         if own:
             _remember(own)
 
     def save(self) -> None:
-        self.saver.save(self._document.path) if self._document.path else self.save_as()
+        path = self._document.path
+        self.saver.save_in_place(path) if path else self.save_as()
 
-    def save_as(self) -> None:
-        name = (
-            self._document.path
-            or f"{self._document.title or self._document.scene.title or 'Untitled'}{SUFFIX}"
-        )
+    def save_as(self, suggested: Path | None = None) -> None:
+        document = self._document
+        title = file_name(document.title) or file_name(document.scene.title) or "Untitled"
+        name = str(suggested or document.path or f"{title}{SUFFIX}")
         ask_for_file(
-            self._window,
-            "Save as",
-            [_SCENES],
-            self.saver.save,
-            saving=str(name),
-            suffixes=(SUFFIX,),
+            self._window, "Save as", [_SCENES], self.saver.save, saving=name, suffixes=(SUFFIX,)
         )
 
     def paste(self) -> None:
@@ -91,7 +94,7 @@ class Filing(QObject):
         from gdviz.ui.panels.import_dialog import ImportDialog
 
         dialog = ImportDialog(source, self._window)
-        dialog.imported.connect(self._use_table)
+        dialog.imported.connect(lambda imported: self._use_table(imported, source))
         show_once(dialog, modal=True)
 
     def fill_recent(self, menu: QMenu) -> None:
@@ -103,64 +106,88 @@ class Filing(QObject):
 
     def fill_drafts(self, menu: QMenu) -> None:
         menu.clear()
+        lessons = menu.findChild(QMenu) or QMenu("Changes to built-in lessons", menu)
+        lessons.clear()
         for draft in abandoned_drafts():
+            label = draft.label()
+            name = as_text(label.name)[:80].replace("&", "&&")
             when = datetime.fromtimestamp(draft.written_at()).strftime("%d %b, %H:%M")
-            menu.addAction(
-                f"{draft.label().name[:60].replace('&', '&&')} ({when})",
-                partial(self.recover, draft),
-            )
+            home = lessons if label.is_of_lesson else menu
+            home.addAction(f"{name} ({when})", partial(self.recover, draft))
+        if not lessons.isEmpty():
+            menu.addMenu(lessons)
         if menu.isEmpty():
             menu.addAction("No unsaved work").setEnabled(False)
 
     def resume(self, *, at_once: bool) -> None:
         """Bring back, or offer, the unsaved work that was open when gdviz last ended."""
-        if draft := next((d for d in abandoned_drafts() if d.label().resumes), None):
-            if at_once:
-                self.recover(draft)
-            else:
-                self._status.note(
-                    "There is unsaved work from last time.",
-                    ("Restore it", partial(self.recover, draft)),
-                )
+        if not (draft := draft_to_resume(self._document.path)):
+            return
+        name, restore = draft.label().name, partial(self.recover, draft)
+        if draft.is_outdated():
+            draft.put_aside()
+            text = f"There are unsaved changes to {name} from before it was last saved."
+            self._status.note(text, ("Look at them", restore))
+        elif at_once:
+            restore()
+        else:
+            self._status.note(
+                f"There is unsaved work from last time: {name}.", ("Restore it", restore)
+            )
 
     def recover(self, draft: Draft) -> None:
-        def show(deck: Deck) -> None:
+        def show(opened: Opened) -> None:
             if not draft.claim():
                 self._status.note("That work is open in another window.")
                 return
-            label = draft.label()
+            deck, label = opened.deck, draft.label()
             self.saver.adopt(draft)
+            origin = Path(label.origin) if label.origin else None
             index = min(max(label.index, 0), len(deck.scenes) - 1)
-            self._document.load(
-                deck, Path(label.origin) if label.origin else None, index, saved=False
-            )
-            self._status.note("Your unsaved work is restored.")
+            self._document.load(deck, origin, index, seen=label.seen, saved=False)
+            newer = f" {label.name} has been saved since, and is unchanged." * draft.is_outdated()
+            self._status.note(f"Your unsaved work is restored.{newer}")
 
-        self._read(draft.file, lambda deck: self._make_way(partial(show, deck)))
+        def failed(why: str) -> None:
+            draft.put_aside()  # it may need a solver that only the user's own program has
+            self._status.warn(f"Unsaved work is kept, but cannot be opened here. {why}", stays=True)
 
-    def _read(self, path: Path, then: Callable[[Deck], object]) -> None:
-        def done(deck: Deck) -> None:
+        self._read(draft.file, show, failed)
+
+    def _read(
+        self,
+        path: Path,
+        show: Callable[[Opened], object],
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """Reads `path` as the saves asked for so far leave it, and makes way for it."""
+        saves = self.saver.saves
+
+        def show_unless_saved_since(opened: Opened) -> None:
+            show(opened) if saves == self.saver.saves else self._read(path, show, failed)
+
+        def done(opened: Opened) -> None:
             self._status.dismiss()
-            then(deck)
+            self._make_way(partial(show_unless_saved_since, opened))
 
-        def failed(error: Exception) -> None:
+        def refused(error: Exception) -> None:
             if not isinstance(error, InputError):
                 raise error
-            self._status.warn(f"Not opened. {error}", stays=True)
+            failed(str(error)) if failed else self._status.warn(f"Not opened. {error}", stays=True)
 
         progress = partial(
             self._status.show_progress, f"Opening {path.name}…", cancel=self._lane.cancel
         )
-        self._lane.submit(partial(read_deck, path), done, failed=failed, progress=progress)
-
-    def _replace(self, deck: Deck, path: Path | None = None) -> None:
-        self._make_way(partial(self.show_opened, deck, path))
+        read = partial(read_version, path)
+        self.saver.after_writes(
+            lambda: self._lane.submit(read, done, failed=refused, progress=progress)
+        )
 
     def _make_way(self, then: Callable[[], object]) -> None:
-        unsaved = self._document.modified
+        enter_typing(self._window)
 
         def proceed() -> None:
-            if unsaved:
+            if self._document.modified:
                 self._status.note(
                     "Your unsaved changes are kept under File ▸ Recover unsaved work."
                 )
@@ -172,11 +199,16 @@ class Filing(QObject):
 
         self.saver.put_aside(proceed, failed)
 
+    def _not_saved(self, why: str) -> None:
+        path = self._document.path
+        elsewhere = partial(self.save_as, path and _unused_name(path))
+        self._status.note(f"Not saved. {why}.", ("Save as…", elsewhere), stays=True)
+
     def _saved(self, path: Path) -> None:
         _remember(path)
         self._status.note(f"Saved {path.name}.")
 
-    def _use_table(self, imported: "Imported") -> None:
+    def _use_table(self, imported: "Imported", source: Path | str) -> None:
         def change(scene: Scene) -> Scene:
             plain = {
                 "intercept": True,
@@ -189,11 +221,17 @@ class Filing(QObject):
             return with_view(scene, playhead=0)
 
         if self._document.edit("Import table", change, anew=True):
+            self._document.tables += [source.absolute()] if isinstance(source, Path) else []
             dropped = "".join(
-                f"; {count:,} dropped: {why}" for why, count in imported.dropped.items()
+                f"; {rows:,} dropped: {why}" for why, rows in imported.dropped.items()
             )
             self._status.note(f"{counted(len(imported.dataset), 'row')} used{dropped}.")
             self._player.play()
+
+
+def _unused_name(path: Path) -> Path:
+    names = (path.with_name(f"{path.stem} ({number}){SUFFIX}") for number in count(2))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def _recent() -> list[Path]:
@@ -201,5 +239,7 @@ def _recent() -> list[Path]:
 
 
 def _remember(path: Path) -> None:
+    if as_text(path) != str(path):  # Qt's settings hold only text
+        return
     paths = [path, *(other for other in _recent() if other != path)][:_MOST_RECENT]
     folders.settings().setValue("recent", "\n".join(map(str, paths)))

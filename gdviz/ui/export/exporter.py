@@ -1,6 +1,5 @@
 """The window's export commands. A job advances by one piece at each turn of the event loop."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -12,12 +11,13 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from gdviz.common.errors import InputError, naming
 from gdviz.files.csv_export import write_dataset
+from gdviz.files.export import require_not_input
 from gdviz.live.landscape import shown_window
 from gdviz.scene.edits import with_view
 from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
-from gdviz.ui.controls.dialogs import ask_for_file, show_once
+from gdviz.ui.controls.dialogs import ask_for_file, file_name, show_once
 from gdviz.ui.export import jobs
 from gdviz.ui.export.jobs import Job
 from gdviz.ui.export.options import CLIPBOARD, PictureDialog
@@ -26,8 +26,6 @@ from gdviz.ui.export.slide import Solid
 from gdviz.ui.panels.status_line import StatusLine
 from gdviz.ui.playback.lanes import right_of_way
 from gdviz.ui.shell.card_grid import CardGrid
-
-_NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
 
 
 class Exporter(QObject):
@@ -59,7 +57,7 @@ class Exporter(QObject):
         self._save("script", ".py", partial(jobs.to_file, self._document.scene, picture=Picture()))
 
     def dataset(self) -> None:
-        if isinstance(fit := self._document.scene.problem, Fit):
+        if fit := self._document.scene.fit:
             self._save("data", ".csv", partial(_dataset_job, fit))
 
     def copy(self, picture: Picture | None = None) -> None:
@@ -92,10 +90,11 @@ class Exporter(QObject):
 
     def _save(self, what: str, ending: str, write: Callable[[Path], Job[str]]) -> None:
         def job(path: Path) -> Job[str]:
+            require_not_input(path, filter(None, [self._document.path, *self._document.tables]))
             remark = yield from write(path)
             return f"Exported {path.name}. {remark}".strip()
 
-        title = _NOT_IN_NAMES.sub("", self._document.scene.title)[:60].strip(" .")
+        title = file_name(self._document.scene.title)
         ask_for_file(
             self._card_grid.window(),
             f"Export {what}",

@@ -21,13 +21,13 @@ from gdviz.files.export import TEXT_WRITERS, checked_ending, write_bytes, write_
 from gdviz.live.moment import Moments
 from gdviz.live.results import Request, Results
 from gdviz.live.workbench import Workbench
+from gdviz.pictures.frame import Frame
 from gdviz.scene.objective_latex import objective_latex
 from gdviz.scene.scene import Scene
 from gdviz.ui.export import vector
 from gdviz.ui.export.encoders import Gif, Mp4, pixels_of, why_no_mp4
 from gdviz.ui.export.picture import Picture
 from gdviz.ui.export.slide import Slide, Solid
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.style.typeset import to_svg
 
 T = TypeVar("T")

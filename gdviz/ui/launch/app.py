@@ -1,5 +1,6 @@
 """Starts Qt and runs the window."""
 
+import atexit
 import gc
 import logging
 import sys
@@ -16,43 +17,50 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from threadpoolctl import ThreadpoolController
 
 from gdviz.common.paths import resource
+from gdviz.files.versions import Opened
 from gdviz.scene.first import welcome_scene
 from gdviz.scene.scene import Deck
 from gdviz.ui.documents.folders import data_folder
+from gdviz.ui.launch.signals import closing_on_signals
 from gdviz.ui.launch.startup import application
 from gdviz.ui.shell.window import Window
 
 _HINT = "Press Space to play. Click the data to place a point; right-click for the other class."
-_SWITCH_INTERVAL = 0.0005  # seconds that the window may have to wait for the GIL
+# Seconds that the window may have to wait for the GIL. Windows rounds down to a millisecond.
+_SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0005
 
 _open_windows: set[Window] = set()
 _process_settings = ExitStack()
 
 
-def launch(path: Path | None, deck: Deck | None, index: int, *, play: bool, present: bool) -> None:
-    """The `gdviz` command. `deck` is what `path` holds, unless that is a table."""
+def launch(
+    path: Path | None, opened: Opened | None, index: int, *, play: bool, present: bool
+) -> None:
+    """The `gdviz` command. `opened` is what `path` holds, unless that is a table."""
     app = application()
-    window = open_window(deck or Deck((welcome_scene(),)))
-    if deck:
-        window.filing.show_opened(deck, path, index)
+    window = open_window(opened.deck if opened else Deck((welcome_scene(),)))
+    if opened and path:
+        window.filing.show_opened(opened, path, index)
     elif not path:
         window.status.note(_HINT, stays=True)
-        window.document.changed.connect(partial(_retire_hint, window))
+        window.document.sync_due.connect(partial(_retire_hint, window))
     _start_log()
     sys.excepthook = partial(_report, window)
     if sys.platform == "darwin":
         app.installEventFilter(_FinderOpens(window.filing.open, app))
     window.show()
-    window.filing.resume(at_once=path is None and not present)
-    if path and not deck:
+    if not present:
+        window.filing.resume(at_once=path is None)
+    if path and not opened:
         window.filing.import_table(path)
     if present:
         window.presenter.toggle()
     if play:
         window.scheduler.player.play()
     gc.freeze()  # what exists now lives for ever, and need not be looked through again
-    app.exec()
-    window.close()
+    with closing_on_signals(window):
+        app.exec()
+        window.close_anyway()
 
 
 def show_deck(deck: Deck, *, play: bool) -> Window:
@@ -67,7 +75,8 @@ def show_deck(deck: Deck, *, play: bool) -> Window:
     if not integrated and not QThread.currentThread().loopLevel():
         loop = QEventLoop()
         window.closed.connect(loop.quit)
-        loop.exec()
+        with closing_on_signals(window):
+            loop.exec()
     return window
 
 
@@ -80,12 +89,19 @@ def open_window(deck: Deck) -> Window:
         _favour_windows()
     _open_windows.add(window)
 
+    def keep_work() -> None:
+        window.keep_work()
+
     def forget() -> None:
+        application().commitDataRequest.disconnect(keep_work)
+        atexit.unregister(window.close_anyway)
         collector.timer.stop()
         _open_windows.discard(window)
         if not _open_windows:
             _process_settings.close()
 
+    application().commitDataRequest.connect(keep_work)  # the user is logging out
+    atexit.register(window.close_anyway)  # Python may end while `show` is not waiting
     window.closed.connect(forget)
     return window
 
@@ -123,9 +139,6 @@ def _report(
     window: Window, kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
     """A fault of gdviz's own must not end the lecture."""
-    if issubclass(kind, KeyboardInterrupt):
-        window.close()
-        return
     logging.error("Unexpected error", exc_info=(kind, error, trace))
     text = (
         f"Something went wrong ({kind.__name__}: {error}). Your scene is unharmed; "

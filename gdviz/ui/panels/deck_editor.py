@@ -42,7 +42,7 @@ class DeckEditor(QDialog):
         }
         self._lay_out(context)
         self._bind_keys(parent)
-        self._document.changed.connect(self.sync)
+        self._document.sync_due.connect(self.sync)
         self._document.refused.connect(self.message.setText)
         self.sync()
         self.notes.widget.setFocus()

@@ -84,7 +84,7 @@ class ModelSection(QWidget):
     def sync(self, scene: Scene, kept: tuple[Control, ...] | None) -> None:
         """A setting in force is always in sight. `kept` are those that a presenter keeps."""
         problem, self._kept = scene.problem, kept
-        fit = problem if isinstance(problem, Fit) else None
+        fit = scene.fit
         self.constraint.offer(_CONSTRAINTS, type(problem.constraint))
         for name, dial in self._bounds.items():
             dial.setVisible(hasattr(problem.constraint, name))

@@ -22,7 +22,7 @@ class NotesView(QFrame):
         self._layout = fill(QVBoxLayout(self), self.text)
         # Queued, since the text also reflows in the middle of being resized.
         self.text.reflowed.connect(self._fit, Qt.ConnectionType.QueuedConnection)
-        self._document.changed.connect(self.sync)
+        self._document.sync_due.connect(self.sync)
         self._document.turned.connect(lambda: self.text.verticalScrollBar().setValue(0))
         self.hide()
 

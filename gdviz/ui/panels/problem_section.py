@@ -11,6 +11,7 @@ from gdviz.data.dataset import Dataset
 from gdviz.data.generators import GENERATORS, Recipe
 from gdviz.objectives.formula import FormulaError, parse_formula
 from gdviz.objectives.gallery import GALLERY, quadratic_formula
+from gdviz.pictures.frame import Frame
 from gdviz.scene import edits
 from gdviz.scene.problems import Fit, Function
 from gdviz.scene.scene import Scene
@@ -28,7 +29,6 @@ from gdviz.ui.controls.basic import (
 )
 from gdviz.ui.controls.choices import HEADING, Choice, Option
 from gdviz.ui.controls.dial import Dial, Setter, Span
-from gdviz.ui.playback.frame import Frame
 
 Source = tuple[str, str]  # its kind, and its name among those
 

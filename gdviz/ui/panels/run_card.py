@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from gdviz.common.errors import InputError
+from gdviz.pictures.frame import Frame
 from gdviz.scene import edits
 from gdviz.scene.problems import Problem
 from gdviz.scene.run import Run
@@ -21,7 +22,6 @@ from gdviz.ui.controls.basic import STRETCH, ElidedLabel, IconButton, button, fi
 from gdviz.ui.controls.choices import HEADING, Choice, Option, options
 from gdviz.ui.controls.dial import Dial, Setter, Span
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.style.icons import icon
 
 _SAMPLINGS = options(

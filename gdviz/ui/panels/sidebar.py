@@ -1,21 +1,19 @@
 """The scene's settings: data, model and runs."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from gdviz.common.limits import MAX_RUNS
+from gdviz.pictures.frame import Frame
 from gdviz.scene.edits import with_added_run
-from gdviz.scene.problems import Function
 from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, button, fill, label, row, turn
 from gdviz.ui.panels.model_section import ModelSection
 from gdviz.ui.panels.problem_section import ProblemSection
 from gdviz.ui.panels.run_card import RunCard
-from gdviz.ui.playback.frame import Frame
 
 _WIDTH = 276
-_DRAG_SYNC_MS = 40
 
 
 class Sidebar(QScrollArea):
@@ -25,6 +23,7 @@ class Sidebar(QScrollArea):
         self.setAccessibleName("Settings")
         self._context, self._document = context, context.document
         self._presented: object = None
+        self._frame: Frame | None = None
         self.problem, self.model = ProblemSection(context), ModelSection(context)
         self.cards: list[RunCard] = []
         self._add = button("+ Add", self.add_run, "link", "Add a run")
@@ -41,26 +40,36 @@ class Sidebar(QScrollArea):
         self.setWidget(content)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._sync_due = QTimer(self, singleShot=True, interval=_DRAG_SYNC_MS)
-        self._sync_due.timeout.connect(self.sync)
-        self._document.changed.connect(self._scene_changed)
+        self._document.changed.connect(self._match_cards)
+        self._document.sync_due.connect(self._sync_changes)
         context.restyled.connect(self.sync)
         self.sync()
 
     def add_run(self) -> None:
         self._document.edit("Add run", with_added_run)
 
-    def _scene_changed(self) -> None:
-        """A pointer moves more often than numbers can be read, and the plots need the time."""
+    def _match_cards(self) -> None:
+        """Even in a drag, no card may outlive its solver."""
         solvers = [run.definition for run in self._document.scene.runs]
-        if not self._document.dragging or solvers != [card.definition for card in self.cards]:
+        if self._document.dragging and solvers != [card.definition for card in self.cards]:
             self.sync()
-        elif not self._sync_due.isActive():
-            self._sync_due.start()
+
+    def _sync_changes(self) -> None:
+        """A drag leaves most of the sidebar as it is."""
+        old, scene = self._synced, self._document.scene
+        if not self._document.dragging or (scene.problem, scene.view) != (old.problem, old.view):
+            self.sync()
+        else:
+            self._synced = scene
+            for card, was, run in zip(self.cards, old.runs, scene.runs, strict=True):
+                if run != was:
+                    card.sync(scene)
+        if self._document.dragging:
+            self._present_results()
 
     def sync(self) -> None:
         """In presenter mode only the controls that the scene keeps are left, if any."""
-        scene = self._document.scene
+        scene = self._synced = self._document.scene
         kept = scene.view.controls if self._context.presenting else None
         self.setFixedWidth(self._context.theme.px(_WIDTH - 30 * self._context.presenting))
         in_strip = bool(kept) and self._fits_a_strip(scene)
@@ -86,7 +95,12 @@ class Sidebar(QScrollArea):
             self.cards[index].show()
 
     def present(self, frame: Frame) -> None:
-        if frame.results is not self._presented:
+        self._frame = frame
+        if not self._document.dragging:  # or else it waits for the next sync
+            self._present_results()
+
+    def _present_results(self) -> None:
+        if (frame := self._frame) and frame.results is not self._presented:
             self._presented = frame.results
             self.problem.present(frame)
             for card in self.cards:
@@ -94,9 +108,9 @@ class Sidebar(QScrollArea):
 
     def _fits_a_strip(self, scene: Scene) -> bool:
         """A few dials need no sidebar, and nor do a few runs where width is scarce."""
-        kept, problem, screen = scene.view.controls, scene.problem, self.screen().size()
+        kept, function, screen = scene.view.controls, scene.function, self.screen().size()
         if "data" in kept:
-            return len(kept) == 1 and isinstance(problem, Function) and bool(problem.quadratic)
+            return len(kept) == 1 and bool(function and function.quadratic)
         narrow = screen.width() < 1.5 * screen.height()
         return "runs" not in kept or (narrow and len(scene.runs) + len(kept) <= 4)
 

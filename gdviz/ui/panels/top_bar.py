@@ -43,7 +43,7 @@ class TopBar(QFrame):
             self._leave,
         )
         fill(QHBoxLayout(self), *parts, margins=(6, 4, 10, 4))
-        document.changed.connect(self.sync)
+        document.sync_due.connect(self.sync)
         context.restyled.connect(self.sync)
         self.sync()
 

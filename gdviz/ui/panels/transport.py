@@ -3,14 +3,13 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
+from gdviz.pictures.frame import Frame
 from gdviz.scene.edits import with_clock
-from gdviz.scene.problems import Fit
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import Check, IconButton, Steady, fill
 from gdviz.ui.controls.choices import Choice, Option, options
 from gdviz.ui.controls.numbers import NumberBox
 from gdviz.ui.controls.slider import Slider
-from gdviz.ui.playback.frame import Frame
 from gdviz.ui.playback.player import Player
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 300, 1000, 10_000, 100_000)
@@ -56,7 +55,7 @@ class Transport(QFrame):
         )
         layout = fill(QHBoxLayout(self), *parts, spacing=7, margins=(10, 5, 12, 5))
         layout.setStretchFactor(self.scrubber, 1)
-        document.changed.connect(self.sync)
+        document.sync_due.connect(self.sync)
         context.restyled.connect(self.sync)
         player.toggled.connect(lambda: self.play.set_shape("pause" if player.playing else "play"))
         self.sync()
@@ -73,7 +72,7 @@ class Transport(QFrame):
 
     def sync(self) -> None:
         scene = self._document.scene
-        speed, is_fit = scene.view.speed, isinstance(scene.problem, Fit)
+        speed, is_fit = scene.view.speed, scene.fit is not None
         self.steps.show_value(scene.steps)
         clocks = {"steps": "steps", "examples": "examples"} if is_fit else {scene.clock: "steps"}
         self._clock.offer(options(clocks), scene.clock)

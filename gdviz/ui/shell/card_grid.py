@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame, QGridLayout
 
-from gdviz.scene.problems import Fit
+from gdviz.pictures.frame import Frame
 from gdviz.scene.view import Pane
 from gdviz.ui.cards.card import Card
 from gdviz.ui.cards.convergence import ConvergenceCard
@@ -10,7 +10,6 @@ from gdviz.ui.cards.data import DataCard
 from gdviz.ui.cards.explain import ExplainCard
 from gdviz.ui.cards.surface import SurfaceCard
 from gdviz.ui.context import Context
-from gdviz.ui.playback.frame import Frame
 
 Cell = tuple[int, int, int, int]  # row, column, and how many of each it spans
 
@@ -41,13 +40,13 @@ class CardGrid(QFrame):
         self._grid.setContentsMargins(8, 8, 8, 8)
         for card in self.cards:
             card.setParent(self)
-        self._document.changed.connect(self.sync)
+        self._document.sync_due.connect(self.sync)
         context.restyled.connect(self.sync)
         self.sync()
 
     def sync(self) -> None:
         scene = self._document.scene
-        is_fit = isinstance(scene.problem, Fit)
+        is_fit = scene.fit is not None
         cells = _WITH_DATA if is_fit else _WITHOUT_DATA
         if scene.view.maximized and scene.view.maximized in cells:
             cells = {scene.view.maximized: (0, 0, 2, 2)}

@@ -2,39 +2,37 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtWidgets import QMenu
 
 from gdviz.files.lessons import lesson_paths
 from gdviz.scene.edits import with_view
 from gdviz.scene.overlays import OVERLAYS, overlay_objection
-from gdviz.scene.problems import Fit
 from gdviz.scene.view import CONTROL_NAMES, Control, Overlay
 from gdviz.ui.documents.document import Document
 from gdviz.ui.shell.actions import Command, Entry, Submenu, Table
-
-if TYPE_CHECKING:
-    from gdviz.ui.shell.window import Window
+from gdviz.ui.shell.dialogs import Dialogs
+from gdviz.ui.shell.workspace import Workspace
 
 _OVERLAY_KEYS: dict[Overlay, str] = {"arrows": "A", "field": "G", "bounds": "T"}
 
 
-def command_table(window: "Window") -> Table:
+def command_table(window: Workspace, dialogs: Dialogs) -> Table:
     return {
-        "&File": _file(window),
-        "&Edit": _edit(window),
+        "&File": _file(window, dialogs),
+        "&Edit": _edit(window, dialogs),
         "&View": _view(window),
         "&Play": _play(window),
-        "&Lessons": _lessons(window),
+        "&Lessons": _lessons(window, dialogs),
         "&Help": [
-            Command("Keys and mouse", window.dialogs.keys, "F1", opens_dialog=True),
-            Command("About gdviz", window.dialogs.about, opens_dialog=True),
+            Command("Keys and mouse", dialogs.keys, "F1", opens_dialog=True),
+            Command("About gdviz", dialogs.about, opens_dialog=True),
         ],
     }
 
 
-def surface_entries(window: "Window") -> list[Entry]:
+def surface_entries(window: Workspace) -> list[Entry]:
     document = window.document
     overlays: tuple[Overlay, ...] = ("arrows", "field", "axes", "upper_model", "path", "margin")
     return [
@@ -51,7 +49,7 @@ def surface_entries(window: "Window") -> list[Entry]:
     ]
 
 
-def convergence_entries(window: "Window") -> list[Entry]:
+def convergence_entries(window: Workspace) -> list[Entry]:
     document = window.document
     overlays: tuple[Overlay, ...] = ("bounds", "cloud", "average")
     return [
@@ -62,12 +60,12 @@ def convergence_entries(window: "Window") -> list[Entry]:
     ]
 
 
-def _file(window: "Window") -> list[Entry]:
+def _file(window: Workspace, dialogs: Dialogs) -> list[Entry]:
     filing = window.filing
 
     def export(text: str, method: str, keys: str = "", **more: Any) -> Command:
         more.setdefault("opens_dialog", True)
-        return Command(text, lambda: getattr(window.dialogs.exporter, method)(), keys, **more)
+        return Command(text, lambda: getattr(dialogs.exporter, method)(), keys, **more)
 
     return [
         Command("New", filing.new, "Ctrl+N"),
@@ -91,7 +89,7 @@ def _file(window: "Window") -> list[Entry]:
     ]
 
 
-def _edit(window: "Window") -> list[Entry]:
+def _edit(window: Workspace, dialogs: Dialogs) -> list[Entry]:
     document, data = window.document, window.card_grid.data
     no_data = partial(_why_no_data, document)
 
@@ -158,12 +156,12 @@ def _edit(window: "Window") -> list[Entry]:
             ),
             "N",
         ),
-        Command("Set the start and tolerance…", window.dialogs.start, "Ctrl+G", opens_dialog=True),
-        Command("Choose a test function…", window.dialogs.functions, opens_dialog=True),
+        Command("Set the start and tolerance…", dialogs.start, "Ctrl+G", opens_dialog=True),
+        Command("Choose a test function…", dialogs.functions, opens_dialog=True),
     ]
 
 
-def _view(window: "Window") -> list[Entry]:
+def _view(window: Workspace) -> list[Entry]:
     document, presenter, card_grid = window.document, window.presenter, window.card_grid
 
     def maximized(key: int) -> Command:
@@ -209,7 +207,7 @@ def _view(window: "Window") -> list[Entry]:
     ]
 
 
-def _play(window: "Window") -> list[Entry]:
+def _play(window: Workspace) -> list[Entry]:
     document, player, transport = window.document, window.scheduler.player, window.transport
     return [
         Command("Play or pause", player.toggle, "Space"),
@@ -227,7 +225,7 @@ def _play(window: "Window") -> list[Entry]:
     ]
 
 
-def _lessons(window: "Window") -> list[Entry]:
+def _lessons(window: Workspace, dialogs: Dialogs) -> list[Entry]:
     document, presenter = window.document, window.presenter
 
     def list_lessons(menu: QMenu) -> None:
@@ -253,13 +251,13 @@ def _lessons(window: "Window") -> list[Entry]:
         )
 
     return [
-        Command("Gallery of lessons…", window.dialogs.lessons, "Ctrl+L", opens_dialog=True),
+        Command("Gallery of lessons…", dialogs.lessons, "Ctrl+L", opens_dialog=True),
         Submenu("Open a lesson", list_lessons),
         None,
         Command("Next scene", partial(turn, 1), "PgDown"),
         Command("Previous scene", partial(turn, -1), "PgUp"),
         Command("Add this scene to the deck", document.add_scene, "Ctrl+M"),
-        Command("Edit the deck and notes…", window.dialogs.deck, "Ctrl+K", opens_dialog=True),
+        Command("Edit the deck and notes…", dialogs.deck, "Ctrl+K", opens_dialog=True),
         Command("Reset to the scene as written", document.reset_scene, "Ctrl+Backspace|Shift+R"),
         None,
         Command("Present", presenter.toggle, "F5|Shift+F5", lambda: presenter.active),
@@ -293,4 +291,4 @@ def _toggled(names: tuple[str, ...], name: str) -> tuple[str, ...]:
 
 
 def _why_no_data(document: Document) -> str | None:
-    return None if isinstance(document.scene.problem, Fit) else "A formula has no data"
+    return None if document.scene.fit else "A formula has no data"

@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QDialog
 from gdviz.common.lazy import lazy
 from gdviz.scene.edits import with_test_function
 from gdviz.ui.controls.dialogs import show_once
+from gdviz.ui.shell.workspace import Workspace
 
 if TYPE_CHECKING:
     from gdviz.ui.export.exporter import Exporter
-    from gdviz.ui.shell.window import Window
 
 
 class Dialogs:
-    def __init__(self, window: "Window") -> None:
-        self._window, self._context = window, window.context
+    def __init__(self, window: Workspace, keys: list[tuple[str, str, str]]) -> None:
+        self._window, self._context, self._keys = window, window.context, keys
 
     @lazy
     def exporter(self) -> "Exporter":
@@ -27,7 +27,7 @@ class Dialogs:
         from gdviz.ui.panels.keys_dialog import KeysDialog
 
         if not self._raised(KeysDialog):
-            show_once(KeysDialog(self._window.commands.keys, self._window))
+            show_once(KeysDialog(self._keys, self._window))
 
     def about(self) -> None:
         from gdviz.ui.panels.about import AboutDialog

@@ -1,0 +1,94 @@
+"""The main window's parts: built, laid out, and passed each frame."""
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QMainWindow,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gdviz.data.dataset import as_text
+from gdviz.pictures.frame import Frame
+from gdviz.scene.scene import Deck
+from gdviz.ui.context import Context
+from gdviz.ui.controls.basic import fill
+from gdviz.ui.documents import folders
+from gdviz.ui.documents.document import Document
+from gdviz.ui.documents.filing import Filing
+from gdviz.ui.panels.notes import NotesView
+from gdviz.ui.panels.sidebar import Sidebar
+from gdviz.ui.panels.status_line import StatusLine
+from gdviz.ui.panels.top_bar import TopBar
+from gdviz.ui.panels.transport import Transport
+from gdviz.ui.playback.ghosts import Ghosts
+from gdviz.ui.playback.lanes import right_of_way
+from gdviz.ui.playback.scheduler import Scheduler
+from gdviz.ui.shell.card_grid import CardGrid
+from gdviz.ui.shell.presenter import SMALLEST_WINDOW, Presenter
+from gdviz.ui.style.theme import LIGHT
+
+_FRAME = QSize(8, 40)  # room for a title bar, whose size is not known until it is shown
+_URGENT = {QEvent.Type.UpdateRequest, QEvent.Type.LayoutRequest}
+
+
+class Workspace(QMainWindow):
+    """All that commands and dialogs act on. `Window` adds those."""
+
+    def __init__(self, deck: Deck) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_WindowPropagation)
+        self.document = Document(deck, self)
+        self.context = context = Context(self.document, LIGHT)
+        self.presenter = Presenter(context, self)
+        self.scheduler = Scheduler(context)
+        self.top_bar, self.sidebar = TopBar(context, self.presenter.toggle), Sidebar(context)
+        self.notes, self.card_grid = NotesView(context), CardGrid(context)
+        self.transport, self.status = Transport(context, self.scheduler.player), StatusLine()
+        self.filing = Filing(context, self.scheduler.player, self.status, self)
+        self.ghosts = Ghosts(context, self.scheduler)
+        self._lay_out()
+        self._connect()
+
+    def _lay_out(self) -> None:
+        parts = self.notes, self.card_grid, self.sidebar.strip, self.transport, self.status
+        main = fill(QVBoxLayout(), *parts, spacing=0)
+        main.setStretchFactor(self.card_grid, 1)
+        middle = fill(QHBoxLayout(), self.sidebar, spacing=0)
+        middle.addLayout(main, 1)
+        centre = QWidget()
+        fill(QVBoxLayout(centre), self.top_bar, spacing=0).addLayout(middle, 1)
+        self.setCentralWidget(centre)
+        self.setMinimumSize(*SMALLEST_WINDOW)
+        self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1440, 900)))
+        if geometry := folders.settings().value("geometry"):
+            self.restoreGeometry(geometry)
+        self.card_grid.setFocus()
+
+    def _connect(self) -> None:
+        surface = self.card_grid.surface.view("map")
+        surface.reshaped.connect(lambda: self.scheduler.set_aspect(surface.aspect))
+        self.scheduler.framed.connect(self._present)
+        self.scheduler.failed.connect(lambda why: self.status.warn(why, stays=True))
+        self.document.refused.connect(self.status.warn)
+        self.document.noted.connect(self.status.note)
+        self.document.sync_due.connect(self._retitle)
+
+    def _present(self, frame: Frame) -> None:
+        for part in (self.card_grid, self.sidebar, self.transport, self.status):
+            part.present(frame)
+
+    def _retitle(self) -> None:
+        self.setWindowTitle(f"{as_text(self.document.name).replace('[*]', '[*][*]')}[*] – gdviz")
+        self.setWindowModified(self.document.modified)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() not in _URGENT:
+            return super().event(event)
+        with right_of_way():
+            return super().event(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.presenter.veil.setGeometry(self.rect())
