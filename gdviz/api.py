@@ -11,7 +11,7 @@ from gdviz.data.dataset import Dataset
 from gdviz.files.lessons import locate
 from gdviz.files.scene_file import read_deck, write_deck
 from gdviz.result import Result
-from gdviz.scene.problems import Fit
+from gdviz.scene.problems import Fit, Network
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Deck, Scene
 
@@ -49,13 +49,17 @@ def show(scenes: Scene | Sequence[Scene], *, play: bool = False) -> "Window":
 def from_arrays(x: ArrayLike, y: ArrayLike, **settings: Any) -> Scene:
     """A scene that fits `y` from the rows of `x`.
 
-    `settings` are fields of a `Fit` or a `Scene`, `features` and `target` for names, or the
-    settings of a single `Run`. Without `loss`: logistic for labels ±1 or 0/1, else squared.
+    `settings` are fields of a `Fit` or a `Scene`, the names `features`, `target` and `classes`, a
+    network's `hidden` and `activation`, or the settings of a single `Run`.
+    Without `loss`: logistic for labels ±1 or 0/1, else squared.
     """
-    names = {key: settings.pop(key) for key in ("features", "target") if key in settings}
+    names = {key: settings.pop(key) for key in ("features", "target", "classes") if key in settings}
     data = Dataset(x, y, **names)
     fit = {key: settings.pop(key) for key in Fit.__struct_fields__ if key in settings}
     scene = {key: settings.pop(key) for key in Scene.__struct_fields__ if key in settings}
+    network = {key: settings.pop(key) for key in Network.__struct_fields__ if key in settings}
+    if network:
+        fit["model"] = Network(**{"hidden": ()} | network)
     labelled = data.has_labels or bool(((data.y == 0) | (data.y == 1)).all())
     fit.setdefault(
         "loss", "logistic" if labelled and fit.get("task") != "regression" else "squared"

@@ -11,13 +11,12 @@ from numpy.typing import ArrayLike
 from gdviz.common.arrays import Array, Indices, Mask
 from gdviz.common.errors import InputError
 from gdviz.common.lazy import lazy
-from gdviz.common.limits import MAX_MAGNITUDE, require_table_fits
+from gdviz.common.limits import MAX_CLASSES, MAX_MAGNITUDE, require_table_fits
 from gdviz.common.text import subscript
 
 Task = Literal["classification", "regression"]
 
 SIGNS = ("−1", "+1")
-_MOST_CLASSES = 10
 _FIELDS = ("x", "y", "features", "target", "classes", "source")
 _SURROGATES = re.compile("[\ud800-\udfff]")
 
@@ -57,8 +56,8 @@ class Dataset:
         columns = columns or _default_names(x.shape[1])
         if len(columns) != x.shape[1]:
             raise InputError(f"`features` has {len(columns)} names for {x.shape[1]} columns")
-        if not 2 <= len(labels) <= _MOST_CLASSES:
-            raise InputError(f"`classes` needs from 2 to {_MOST_CLASSES} names, lowest label first")
+        if not 2 <= len(labels) <= MAX_CLASSES:
+            raise InputError(f"`classes` needs from 2 to {MAX_CLASSES} names, lowest label first")
         values = x, y, columns, as_text(target), labels, as_text(source)
         vars(self).update(zip(_FIELDS, values, strict=True))
 

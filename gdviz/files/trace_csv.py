@@ -7,9 +7,9 @@ import numpy as np
 
 from gdviz.common.arrays import blocks
 from gdviz.common.interrupt import checkpoint
-from gdviz.data.features import FeatureMap
 from gdviz.engine.trace import Trace
 from gdviz.files.csv_export import BLOCK_CELLS, cells, text_cell, write_rows
+from gdviz.objectives.fit import FitObjective
 from gdviz.result import Result
 from gdviz.scene.scene import Scene
 
@@ -19,18 +19,17 @@ def write_trace(path: Path, scene: Scene) -> None:
     objective, scaled = traces[0].plan.objective, None
     names = list(objective.names)
     if linear := objective.linear:
-        train, first = linear.train, int(not linear.train.intercept)
-        names = [f"w{first + j}" for j in range(objective.dimension)]
-        if train.standardize:
-            scaled = train.features
-            names += [f"coefficient of {name}" for name in scaled.names(train.data.features)]
+        names = [f"w{j + (not linear.train.intercept)}" for j in range(objective.dimension)]
+    if (fit := objective.fit) and fit.train.standardize:
+        scaled = fit
+        names += [f"coefficient of {role}" for role in fit.roles]
     header = ["run", "step", "examples seen", "loss", *names]
     runs = [text_cell(name) for name in scene.run_names]
     write_rows(path, header, _rows(runs, traces, scaled, BLOCK_CELLS // len(header)), runs)
 
 
 def _rows(
-    names: list[str], traces: list[Trace], scaled: FeatureMap | None, at_once: int
+    names: list[str], traces: list[Trace], scaled: FitObjective | None, at_once: int
 ) -> Iterator[list[list[str]]]:
     for place, (name, trace) in enumerate(zip(names, traces, strict=True)):
         for block in blocks(len(trace.w), at_once):

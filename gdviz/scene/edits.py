@@ -1,6 +1,7 @@
 """Changes to a scene that always leave it valid, and never lose the user's points."""
 
 from copy import copy
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,10 @@ from gdviz.common.errors import InputError
 from gdviz.common.limits import MAX_RUNS
 from gdviz.data.builtin import BUILTIN_DATASETS
 from gdviz.data.dataset import Dataset, Task
-from gdviz.data.generators import GENERATORS, Recipe
-from gdviz.objectives.fit import FitObjective
+from gdviz.data.generators import GENERATORS, Recipe, usual_loss
 from gdviz.objectives.gallery import GALLERY, quadratic_formula
 from gdviz.objectives.losses import LOSSES
+from gdviz.objectives.objective import Objective
 from gdviz.scene.problems import Fit, Function, Problem
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene, objection
@@ -32,8 +33,12 @@ def with_view(scene: Scene, **changes: Any) -> Scene:
 def with_problem(scene: Scene, problem: Problem | None = None, /, **changes: Any) -> Scene:
     """Another problem, or this one changed. The start and the runs are made to suit it."""
     problem = problem or scene.problem.replace(**changes)
-    runs = tuple(_suited(run, problem) for run in scene.runs)
-    return scene.replace(problem=problem, start=_carried_start(scene, problem), runs=runs)
+    carried = partial(_carried_start, scene.problem.objective(), problem.objective())
+    runs = (
+        run.replace(start=carried(run.start) or None) if run.start else run for run in scene.runs
+    )
+    suited = tuple(_suited(run, problem) for run in runs)
+    return scene.replace(problem=problem, start=carried(scene.start), runs=suited)
 
 
 def with_points(scene: Scene, data: Dataset) -> Scene:
@@ -43,19 +48,21 @@ def with_points(scene: Scene, data: Dataset) -> Scene:
 
 def with_data(scene: Scene, data: Dataset, task: Task, **changes: Any) -> Scene:
     """A fit to other data. The model is kept where it still makes sense."""
-    fit = scene.problem if isinstance(scene.problem, Fit) else scene.shelved
-    loss = "logistic" if task == "classification" else "squared"
-    fit = fit or Fit(data, loss, task=task)
+    loss = usual_loss(task, len(data.classes))
+    fit = scene.fit or scene.shelved or Fit(data, loss, task=task)
+    alike = fit.task == task and (len(fit.data.classes) > 2) == (len(data.classes) > 2)
     fields = {"data": data, "task": task, "generator": None, "degree": 1} | changes
-    return _moved_on(scene, fit.replace(loss=fit.loss if fit.task == task else loss, **fields))
+    return _moved_on(scene, fit.replace(**{"loss": fit.loss if alike else loss} | fields))
 
 
 def with_recipe(scene: Scene, recipe: Recipe) -> Scene:
     """Generated data. Changing only its size, noise or seed keeps everything else."""
-    fit, generator = scene.problem, GENERATORS[recipe.name]
-    if isinstance(fit, Fit) and fit.generator and fit.generator.name == recipe.name:
+    fit, generator = scene.fit, GENERATORS[recipe.name]
+    old = fit.generator if fit else None
+    if old and (old.name, old.loss) == (recipe.name, recipe.loss):
         return with_problem(scene, data=recipe.generate(), generator=recipe)
-    curved = {"degree": generator.degree, "intercept": True} if generator.degree > 1 else {}
+    degree = 1 if fit and fit.network else generator.degree
+    curved = {"degree": degree, "intercept": True} if generator.degree > 1 else {}
     plain = {"intercept": True} if generator.task == "regression" else {}
     return with_data(scene, recipe.generate(), generator.task, generator=recipe, **plain | curved)
 
@@ -73,14 +80,23 @@ def with_test_function(scene: Scene, name: str) -> Scene:
 
 
 def with_formula(scene: Scene, formula: str) -> Scene:
-    if isinstance(scene.problem, Function):
+    if scene.function:
         return with_problem(scene, formula=formula, quadratic=None)
     scene = _moved_on(scene, Function(formula))
     return scene.replace(start=(-2.0, 1.5)[: len(scene.start)])
 
 
-def with_shelved_points(scene: Scene) -> Scene:
-    return _moved_on(scene, scene.shelved) if scene.shelved else scene
+def shelf(scene: Scene) -> tuple[Fit, ...]:
+    """Every fit to the user's own points that is not showing, newest first."""
+    return (scene.shelved, *scene.shelved_earlier) if scene.shelved else scene.shelved_earlier
+
+
+def with_shelf(scene: Scene, fits: tuple[Fit, ...]) -> Scene:
+    return scene.replace(shelved=fits[0] if fits else None, shelved_earlier=fits[1:])
+
+
+def with_shelved_points(scene: Scene, place: int = 0) -> Scene:
+    return _moved_on(scene, shelf(scene)[place])
 
 
 def loss_objection(fit: Fit, loss: str) -> str | None:
@@ -144,31 +160,27 @@ def with_clock(scene: Scene, clock: str) -> Scene:
 
 def built_in_name(data: Dataset) -> str | None:
     """The built-in dataset that this is, unedited."""
-    entries = BUILTIN_DATASETS.items() if data.source else ()
-    return next((name for name, entry in entries if entry.load() == data), None)
+    credited = ((name, e) for name, e in BUILTIN_DATASETS.items() if e.credit == data.source)
+    return next((name for name, entry in credited if entry.load() == data), None)
 
 
 def _moved_on(scene: Scene, problem: Problem) -> Scene:
     """A quite different problem: step sizes chosen for the old one mean nothing there."""
-    old = scene.problem
-    shelved = None if problem is scene.shelved else scene.shelved
-    if isinstance(old, Fit) and len(old.data) and not old.generator and not built_in_name(old.data):
-        shelved = old
-    runs = tuple(_suited(run.replace(step_size=None), problem) for run in scene.runs)
+    old, fit = scene.fit, problem.objective().fit
+    own = old and len(old.data) and not old.generator and not built_in_name(old.data)
+    fits = (old, *shelf(scene)) if old and own else shelf(scene)
+    scene = with_shelf(scene, tuple(f for f in fits if not fit or f.data != fit.train.data))
+    runs = tuple(_suited(run.replace(step_size=None, start=None), problem) for run in scene.runs)
     view = scene.view.replace(
         **dict.fromkeys(("data_x", "data_y", "surface_x", "surface_y", "weights")),
         features=(0, 1),
-        data="predicted" if isinstance(problem, Fit) and _many_regressors(problem) else "points",
+        data="predicted" if fit and not fit.classifies and fit.train.data.width > 1 else "points",
         ghosts=(),
     )
-    if isinstance(problem, Function):
+    if not fit:
         scene = with_clock(scene, "steps")
         view = view.replace(speed=scene.view.speed, axis=None)
-    return scene.replace(problem=problem, start=(), runs=runs, view=view, shelved=shelved)
-
-
-def _many_regressors(fit: Fit) -> bool:
-    return not fit.classifies and fit.data.width > 1
+    return scene.replace(problem=problem, start=(), runs=runs, view=view)
 
 
 def _if_allowed(run: Run, problem: Problem, **changes: Any) -> Run:
@@ -187,11 +199,11 @@ def _suited(run: Run, problem: Problem) -> Run:
     return Run(color=run.color) if plainer is run else plainer
 
 
-def _carried_start(scene: Scene, problem: Problem) -> tuple[float, ...]:
-    """Each weight keeps its start, and a new weight starts at zero."""
-    old, new = scene.problem.objective(), problem.objective()
-    start = list(scene.start)
-    if isinstance(old, FitObjective) and isinstance(new, FitObjective):
-        start = [0.0] * (new.train.intercept > old.train.intercept) + start
-        start = start[old.train.intercept > new.train.intercept :]
+def _carried_start(old: Objective, new: Objective, start: tuple[float, ...]) -> tuple[float, ...]:
+    """Each weight keeps its start, and a new one starts at zero. Other layers start afresh."""
+    if old.linear and new.linear:
+        gained = new.linear.train.intercept - old.linear.train.intercept
+        start = (0.0, *start) if gained > 0 else start[-gained:]
+    elif old.fit and new.fit:
+        return start if old.fit.model.layout == new.fit.model.layout else ()
     return tuple(np.pad(start, (0, new.dimension))[: new.dimension].tolist())

@@ -26,7 +26,10 @@ def test_each_pairing_runs_or_is_disabled_with_its_reason(open_scenes, loss):
             assert not item.isEnabled() and reason.split(",")[0] in item.toolTip()
             continue
         choice.choose(name)
-        assert user.scene.runs[0].solver == name and user.scene.problem.data == scene.problem.data
+        assert (
+            user.scene.runs[0].solver == name
+            and (user.scene.fit.data.labels == scene.fit.data.labels).all()
+        )
         trace = user.settle().frame.results.selected
         np.testing.assert_array_equal(trace.w, gdviz.run(user.scene).runs[0].w)
         assert user.view("step_view").text_lines()

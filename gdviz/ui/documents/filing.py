@@ -202,7 +202,7 @@ class Filing(QObject):
     def _not_saved(self, why: str) -> None:
         path = self._document.path
         elsewhere = partial(self.save_as, path and _unused_name(path))
-        self._status.note(f"Not saved. {why}.", ("Save as…", elsewhere), stays=True)
+        self._status.warn(f"Not saved. {why}.", ("Save as…", elsewhere), stays=True)
 
     def _saved(self, path: Path) -> None:
         _remember(path)

@@ -29,7 +29,7 @@ from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, button, fill, label, row
 from gdviz.ui.faults import reporting_faults
-from gdviz.ui.panels.thumbnails import Thumbnailer, computed
+from gdviz.ui.panels.thumbnails import computed, thumbnail
 from gdviz.ui.playback.lanes import Lane, right_of_way
 
 _ROWS = 3
@@ -121,7 +121,7 @@ class _Gallery(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self._context, self.tiles = context, tiles
-        self.lane, self._thumbnailer = Lane(self), Thumbnailer(self)
+        self.lane = Lane(self)
         self.grid, self._delegate = QListWidget(), _TileDelegate(context, self)
         self.grid.setObjectName("gallery")
         self.grid.setAccessibleName(title)
@@ -187,7 +187,7 @@ class _Gallery(QDialog):
         if tile.results:
             size, theme = self._delegate.picture_size, self._context.theme
             with right_of_way():
-                tile.picture = self._thumbnailer.picture(tile.results, size, theme)
+                tile.picture = thumbnail(tile.results, size, self.devicePixelRatioF(), theme)
             self.grid.viewport().update()
 
 
@@ -229,4 +229,4 @@ def _read(path: Path, named: Tile) -> Tile:
 def _compute_all(scenes: list[Scene | None], aspect: float) -> Iterator[tuple[int, Results]]:
     for place, scene in enumerate(scenes):
         if scene:
-            yield place, computed(scene, aspect, place)
+            yield place, computed(scene, aspect)

@@ -13,7 +13,7 @@ from gdviz.objectives.formula import FormulaError, parse_formula
 from gdviz.objectives.gallery import GALLERY, quadratic_formula
 from gdviz.pictures.frame import Frame
 from gdviz.scene import edits
-from gdviz.scene.problems import Fit, Function
+from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import (
@@ -94,14 +94,14 @@ class ProblemSection(QWidget):
         turn(self._layout, across=across)
 
     def sync(self, scene: Scene) -> None:
-        problem = scene.problem
-        is_fit = isinstance(problem, Fit)
-        self.source.offer(self._options(scene), self._source_of(problem))
+        fit, function = scene.fit, scene.function
+        is_fit = fit is not None
+        self.source.offer(self._options(scene), self._source_of(scene))
         self._heading.setText("DATA" if is_fit else "FUNCTION")
         self._more.setVisible(is_fit)
-        self._clear.setVisible(isinstance(problem, Fit) and bool(len(problem.data)))
+        self._clear.setVisible(bool(fit and len(fit.data)))
         self._gallery.setVisible(not is_fit)
-        bowl = problem.quadratic if isinstance(problem, Function) else None
+        bowl = function.quadratic if function else None
         presenting = self._context.presenting
         self._header.setVisible(not presenting)
         self.source.setVisible(not (bowl and presenting))
@@ -109,33 +109,34 @@ class ProblemSection(QWidget):
         for place, dial in enumerate(self._shape):
             dial.setVisible(bool(bowl))
             dial.show_value(bowl[place] if bowl else 1)
-        if isinstance(problem, Fit):
-            self._sync_fit(problem)
-        elif problem.formula != self.formula.text() and not (
-            self.formula.hasFocus() and self.error.isVisible()
+        if fit:
+            self._sync_fit(fit)
+        elif (
+            function
+            and function.formula != self.formula.text()
+            and not (self.formula.hasFocus() and self.error.isVisible())
         ):
-            self.formula.setText(problem.formula)
+            self.formula.setText(function.formula)
             self.formula.setCursorPosition(0)
             self.error.hide()
 
     def present(self, frame: Frame) -> None:
-        problem, facts = frame.scene.problem, frame.results.facts
-        if isinstance(problem, Function):
-            kind, name = self._source_of(problem)
-            self._summary.setText(
-                GALLERY[name].about if kind == "function" and not problem.quadratic else ""
-            )
-        else:
-            parts = [counted(len(problem.data), "point"), counted(problem.data.width, "feature")]
+        scene, facts = frame.scene, frame.results.facts
+        if fit := scene.fit:
+            parts = [counted(len(fit.data), "point"), counted(fit.data.width, "feature")]
             if facts and facts.separation:
-                parts.append(_SEPARATION[facts.separation])
+                pinned = facts.separation == "none" and not fit.intercept
+                parts.append(_SEPARATION[facts.separation] + " through the origin" * pinned)
             self._summary.setText(", ".join(parts))
-            self._summary.setToolTip(plain_tip(problem.data.source))
+            self._summary.setToolTip(plain_tip(fit.data.source))
+        else:
+            kind, name = self._source_of(scene)
+            shaped = scene.function and scene.function.quadratic
+            self._summary.setText(GALLERY[name].about if kind == "function" and not shaped else "")
         self._summary.setVisible(bool(self._summary.text()))
 
     def clear(self) -> None:
-        fit = self._document.scene.problem
-        if isinstance(fit, Fit):
+        if fit := self._document.scene.fit:
             empty = fit.data.without(range(len(fit.data))).replace(source="")
             self._document.edit("Clear points", lambda scene: edits.with_points(scene, empty))
 
@@ -148,29 +149,36 @@ class ProblemSection(QWidget):
         self._test.show_value(fit.test_fraction)
         self._resplit.setVisible(fit.test_fraction > 0)
 
-    def _source_of(self, problem: Fit | Function) -> Source:
-        if isinstance(problem, Function):
-            named = (name for name, entry in GALLERY.items() if entry.formula == problem.formula)
-            name = "quadratic" if problem.quadratic else next(named, "")
+    def _source_of(self, scene: Scene) -> Source:
+        if function := scene.function:
+            named = (name for name, entry in GALLERY.items() if entry.formula == function.formula)
+            name = "quadratic" if function.quadratic else next(named, "")
             return ("function", name) if name else ("formula", "")
-        if problem.generator:
-            return "generator", problem.generator.name
-        if self._named[0] is not problem.data:
-            self._named = problem.data, edits.built_in_name(problem.data)
+        fit = scene.fit
+        assert fit
+        if fit.generator:
+            return "generator", fit.generator.name
+        if self._named[0] is not fit.data:
+            self._named = fit.data, edits.built_in_name(fit.data)
         return ("dataset", self._named[1]) if self._named[1] else ("own", "")
 
     def _options(self, scene: Scene) -> list[Option]:
-        problem, own = scene.problem, []
-        if isinstance(problem, Fit) and self._source_of(problem)[0] == "own":
-            own.append(Option(("own", ""), _name_of(problem.data)))
-        if scene.shelved:
-            own.append(Option(("shelved", ""), f"Back to: {_name_of(scene.shelved.data)}"))
+        own = []
+        if scene.fit and self._source_of(scene)[0] == "own":
+            own.append(Option(("own", ""), _name_of(scene.fit.data)))
+        for place, fit in enumerate(shelf := edits.shelf(scene)):
+            text = f"Back to: {_name_of(fit.data)} ({len(fit.data):,})"
+            own.append(Option(("shelved", str(place or "")), text))
+        if shelf:
+            own.append(Option(("forget", ""), "Forget the points set aside"))
         return [*own, *_STOCK_OPTIONS]
 
     def _choose(self, source: Source) -> None:
         if source[0] == "table":
             self.sync(self._document.scene)
             self.table_wanted.emit()
+        elif source[0] == "forget":
+            self._document.edit("Forget points", lambda scene: edits.with_shelf(scene, ()))
         else:
             self._document.edit(
                 "Change problem", lambda scene: with_source(scene, source), anew=True
@@ -195,12 +203,12 @@ class ProblemSection(QWidget):
         )
 
     def _resample(self) -> None:
-        fit = self._document.scene.problem
-        if isinstance(fit, Fit) and (recipe := fit.generator):
+        fit = self._document.scene.fit
+        if fit and (recipe := fit.generator):
             self._document.edit("New sample", lambda s: _recipe("seed")(s, recipe.seed + 1))
 
     def _split_again(self) -> None:
-        if isinstance(fit := self._document.scene.problem, Fit):
+        if fit := self._document.scene.fit:
             self._document.edit(
                 "New split", lambda s: edits.with_problem(s, split_seed=fit.split_seed + 1)
             )
@@ -223,7 +231,7 @@ def with_source(scene: Scene, source: Source) -> Scene:
         return edits.with_test_function(scene, name)
     if kind == "formula":
         return edits.with_formula(scene, "x^2 + 3y^2 + 2sin(2x)")
-    return edits.with_shelved_points(scene) if kind == "shelved" else scene
+    return edits.with_shelved_points(scene, int(name or 0)) if kind == "shelved" else scene
 
 
 def _name_of(data: Dataset) -> str:
@@ -232,7 +240,7 @@ def _name_of(data: Dataset) -> str:
 
 def _recipe(setting: str) -> Setter:
     def change(scene: Scene, value: float) -> Scene:
-        recipe = scene.problem.generator if isinstance(scene.problem, Fit) else None
+        recipe = scene.fit.generator if scene.fit else None
         return edits.with_recipe(scene, recipe.replace(**{setting: value})) if recipe else scene
 
     return change
@@ -240,9 +248,9 @@ def _recipe(setting: str) -> Setter:
 
 def _bowl(place: int) -> Setter:
     def change(scene: Scene, value: float) -> Scene:
-        if not isinstance(scene.problem, Function) or not scene.problem.quadratic:
+        if not scene.function or not scene.function.quadratic:
             return scene
-        shape = list(scene.problem.quadratic)
+        shape = list(scene.function.quadratic)
         shape[place] = value
         return edits.with_problem(scene, formula=quadratic_formula(*shape), quadratic=shape)
 

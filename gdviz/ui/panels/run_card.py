@@ -27,6 +27,7 @@ from gdviz.ui.style.icons import icon
 _SAMPLINGS = options(
     {"random": "Draw at random", "shuffle": "Shuffle each epoch", "cyclic": "Take in order"}
 )
+_WITHOUT_L = {"1/L": "safe", "2/L": "limit"}
 
 
 class RunCard(QWidget):
@@ -164,6 +165,8 @@ class RunCard(QWidget):
             dial.show_value(run.parameters[name], color, self._marks.get(name, ()))
         step = run.step_size or self._course_step or 1.0
         marks = self._marks.get("step_size", [])
+        if self._document.scene.view.letter == "L":  # which then names the objective alone
+            marks = [(_WITHOUT_L.get(text, "" if "L" in text else text), at) for text, at in marks]
         if not self._document.dragging:  # the scale follows the problem, but not under the hand
             self.step.span = _span_around(self.step.span, [step, *(at for _, at in marks)])
         self.step.label.setText("step α" if run.step_size else "auto α")

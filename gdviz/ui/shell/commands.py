@@ -34,7 +34,15 @@ def command_table(window: Workspace, dialogs: Dialogs) -> Table:
 
 def surface_entries(window: Workspace) -> list[Entry]:
     document = window.document
-    overlays: tuple[Overlay, ...] = ("arrows", "field", "axes", "upper_model", "path", "margin")
+    overlays: tuple[Overlay, ...] = (
+        "arrows",
+        "field",
+        "basins",
+        "axes",
+        "upper_model",
+        "path",
+        "margin",
+    )
     return [
         *(_overlay(document, name) for name in overlays),
         None,

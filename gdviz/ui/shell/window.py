@@ -111,7 +111,7 @@ class Window(Workspace):
         saved = self.filing.saver.finish_writes()  # if not, the status line says why
         if why := self.keep_work():
             text = f"Your unsaved changes could not be kept. {why}. Save them elsewhere, or"
-            self.status.note(text, ("quit without them", self.close_anyway), stays=True)
+            self.status.warn(text, ("quit without them", self.close_anyway), stays=True)
         if (why or not saved) and not self._may_lose_work:
             return
         event.accept()
