@@ -19,7 +19,7 @@ from gdviz.scene.scene import Scene
 
 _FIRST_LOOK = 0.008  # seconds of stepping, after which a long run is shown unfinished
 _WORTH_WAITING = 0.05  # unless all of it would take no longer than this
-_TINY_CELLS = 10_000  # of a problem whose arithmetic is not worth putting off
+_SMALL_CELLS = 100_000  # of a problem whose arithmetic is not worth putting off
 
 
 class Workbench:
@@ -75,7 +75,7 @@ class Workbench:
 
     def _moment(self, request: Request, trace: Trace) -> Moment | None:
         scene, objective = request.scene, trace.plan.objective
-        if objective.examples * objective.dimension <= _TINY_CELLS:
+        if objective.examples * objective.dimension <= _SMALL_CELLS:
             with given_up_after(_FIRST_LOOK):
                 return self._moments.at(trace, trace.step_at(request.time, scene.clock), scene.view)
         return None
