@@ -41,17 +41,23 @@ class DataPicture(Picture):
         if not len(chart.data):
             placing = chart.shows_all_features and page.interactive
             return Drawing(moving=[Message("Click to place points" if placing else "No points")])
-        examples = self.kept("examples", fit, lambda: ShownExamples(fit))
+        examples = self.kept(
+            "examples",
+            (fit.train, fit.model, problem.loss, problem.task),
+            lambda: ShownExamples(fit),
+        )
         model, w = self._model(chart, fit, page), frame.weights[frame.scene.selected]
-        under: list[Shape] = [model.field(w) if chart.is_pair else page.grid()]
+        scores = model.scores(frame.weights)
+        under: list[Shape] = [
+            model.field(scores[frame.scene.selected]) if chart.is_pair else page.grid()
+        ]
         if chart.data.width == 1 and len(chart.points) <= _MOST_RESIDUALS:
-            scores = self.kept("predict", fit, lambda: fit.predictor(examples.data.x))(w)
-            predicted = np.column_stack([chart.points[:, 0], model.heights(scores)])
+            predicted = np.column_stack([chart.points[:, 0], model.heights(examples.scores(w))])
             under.append(
                 Line(sticks(chart.points, predicted), Tint("card", frame.color, 0.45), 1.3)
             )
         lines: list[Shape] = [
-            Line(model.line(frame.weights[i]), frame.colors[i], 2.2 + (i == frame.scene.selected))
+            Line(model.line(scores[i]), frame.colors[i], 2.2 + (i == frame.scene.selected))
             for i in frame.drawing_order
         ]
         results, view = frame.results, frame.view
@@ -79,12 +85,7 @@ class DataPicture(Picture):
         by_data = fit.train if fit.train.standardize or not chart.shows_all_features else None
         form = msgspec.structs.asdict(chart.fit) | dict.fromkeys(("data", "generator", "l1", "l2"))
         key = by_data, form, fit.model.layout, chart.columns, page.window
-        straight = bool(fit.linear) and fit.train.degree == 1
-        return self.kept(
-            "model",
-            key,
-            lambda: Predictions(chart, fit.predictor, page.window, straight),
-        )
+        return self.kept("model", key, lambda: Predictions(chart, fit, page.window))
 
 
 def _aims(frame: Frame, fit: FitObjective, chart: Chart, model: Predictions) -> Iterator[Shape]:
@@ -93,17 +94,17 @@ def _aims(frame: Frame, fit: FitObjective, chart: Chart, model: Predictions) -> 
     for ghost in frame.view.ghosts:
         if len(ghost.w[-1]) == fit.dimension:
             color = faded(f"run{ghost.color}", 0.5)
-            yield Line(model.line(np.array(ghost.w[-1])), color, 2.0, dashed=True)
+            yield Line(model.line(model.scores(np.array(ghost.w[-1]))), color, 2.0, dashed=True)
     if not frame.reveals:
         return
     if results.facts and results.facts.minimizer is not None:
-        yield Line(model.line(results.facts.minimizer), "ink", 1.6, dashed=True)
+        yield Line(model.line(model.scores(results.facts.minimizer)), "ink", 1.6, dashed=True)
     if (widest := results.max_margin) and "margin" in frame.view.overlays:
-        w = widest.direction / widest.margin
+        scores = model.scores(widest.direction / widest.margin)
         if chart.is_pair:
-            yield Line(model.line(w), "ink", 1.8, dashed=True)
+            yield Line(model.line(scores), "ink", 1.8, dashed=True)
             for side in (-1.0, 1.0):
-                yield Line(model.line(w, side), "muted", 1.0, dashed=True)
+                yield Line(model.line(scores, side), "muted", 1.0, dashed=True)
         support = np.isin(chart.rows, fit.train.data_rows[widest.support])
         yield Markers(chart.points[support], Marker("diamond", 24, None, "ink", 1.6))
         yield Caption("Diamonds: the support vectors of the max margin")

@@ -1,6 +1,7 @@
 """The examples that are drawn, and what the selected run makes of them."""
 
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 
@@ -24,6 +25,11 @@ def shown_rows(count: int) -> Indices:
     return np.union1d((scatter * older).astype(np.intp), np.arange(older, count))
 
 
+def lead(scores: Array, k: int) -> Array:
+    """How far class `k` is ahead of the best of the others."""
+    return scores[k] - reduce(np.maximum, (*scores[:k], *scores[k + 1 :]))
+
+
 class ShownExamples:
     """Its methods take the `points` where a picture puts them."""
 
@@ -31,13 +37,21 @@ class ShownExamples:
         self.fit, data = fit, fit.train.data
         self.rows = rows = shown_rows(len(data))
         self.data = data if len(rows) == len(data) else data.replace(x=data.x[rows], y=data.y[rows])
+        self.scores = fit.predictor(self.data.x)  # from weights
         self._held_out, count = fit.train.held_out[rows], len(rows)
         self._size = 12.0 if count <= 80 else 9.0 if count <= 160 else 7.0 if count <= 600 else 5.5
+
+    def leads(self, w: Array) -> Array:
+        """How far each example's own class is ahead."""
+        scores = self.scores(w)
+        return np.asarray(
+            np.choose(self.data.labels, [lead(scores, k) for k in range(len(scores))])
+        )
 
     def markers(self, points: Array) -> Iterator[Shape]:
         size = self._size
         labels = self.data.labels if self.fit.classifies else np.ones(len(points), dtype=int)
-        for label in np.unique(labels)[::-1].tolist():
+        for label in np.flatnonzero(np.bincount(labels))[::-1].tolist():
             symbol, color, alike = _SYMBOLS[label % 5], f"class{label}", labels == label
             if self.fit.train.test_count:
                 hollow = Marker(symbol, size - 2, "card", color, 1.8)
@@ -58,7 +72,7 @@ class ShownExamples:
         """Around mistakes, and around the example under the pointer."""
         size = self._size
         if self.fit.classifies:
-            wrong = self.fit.mistakes(frame.weights[frame.scene.selected], self.data)
+            wrong = ~(self.leads(frame.weights[frame.scene.selected]) > 0)
             ring = Marker("circle", 1.75 * size, None, "ink", 1.3 if size > 6 else 0.7)
             yield Markers(points[wrong & ~self._held_out], ring)
         if frame.hovered is not None:

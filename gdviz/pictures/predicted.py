@@ -5,10 +5,9 @@ import numpy as np
 from gdviz.common.arrays import Array
 from gdviz.live.framing import padded
 from gdviz.objectives.fit import FitObjective
-from gdviz.pictures.examples import ShownExamples
+from gdviz.pictures.examples import ShownExamples, lead
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.picture import UNIT, Axes, Drawing, Page, Picture, in_leaps
-from gdviz.pictures.predictions import lead
 from gdviz.pictures.shapes import Caption, Line, Shape
 
 
@@ -58,11 +57,9 @@ class PredictedPicture(Picture):
     def points(self, fit: FitObjective, w: Array) -> Array:
         examples = self.examples(fit)
         data = examples.data
-        scores = self.kept("predict", fit, lambda: fit.predictor(data.x))(w)
         if not fit.classifies:
-            return np.column_stack([data.y, scores[0]])
+            return np.column_stack([data.y, examples.scores(w)[0]])
         jitter = examples.rows * 0.7548776662 % 1 - 0.5  # so that the points do not pile up
-        if len(scores) == 2:
-            return np.column_stack([lead(scores, 1), 2 * data.labels - 1 + jitter])
-        leads = np.choose(data.labels, [lead(scores, k) for k in range(len(scores))])
-        return np.column_stack([leads, data.labels + jitter / 2])
+        if len(data.classes) == 2:
+            return np.column_stack([lead(examples.scores(w), 1), 2 * data.labels - 1 + jitter])
+        return np.column_stack([examples.leads(w), data.labels + jitter / 2])

@@ -1,47 +1,45 @@
 """What any model says across a window: a field of classes and their borders, or a curve."""
 
-from collections.abc import Callable
-from functools import reduce
-
 import contourpy
 import numpy as np
 
 from gdviz.common.arrays import Array
 from gdviz.engine.surface import Extent
+from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.losses import sigmoid
 from gdviz.pictures.chart import Chart
+from gdviz.pictures.examples import lead
 from gdviz.pictures.geometry import joined
 from gdviz.pictures.shapes import Image, Tint
 
-Predictor = Callable[[Array], Callable[[Array], Array]]  # from examples, then weights, to scores
-
-_NODES = 72, 56
+_NODES = np.array([72, 56])
+_MOST_WEIGHTS = (
+    600  # of a model that gets all those nodes; a larger one gets fewer, down to a ninth
+)
 _CURVE = 240
 _ACROSS, _UP = (np.linspace((1, 0), (0, 1), count) for count in _NODES)  # from corners to nodes
 
 
-def lead(scores: Array, k: int) -> Array:
-    """How far class `k` is ahead of the best of the others."""
-    return scores[k] - reduce(np.maximum, (*scores[:k], *scores[k + 1 :]))
-
-
 class Predictions:
-    """Features that are not shown stand at their mean. `straight`: one score, affine in them."""
+    """Features that are not shown stand at their mean."""
 
-    def __init__(self, chart: Chart, predictor: Predictor, window: Extent, straight: bool) -> None:
-        self._chart, self._straight = chart, straight and chart.is_pair
-        self._xs = np.linspace(*window[0], _NODES[0] if chart.is_pair else _CURVE)
-        self._ys = np.linspace(*window[1], _NODES[1]) if chart.is_pair else np.zeros(1)
+    def __init__(self, chart: Chart, fit: FitObjective, window: Extent) -> None:
+        self._chart = chart
+        self._straight = bool(chart.is_pair and fit.linear and fit.train.degree == 1)
+        across, up = (_NODES * np.sqrt(np.clip(_MOST_WEIGHTS / fit.dimension, 1 / 9, 1))).astype(
+            int
+        )
+        self._xs = np.linspace(*window[0], across if chart.is_pair else _CURVE)
+        self._ys = np.linspace(*window[1], up) if chart.is_pair else np.zeros(1)
         sampled = window if self._straight else (self._xs, self._ys)  # the corners tell all
         self._nodes = np.dstack(np.meshgrid(*sampled))
         x = np.zeros((self._nodes[..., 0].size, chart.data.width))
         x += chart.data.x[chart.rows].mean(axis=0) if len(chart.rows) else 0.0
         x[:, chart.columns] = self._nodes.reshape(-1, 2)[:, : len(chart.columns)]
-        self._predict = predictor(x)
+        self._predict = fit.predictor(x)
 
-    def field(self, w: Array) -> Image:
+    def field(self, scores: Array) -> Image:
         """The winning class's colour, as strong as its lead in probability over the runner-up."""
-        scores = self._scores(w)
         if self._straight:
             scores = _UP @ scores @ _ACROSS.T
         first, second = np.maximum(*scores[:2]), np.minimum(*scores[:2])
@@ -52,9 +50,8 @@ class Predictions:
         ramps = tuple(("card", Tint("card", f"class{k}", 0.3)) for k in range(len(scores)))
         return Image(np.tanh((first - second) / 2), self._xs, self._ys, ramps, winner)
 
-    def line(self, w: Array, margin: float = 0.0) -> Array:
+    def line(self, scores: Array, margin: float = 0.0) -> Array:
         """The fitted curve, or where a class leads by `margin`: at 0, the decision boundary."""
-        scores = self._scores(w)
         if not self._chart.is_pair:
             return np.column_stack([self._xs, self.heights(scores)[0]])
         # Every border has a class other than the first on one side.
@@ -68,8 +65,9 @@ class Predictions:
             return np.asarray(scores.argmax(axis=0), dtype=float)
         return sigmoid(lead(scores, 1)) if self._chart.on_probability else lead(scores, 1)
 
-    def _scores(self, w: Array) -> Array:
-        return self._predict(w).reshape(-1, *self._nodes.shape[:2])
+    def scores(self, w: Array) -> Array:
+        """At the nodes, for one model or for a row of weights each."""
+        return self._predict(w).reshape(*w.shape[:-1], -1, *self._nodes.shape[:2])
 
     def _zero(self, values: Array) -> Array:
         if self._straight:

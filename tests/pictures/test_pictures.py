@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -79,6 +80,7 @@ def test_mistakes_are_ringed():
     data, w = scene.problem.data, gdviz.run(scene).runs[0].w[3]
     [rings] = [m for m in shapes(drawn(DataPicture(), frame), Markers) if m.marker.fill is None]
     np.testing.assert_array_equal(rings.points, data.x[data.y * (data.x @ w) <= 0])
+    assert len(rings.points) == frame.results.objective.mistakes(w, data).sum() > 0
 
 
 @pytest.mark.parametrize("classes", [2, 3, 10])
@@ -90,8 +92,10 @@ def test_the_field_and_borders_of_any_model_are_its_winners(classes):
         return np.linalg.norm(centres[:, None] - x, axis=2)
 
     chart, window = Chart(welcome_scene().problem, (0, 1)), ((-3, 3), (-3, 3))
-    model = Predictions(chart, lambda x: lambda w: -(distances(x) ** 2), window, straight=False)
-    field, border = model.field(None), model.line(None)
+    fit = Mock(linear=None, dimension=1, predictor=lambda x: lambda w: -(distances(x) ** 2))
+    model = Predictions(chart, fit, window)
+    scores = model.scores(np.zeros(1))
+    field, border = model.field(scores), model.line(scores)
     nodes = np.dstack(np.meshgrid(field.xs, field.ys)).reshape(-1, 2)
     np.testing.assert_array_equal(field.which.ravel(), distances(nodes).argmin(axis=0))
     assert len(field.ramps) == classes

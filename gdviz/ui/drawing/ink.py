@@ -208,8 +208,8 @@ class Ink:
 
     def dots(self, pixels: Array, color: Color, size: float) -> None:
         """On each point after the first, where they would not run together."""
-        apart = np.abs(pixels[1:] - pixels[:-1]).max(axis=1) > self.theme.px(3)
-        self.stamp(pixels[1:][apart], Marker("circle", size, color))
+        apart = np.maximum(*np.abs(pixels[1:] - pixels[:-1]).T) > self.theme.px(3)
+        self.stamp(pixels[1:].compress(apart, axis=0), Marker("circle", size, color))
 
     def stamp(self, pixels: Array, marker: Marker) -> None:
         if self.exact or len(pixels) < 3:
@@ -218,7 +218,7 @@ class Ink:
                 if room.left() < x < room.right() and room.top() < y < room.bottom():
                     draw_marker(self.painter, marker, x, y, self.theme)
             return
-        pixels, ratio = pixels[self.mapping.inside(pixels, 30)], self.ratio
+        pixels, ratio = pixels.compress(self.mapping.inside(pixels, 30), axis=0), self.ratio
         pixmap = sprite(marker, self.theme, ratio)
         _SPRITES.resize(len(pixels))
         fragments = _SPRITES.ndarray()
