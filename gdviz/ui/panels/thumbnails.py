@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter, QPixmap
-from PySide6.QtWidgets import QWidget
 
 from gdviz.live.results import Request, Results
 from gdviz.live.workbench import Workbench
@@ -29,7 +28,7 @@ _SCALE = 0.65  # of marks and lines
 _OF_DATA: dict[str, type[Picture]] = {"predicted": PredictedPicture, "weights": WeightsPicture}
 
 
-def computed(scene: Scene, aspect: float, number: int = 0) -> Results:
+def computed(scene: Scene, aspect: float) -> Results:
     """For a worker."""
     scene = with_view(scene, surface="map", hide_future=False)
     return Workbench().finished(Request(scene, scene.steps, aspect))
@@ -69,11 +68,3 @@ def thumbnail(results: Results, size: QSize, ratio: float, theme: Theme) -> QPix
         with QPainter(pixmap) as painter:
             Layers().paint(_WordlessInk(painter, Mapping(window, (0, 0, *sides)), theme), drawing)
     return pixmap
-
-
-class Thumbnailer:
-    def __init__(self, owner: QWidget) -> None:
-        self._owner = owner
-
-    def picture(self, results: Results, size: QSize, theme: Theme) -> QPixmap:
-        return thumbnail(results, size, self._owner.devicePixelRatioF(), theme)

@@ -1,3 +1,0 @@
-from gdviz.pictures.frame import Frame
-
-__all__ = ["Frame"]
