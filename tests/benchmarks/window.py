@@ -18,7 +18,7 @@ from gdviz.scene.scene import Deck
 from gdviz.ui.launch.app import open_window
 from gdviz.ui.launch.startup import application
 from tests.benchmarks.files import write_table
-from tests.benchmarks.rows import Row, benchmark, clouds
+from tests.benchmarks.rows import Row, benchmark, clouds, seconds
 from tests.ui.driver import Driver, wait
 
 RACE = (
@@ -137,6 +137,11 @@ def pause(peers):
         with opened(scene.replace(steps=1), (1280, 720)) as user:
             took = longest_pause(user, lambda u=user, s=scene: u.document.edit("Edit", lambda _: s))
         yield Row(f"Longest pause: {name}", took, "ms", 50)
+    with opened(race(200, 5), (1280, 720)) as user:
+        user.document.load(Deck((loads["1,000,000 points"],)))
+        wait(500)
+        took = 1000 * seconds(user.window.close, 1)
+    yield Row("Longest pause: closing amid 1,000,000 points", took, "ms", 50)
     with tempfile.TemporaryDirectory() as folder, opened(race(1_000_000, 5), (1280, 720)) as user:
         file, filing = Path(folder, "big.gdviz"), user.window.filing
         took = longest_pause(user, lambda: filing.saver.save(file), file.exists)
