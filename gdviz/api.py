@@ -59,7 +59,7 @@ def from_arrays(x: ArrayLike, y: ArrayLike, **settings: Any) -> Scene:
     scene = {key: settings.pop(key) for key in Scene.__struct_fields__ if key in settings}
     network = {key: settings.pop(key) for key in Network.__struct_fields__ if key in settings}
     if network:
-        fit["model"] = Network(**{"hidden": ()} | network)
+        fit["model"] = Network(network.pop("hidden", ()), **network)
     labelled = data.has_labels or bool(((data.y == 0) | (data.y == 1)).all())
     fit.setdefault(
         "loss", "logistic" if labelled and fit.get("task") != "regression" else "squared"

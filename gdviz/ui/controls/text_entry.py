@@ -26,7 +26,10 @@ def enter_typing(window: QWidget) -> None:
     """Every box enters its text when it loses the focus, so it loses it for a moment."""
     box = window.focusWidget()
     line = box.findChild(QLineEdit) if isinstance(box, QAbstractSpinBox) else box
-    if box and isinstance(line, QLineEdit) and line.isModified():
-        box.clearFocus()
-        if box.isVisible():
-            box.setFocus()
+    if not (box and isinstance(line, QLineEdit) and line.isModified()):
+        return
+    if box is line and not box.hasFocus():  # its window is not the active one
+        line.editingFinished.emit()
+    box.clearFocus()
+    if box.isVisible():
+        box.setFocus()

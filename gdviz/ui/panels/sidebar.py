@@ -23,6 +23,7 @@ class Sidebar(QScrollArea):
         self.setAccessibleName("Settings")
         self._context, self._document = context, context.document
         self._presented: object = None
+        self._synced: Scene = context.document.scene
         self._frame: Frame | None = None
         self.problem, self.model = ProblemSection(context), ModelSection(context)
         self.cards: list[RunCard] = []
