@@ -26,6 +26,7 @@ from gdviz.pictures.shapes import (
 from gdviz.theory.sweep import Sweep, has_sweep, sweepable
 
 _DECADES = 12  # of the gap that are told apart
+_FREE = (0, 1)  # small steps leave the loss high, and the names of steps are at the top
 _BLOWN = Tint("card", "error", 0.3)
 
 
@@ -79,8 +80,10 @@ def _losses(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
         yield Line(np.column_stack([xs, np.where(unstable, np.nan, gaps[0])]), frame.color, 2.6)
     shown = "Lighter is a lower loss" if sweep.against else "The loss"
     progress = "" if sweep.done == 1 else f" ({sweep.done:.0%} done)"
-    yield Caption(f"{shown} after {counted(sweep.steps, frame.scene.clock[:-1])}{progress}")
-    yield Caption("Red blows up" + ". Click to try a setting" * page.interactive)
+    yield Caption(
+        f"{shown} after {counted(sweep.steps, frame.scene.clock[:-1])}{progress}", corner=_FREE
+    )
+    yield Caption("Red blows up" + ". Click to try a setting" * page.interactive, corner=_FREE)
 
 
 def _settings(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
@@ -94,7 +97,7 @@ def _settings(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
         point = np.array([np.log10(step), top - 0.09 * row * (top - bottom)])
         yield Label(point, name, "ink", "on")
     if any(re.search(r"\bL\b", name) for name, _ in marks):
-        yield Caption("Dashed: steps from the smoothness L", "muted")
+        yield Caption("Dashed: steps from the smoothness L", "muted", _FREE)
     x = np.log10(plan.step_size)
     if sweep.against:
         y = _heights(sweep, np.array([run.parameters.get(sweep.against, plan.pace.batch)]))[0]
