@@ -15,7 +15,8 @@ def damped_step(scales: Scales, beta: float) -> float:
 
 
 def accelerated_step(scales: Scales, beta: float) -> float:
-    return damped_step(scales, beta) if scales.stochastic else 1 / scales.smoothness
+    exact = not (scales.stochastic or scales.network)
+    return 1 / scales.smoothness if exact else damped_step(scales, beta)
 
 
 @solver(

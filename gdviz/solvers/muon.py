@@ -25,7 +25,7 @@ def orthogonalized(matrix: Array) -> Array:
         Equation(r"d = U V^\top \text{ in each layer, where } g + \beta\, v = U \Sigma V^\top"),
         Equation(r"w \leftarrow w - \alpha\, d", "w_next = w - alpha * d"),
     ],
-    auto_step=lambda scales, **_: scales.bouncing_step,
+    auto_step=lambda scales, **_: scales.layer_step,
     needs=[needs.layers, needs.no_constraint],
     normalizes=True,
     vectorized=True,

@@ -9,6 +9,7 @@ from gdviz.common.arrays import Array, norm
 from gdviz.common.lazy import lazy
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
+from gdviz.solvers.network_scales import NetworkScales
 
 
 class Scales:
@@ -18,6 +19,8 @@ class Scales:
         self.objective, self.start, self._batch_size = objective, start, batch_size
         self.steps = max(steps, 1)
         self.stochastic = batch_size < objective.examples
+        fit = objective.fit
+        self.network = NetworkScales(fit) if fit and not fit.model.linear else None
 
     @lazy
     def smoothness(self) -> float:
@@ -25,8 +28,9 @@ class Scales:
         objective, m, n = self.objective, self._batch_size, self.objective.examples
         if not (fit := objective.fit):
             return smoothness(objective) or self._formula_curvature() or self._kink_curvature()
-        if not fit.model.linear:
-            return self._network_curvature(fit)
+        if self.network:
+            noise = 1 + 12 / m if self.stochastic else 1.0
+            return self.network.curvature * noise * (1 if fit.mean else m) + fit.l2
         if not objective.smooth:
             return objective.l2 + self._kink_curvature()
         steepest = fit.loss.max_curvature or self._loss_curvature_at_start(fit)
@@ -53,8 +57,10 @@ class Scales:
         objective = self.objective.fit
         if not objective or not objective.examples:
             return self.distance
-        if not objective.linear:
-            return self._reach_by_layer(objective)
+        if self.network:
+            return 16 * self.network.weight_step
+        if not objective.linear:  # a move of this size changes a class's score by a few
+            return 3 / (math.sqrt(np.diag(objective.train.gram).max() / objective.examples) or 1.0)
         x = objective.train.x
         scores = max(norm(x @ (self._guess - self.start)), norm(x @ self._guess) / 10)
         touchiest = math.sqrt(np.diag(objective.train.gram).max())
@@ -63,17 +69,24 @@ class Scales:
     @property
     def bouncing_step(self) -> float:
         """For a method that ends up bouncing by about α: as small as the budget allows."""
-        return self.reach * min(4 / self.steps, 0.1) if self._is_bowl else self.averaged_step / 2
+        return self.averaged_step / 3 if self.network else self.reach * min(4 / self.steps, 0.1)
 
     @property
     def averaged_step(self) -> float:
         """For a method that averages such steps: enough to arrive early in the budget."""
-        return self.reach * (min(10 / self.steps, 0.1) if self._is_bowl else 0.02)
+        if self.network:  # it has nowhere to arrive, and learns for as long as it is given
+            return self.network.weight_step * self._calm
+        return self.reach * min(10 / self.steps, 0.1)
 
     @property
-    def _is_bowl(self) -> bool:
-        """There is somewhere to arrive. A network learns for as long as it is given."""
-        return self.objective.finds_minimum
+    def layer_step(self) -> float:
+        """For a method that moves each layer's matrix by α in spectral norm."""
+        return self.network.layer_step * self._calm if self.network else self.bouncing_step
+
+    @property
+    def _calm(self) -> float:
+        """A step that ignores the gradient's size must be shorter when the gradient is noisy."""
+        return (1 + 12 / self._batch_size) ** -0.5 if self.stochastic else 1.0
 
     @lazy
     def _guess(self) -> Array:
@@ -102,21 +115,6 @@ class Scales:
     def _loss_curvature_at_start(self, fit: FitObjective) -> float:
         margins = fit.linear.arguments(self.start) if fit.linear else np.zeros(1)
         return float(fit.loss.curvature(margins).max(initial=1.0))
-
-    def _reach_by_layer(self, fit: FitObjective) -> float:
-        """A move of this size in every weight changes a unit's sum by a few."""
-        columns = math.sqrt(np.diag(fit.train.gram).max() / fit.examples) or 1.0
-        if fit.model.linear:
-            return 3 / columns
-        return 4 / math.sqrt(max(*fit.model.widths[:-1], 8)) / max(columns / 2, 1.0)
-
-    def _network_curvature(self, fit: FitObjective) -> float:
-        """The sharpness grows in training, so this leaves room above the start's own."""
-        inputs = largest_curvature(fit.train.gram) / max(fit.examples, 1)
-        steepest = fit.loss.max_curvature or 1.0
-        curvature = steepest * (inputs + 1) * math.sqrt(sum(fit.model.widths[1:]))
-        noise = 1 + 8 / self._batch_size if self.stochastic else 1.0
-        return curvature * noise * (1 if fit.mean else self._batch_size) + fit.l2
 
     def _formula_curvature(self) -> float:
         """The most curvature near the start, among the lower points that a descent can reach."""
