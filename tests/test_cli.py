@@ -40,7 +40,13 @@ def test_a_table_is_fitted_and_reported_in_its_own_units(capsys, tmp_path):
     table.write_text("Hours,Mark\n1,5\n2,7\n3,NA\n4,11\n")
     flags = table, "--target", "mark", "--features", "1", "--standardize"
     result = run_json(capsys, *flags)
-    assert result["data"] == {"rows": 3, "dropped": 1}
+    assert result["data"] == {
+        "rows": 3,
+        "dropped": 1,
+        "target": "Mark",
+        "features": ["Hours"],
+        "left_out": [],
+    }
     assert result["runs"][0]["coefficients"] == pytest.approx([3, 2])
     assert main(["run", *map(str, flags)]) == 0
     assert "1 row dropped" in (report := capsys.readouterr().out) and "converged" in report

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Sequence
 
 from gdviz.common.version import VERSION
+from gdviz.models.activations import ACTIVATIONS
 from gdviz.objectives.losses import LOSSES
 from gdviz.solvers.contract import SOLVERS
 
@@ -66,6 +67,13 @@ def _lessons() -> argparse.ArgumentParser:
     return argparse.ArgumentParser("gdviz lessons", description="List the built-in lessons.")
 
 
+def _widths(text: str) -> tuple[int, ...]:
+    try:
+        return tuple(map(int, text.split(",")))
+    except ValueError:
+        raise argparse.ArgumentTypeError("give the units in each layer, such as 8,8") from None
+
+
 def _add_scene(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scene", type=int, default=1, metavar="N", help="counted from 1")
 
@@ -80,8 +88,19 @@ def _add_table_and_model(parser: argparse.ArgumentParser) -> None:
     table.add_argument("--delimiter", metavar="MARK", help="needed only if it is ambiguous")
     table.add_argument("--decimal", metavar="MARK", help="likewise: point or comma")
     table.add_argument("--header", action=argparse.BooleanOptionalAction, help="likewise")
+    table.add_argument(
+        "--transpose", action=argparse.BooleanOptionalAction, help="each row is a variable"
+    )
+    order = table.add_mutually_exclusive_group()
+    order.add_argument("--day-first", action="store_true", default=None, help="1/2/2024 is in Feb")
+    order.add_argument("--month-first", dest="day_first", action="store_false", help="or in Jan")
+    table.add_argument(
+        "--encoding", metavar="NAME", help="such as cp1251; default: UTF-8 or cp1252"
+    )
     model = parser.add_argument_group("model and solver (these override a scene's own)")
     model.add_argument("--loss", metavar="NAME", help=", ".join(LOSSES))
+    model.add_argument("--hidden", type=_widths, metavar="8,8", help="a network's hidden layers")
+    model.add_argument("--activation", metavar="NAME", help=", ".join(ACTIVATIONS))
     model.add_argument("--l2", type=float)
     model.add_argument("--l1", type=float)
     model.add_argument("--degree", type=int)

@@ -1,21 +1,24 @@
 """Turns a command's FILE and flags into the scene to work on."""
 
 import csv
+import sys
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from gdviz.common.errors import InputError, naming
 from gdviz.common.text import counted
 from gdviz.files.lessons import locate
 from gdviz.files.scene_file import is_scene_file, read_deck
-from gdviz.objectives.losses import LOSSES
 from gdviz.scene.edits import with_problem
-from gdviz.scene.problems import Fit
+from gdviz.scene.problems import Fit, Network
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Deck, Scene
 
-_TABLE_FLAGS = ("target", "features", "positive", "negative", "sheet", "delimiter", "decimal")
+_TABLE_FLAGS = (
+    *("target", "features", "positive", "negative", "sheet", "delimiter", "decimal"),
+    *("header", "encoding", "day_first", "transpose"),
+)
 _MODEL_FLAGS = ("loss", "l2", "l1", "degree", "intercept", "standardize")
 
 
@@ -33,43 +36,59 @@ def scene_index(deck: Deck, options: Namespace) -> int:
     return options.scene - 1
 
 
-def chosen_scene(options: Namespace) -> tuple[Scene, dict[str, int]]:
-    """The scene, and for a table the rows dropped from it, by reason."""
-    path, dropped = existing(options.file), dict[str, int]()
+class Source(NamedTuple):
+    """A scene, and what was not taken from its table."""
+
+    scene: Scene
+    dropped: dict[str, int]
+    left_out: tuple[str, ...] = ()
+    warning: str = ""
+
+
+def chosen_scene(options: Namespace, *, warn: bool = True) -> Source:
+    path = existing(options.file)
     if is_scene_file(path):
         deck = read_deck(path)
+        source = Source(deck.scenes[scene_index(deck, options)], {})
     else:
         with naming(options.file):
-            deck, dropped = _from_table(path, options)
-    scene = deck.scenes[scene_index(deck, options)]
+            source = _from_table(path, options)
+        scene_index(Deck((source.scene,)), options)
+    if warn and source.warning:
+        print(f"gdviz: {options.file}: {source.warning}", file=sys.stderr)
     with naming(options.file):
-        if is_scene_file(path) and (flags := _given(options, *_TABLE_FLAGS, "header")):
-            raise InputError(f"--{next(iter(flags))} is for tables, and this is a scene file")
-        return _overridden(scene, options), dropped
+        if is_scene_file(path) and (flags := _given(options, *_TABLE_FLAGS)):
+            flag = next(iter(flags)).replace("_", "-")
+            raise InputError(f"--{flag} is for tables, and this is a scene file")
+        return source._replace(scene=_overridden(source.scene, options))
 
 
-def _from_table(path: Path, options: Namespace) -> tuple[Deck, dict[str, int]]:
-    from gdviz.files.tables import Selection, TableOptions, read_table, select
+def _from_table(path: Path, options: Namespace) -> Source:
+    from gdviz.files.tables import import_table
 
-    table = read_table(path, TableOptions(**_given(options, *_TABLE_FLAGS[4:], "header")))
     features = next(csv.reader([options.features or ""], skipinitialspace=True), [])
-    choice = _given(options, "positive", "negative")
-    if loss := LOSSES.get(options.loss):
-        wants_labels = loss.on_margin or "positive" in choice
-        choice["task"] = "classification" if wants_labels else None
-    imported = select(table, Selection(options.target, tuple(features), **choice))
-    loss_name = "logistic" if imported.task == "classification" else "squared"
-    fit = Fit(imported.dataset, loss_name, task=imported.task)
-    return Deck((Scene(fit, title=path.stem),)), imported.dropped
+    settings = _given(options, "loss", *_TABLE_FLAGS) | {"features": features}
+    imported = import_table(path, **settings)
+    scene = Scene(Fit(imported.dataset, imported.loss, task=imported.task), title=path.stem)
+    return Source(scene, imported.dropped, imported.left_out, imported.warning)
 
 
 def _overridden(scene: Scene, options: Namespace) -> Scene:
+    changes, layers = _given(options, *_MODEL_FLAGS), _given(options, "hidden", "activation")
+    if changes or layers:
+        if not (fit := scene.fit):
+            flag = next(iter(changes | layers))
+            raise InputError(f"`{flag}` is for a fit to data, not for a formula")
+        if layers:
+            if not fit.network and "hidden" not in layers:
+                raise InputError("--activation is for a network; give its layers with --hidden")
+            changes["model"] = fit.network.replace(**layers) if fit.network else Network(**layers)
     runs = (Run(options.solver),) if options.solver else scene.runs
     runs = tuple(run.replace(**_given(options, "step_size")) for run in runs)
-    if model := _given(options, *_MODEL_FLAGS):
-        if not isinstance(scene.problem, Fit):
-            raise InputError(f"`{next(iter(model))}` is for a fit to data, not for a formula")
-        scene = with_problem(scene, **model)
+    if changes:
+        scene = with_problem(scene, **changes)
+    if scene.fit and "model" in changes:  # the weights of one model are no start for another
+        scene, runs = scene.replace(start=()), tuple(run.replace(start=None) for run in runs)
     return scene.replace(runs=runs, **_given(options, "steps"))
 
 

@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from gdviz.common.errors import InputError
 from gdviz.common.interrupt import checkpoint
-from gdviz.common.limits import MAX_CELLS, MAX_ROWS, require_at_most
+from gdviz.common.limits import MAX_CELLS, MAX_ROWS, OverLimit, require_at_most
 from gdviz.files.tables.cells import Row, filled, fold, is_number, is_word
 from gdviz.files.tables.layout import Layout, is_blank, is_comment, is_units
 
@@ -22,13 +21,18 @@ _COMMENT_FIRST = re.compile(r"\n *[#/%]")
 
 
 class Body:
-    """`spaced` says that empty cells leave no trace, so that a short row cannot be lined up."""
+    """`spaced` says that empty cells leave no trace, so that a short row cannot be lined up.
 
-    def __init__(self, rows: Iterator[Row], layout: Layout, spaced: bool) -> None:
+    With `all_data` there are no notes or headers to look for.
+    """
+
+    def __init__(
+        self, rows: Iterator[Row], layout: Layout, spaced: bool, *, all_data: bool = False
+    ) -> None:
         self.columns: list[Chunks] = [[] for _ in range(layout.width)]
         self.rows = 0
         self.set_aside: Counter[str] = Counter()
-        self._layout, self._spaced = layout, spaced
+        self._layout, self._spaced, self._all_data = layout, spaced, all_data
         self._names = [fold(name) for name in filled(layout.names or [])]
         # A number in this column shows that a row is neither a header nor a note.
         names = layout.names or [""] * layout.width
@@ -53,14 +57,14 @@ class Body:
             chunks = _chunks(block)
         self.rows += len(block)
         if self.rows > MAX_ROWS + _SPARE_ROWS:
-            raise InputError(f"the table is over the limit of {MAX_ROWS:,} rows")
+            raise OverLimit(f"the table is over the limit of {MAX_ROWS:,} rows")
         if (self.rows - _SPARE_ROWS) * (self._layout.width - 2) > MAX_CELLS:
-            raise InputError(f"the table is over the limit of {MAX_CELLS:,} cells (rows × columns)")
+            raise OverLimit(f"the table is over the limit of {MAX_CELLS:,} cells (rows × columns)")
         for column, chunk in zip(self.columns, chunks, strict=False):
             column.append(chunk)
 
     def _are_data(self, chunks: list[str]) -> bool:
-        return not (
+        return self._all_data or not (
             self._other_width
             or self._probe is None
             or _NO_DIGIT_FIRST.search("\n" + chunks[self._probe])
@@ -72,6 +76,13 @@ class Body:
     def _as_data(self, row: Row) -> Row | None:
         """The row at the table's width, or None if it is no part of the table."""
         width = self._layout.width
+        if self._all_data:
+            if len(row) == width or (len(row) > width and not filled(row[width:])):
+                return row[:width]
+            if not is_blank(row):
+                which = "more" if len(row) > width else "fewer"
+                self.set_aside[f"{which} cells than the table has columns"] += 1
+            return None
         if not row:
             self._after_gap = True
             return None

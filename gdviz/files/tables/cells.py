@@ -58,6 +58,8 @@ def read_number(cell: str, decimal: str = ".") -> tuple[float, str] | None:
     signs = opening + sign + late + close + end
     if signs not in ("", "+", "-", "()") or (before and after and not after.isupper()):
         return None
+    if digits.endswith(".") and after and not is_symbol(after):
+        return None  # a numbered label, such as 1. Industrial
     as_point = _POINT_DIGITS.fullmatch(digits)
     if (decimal == "," or not as_point) and _COMMA_DIGITS.fullmatch(digits):
         if digits.count(",") < 2:

@@ -1,8 +1,6 @@
 """One column of a table, as it was understood."""
 
-import re
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 import numpy as np
@@ -19,9 +17,6 @@ Kind = Literal["numbers", "labels", "dates", "text", "empty"]
 MAX_LABELS = 100
 PREVIEW_ROWS = 100
 
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:.+Z-]+)?")
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-
 
 @dataclass(eq=False)
 class Column:
@@ -36,6 +31,7 @@ class Column:
     unit: str = ""
     aliases: set[str] = field(default_factory=set)  # folded names that also find it
     doubt: Ambiguous | None = None
+    role: Literal["target", "ignored"] | None = None  # where the file itself says so
 
     @lazy
     def labels(self) -> dict[str, float]:
@@ -59,7 +55,7 @@ class Column:
 
     @property
     def can_be_feature(self) -> bool:
-        return self.kind in ("numbers", "dates") or len(self.words) == 2
+        return self.kind in ("numbers", "dates") or len(self.words) > 1
 
     @property
     def can_be_target(self) -> bool:
@@ -86,13 +82,8 @@ def label_key(label: str) -> str:
     return {"-": "+", "−": "+", "+": "+1"}.get(key, key.rstrip(".") or key)  # so that − < +
 
 
-def read_words(chunks: Chunks, keep: Mask) -> tuple[Kind, Array, Mask, tuple[str, ...]]:
-    """A column that is not numeric: its kind, values, stray cells and labels."""
-    if _ISO_DATE.fullmatch(_first_word(chunks)):
-        days, stray = _read_dates(chunks)
-        if stray.sum() < np.count_nonzero(~np.isnan(days)):
-            return "dates", days[keep], stray[keep], ()
-    no_strays = np.zeros(np.count_nonzero(keep), np.bool_)
+def read_words(chunks: Chunks, keep: Mask) -> tuple[Kind, Array, tuple[str, ...]]:
+    """A column of neither numbers nor dates: its kind, values and labels."""
     spellings: dict[str, int] = {}
     parts = [np.empty(0, np.intp)]
     for chunk in chunks:
@@ -100,7 +91,7 @@ def read_words(chunks: Chunks, keep: Mask) -> tuple[Kind, Array, Mask, tuple[str
         cells = chunk.split("\n")
         parts.append(np.array([spellings.setdefault(cell, len(spellings)) for cell in cells]))
         if len(spellings) > 20 * MAX_LABELS:
-            return "text", np.full(len(no_strays), np.nan), no_strays, ()
+            return "text", np.full(np.count_nonzero(keep), np.nan), ()
     codes = np.concatenate(parts)[keep]
     used = np.bincount(codes, minlength=len(spellings))
     keys = {cell: label_key(cell) for cell, code in spellings.items() if used[code]}
@@ -110,33 +101,8 @@ def read_words(chunks: Chunks, keep: Mask) -> tuple[Kind, Array, Mask, tuple[str
         if not is_missing(tidy(cell), among_numbers=False) and (signs or cell.strip() != "-"):
             words.setdefault(key, unguarded(tidy(cell)))
     if len(words) > MAX_LABELS:
-        return "text", np.full(len(codes), np.nan), no_strays, ()
+        return "text", np.full(len(codes), np.nan), ()
     ranks = {key: rank for rank, key in enumerate(sorted(words))}
     values = np.array([ranks.get(keys.get(cell, ""), np.nan) for cell in spellings], np.float64)
     kind: Kind = "labels" if words else "empty"
-    return kind, values[codes], no_strays, tuple(words[key] for key in ranks)
-
-
-def _first_word(chunks: Chunks) -> str:
-    cells = chunks[0].split("\n") if chunks else []
-    return next((cell.strip() for cell in cells if not is_missing(cell)), "")
-
-
-def _read_dates(chunks: Chunks) -> tuple[Array, Mask]:
-    days, stray = [], []
-    for chunk in chunks:
-        checkpoint()
-        cells = chunk.split("\n")
-        days.append(np.array([_days(cell.strip()) for cell in cells]))
-        gaps = np.isnan(days[-1]).tolist()
-        stray.append([gap and not is_missing(cell) for gap, cell in zip(gaps, cells, strict=True)])
-    return np.concatenate(days), np.concatenate([np.array(part) for part in stray])
-
-
-def _days(cell: str) -> float:
-    """Days since 1970, which is how R fits a date."""
-    try:
-        moment = datetime.fromisoformat(cell)
-    except ValueError:
-        return np.nan
-    return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) / timedelta(days=1)
+    return kind, values[codes], tuple(words[key] for key in ranks)

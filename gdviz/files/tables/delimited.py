@@ -5,10 +5,12 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain, islice
 
 from gdviz.common.errors import InputError
 from gdviz.common.interrupt import checkpoint
+from gdviz.common.limits import OverLimit
 from gdviz.files.tables.cells import Row, is_number
 from gdviz.files.tables.options import ALIGNED, SPACE
 
@@ -37,7 +39,7 @@ def declared_delimiter(text: str) -> str | None:
 
 def guess_delimiter(text: str) -> str:
     lines, size = [], 0
-    for line in islice(_lines(text), 10 * _SAMPLE_LINES):
+    for line in islice(lines_of(text), 10 * _SAMPLE_LINES):
         if line.strip() and not line.lstrip().startswith(("# ", "//")):
             lines.append(line)
             size += len(line)
@@ -49,17 +51,19 @@ def guess_delimiter(text: str) -> str:
 
 def split_rows(text: str, delimiter: str) -> Iterator[Row]:
     """Every line's cells. A blank line gives an empty row."""
-    lines = _lines(text)
+    lines = lines_of(text)
+    if "'" in text:
+        lines = (_double_quoted(line, delimiter) for line in lines)
     if delimiter in _SPACED_CELL:
         return (_spaced_cells(line, delimiter) for line in lines)
     return _quoted_rows(lines, delimiter)
 
 
-def _lines(text: str) -> Iterator[str]:
-    return chain.from_iterable(_line_blocks(text))
+def lines_of(text: str) -> Iterator[str]:
+    return chain.from_iterable(line_blocks(text))
 
 
-def _line_blocks(text: str) -> Iterator[io.StringIO]:
+def line_blocks(text: str) -> Iterator[io.StringIO]:
     declared = _DECLARED.match(text)
     start = declared.end() if declared else 0
     while start < len(text):
@@ -67,12 +71,26 @@ def _line_blocks(text: str) -> Iterator[io.StringIO]:
         line_end = _LINE_END.search(text, start + _BLOCK, start + _BLOCK + _LONGEST_LINE)
         end = line_end.end() if line_end else len(text)
         if end - start > _BLOCK + _LONGEST_LINE:
-            raise InputError(f"a line is over the limit of {_LONGEST_LINE:,} characters")
+            raise OverLimit(f"a line is over the limit of {_LONGEST_LINE:,} characters")
         block = text[start:end].replace("\r\r\n", "\n")
         for padding in "\0\x1a\ufeff":
             block = block.replace(padding, "")
         yield io.StringIO(block, newline=None)
         start = end
+
+
+def _double_quoted(line: str, delimiter: str) -> str:
+    """Cells in single quotes, as Weka and Python write them, get the quotes that CSV has."""
+    if "'" not in line:
+        return line
+    return _single_quoted(delimiter[0]).sub(lambda m: m[0] if m[1] is None else f'"{m[1]}"', line)
+
+
+@cache
+def _single_quoted(delimiter: str) -> re.Pattern[str]:
+    mark = r"\s" if delimiter == SPACE else re.escape(delimiter)
+    before, after = ("", "") if delimiter == SPACE else (" ?", " *+")
+    return re.compile(rf"""["][^"]*+"|(?<![^{mark}]){before}'([^'"]*+)'{after}(?![^{mark}\n])""")
 
 
 def _spaced_cells(line: str, delimiter: str) -> Row:
@@ -121,10 +139,11 @@ def _merit(lines: list[str], delimiter: str) -> float:
     try:
         for line in lines:  # one at a time, so that a stray quote spoils only its own
             checkpoint()
+            quoted = _double_quoted(line, delimiter)
             if delimiter in _SPACED_CELL:
-                rows.append(_spaced_cells(line, delimiter))
+                rows.append(_spaced_cells(quoted, delimiter))
             else:
-                rows.append(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
+                rows.append(next(csv.reader([quoted], delimiter=delimiter, skipinitialspace=True)))
     except csv.Error:
         return 0.0
     numeric = [[is_number(cell) for cell in row[:40] if _DIGIT.search(cell)] for row in rows]

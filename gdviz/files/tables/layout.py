@@ -17,7 +17,7 @@ from gdviz.files.tables.cells import (
     read_number,
 )
 from gdviz.files.tables.delimited import COMMENT_MARKS
-from gdviz.files.tables.options import ALIGNED, SPACE, Ambiguous, ambiguous_header
+from gdviz.files.tables.options import ALIGNED, SPACE, Ambiguous, TableError, ambiguous_header
 
 _RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*|```\w*")
 _UNIT = re.compile(
@@ -198,9 +198,10 @@ def _named(layout: Layout, head: list[Row], at: int, delimiter: str | None) -> L
     overhang = sum(bool(filled(row[len(names) :])) for row in rows)
     if 2 * overhang > len(rows):
         if len(names) != layout.width - 1 or not _are_row_names([r[0] for r in rows], delimiter):
-            raise InputError(
+            raise TableError(
                 f"the header ({listed(names, most=5)}) has {len(names)} names but the rows have "
-                f"{layout.width} cells; give --delimiter, or --no-header to number the columns"
+                f"{layout.width} cells",
+                "give --delimiter, or --no-header to number the columns",
             )
         layout.row_names, names = True, ["", *names]
     layout.width = max(layout.width, len(names))

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from gdviz.common.errors import InputError, unknown
 
+MAX_COLUMNS = 2_000
+
 SPACE = " "
 ALIGNED = "  "  # two or more spaces, so that a cell may hold single ones
 
@@ -26,6 +28,9 @@ class TableOptions:
     delimiter: str | None = None
     decimal: str | None = None
     header: bool | None = None
+    encoding: str | None = None  # None reads UTF-8, UTF-16 with its mark, or Windows-1252
+    day_first: bool | None = None
+    transpose: bool | None = None  # whether each row is a variable
 
     def __post_init__(self) -> None:
         if (given := self.delimiter) is not None:
@@ -38,6 +43,14 @@ class TableOptions:
             if decimal not in DECIMALS.values():
                 raise unknown("decimal mark", given, DECIMALS)
             object.__setattr__(self, "decimal", decimal)
+
+
+class TableError(InputError):
+    """`advice` names a flag of the command line, so the window shows only `cause`."""
+
+    def __init__(self, cause: str, advice: str) -> None:
+        super().__init__(f"{cause}; {advice}" if advice else cause)
+        self.cause = cause
 
 
 class Ambiguous(InputError):
@@ -75,4 +88,22 @@ def ambiguous_header(row: str) -> Ambiguous:
         "header",
         {True: "Column names", False: "Data"},
         "--header or --no-header",
+    )
+
+
+def ambiguous_date(column: str, cell: str) -> Ambiguous:
+    return Ambiguous(
+        f"`{cell}` in column `{column}` is ambiguous: does the day or the month come first?",
+        "day_first",
+        {True: "Day first", False: "Month first"},
+        "--day-first or --month-first",
+    )
+
+
+def ambiguous_direction() -> Ambiguous:
+    return Ambiguous(
+        "A table with so few rows and so many columns is ambiguous: what does each row hold?",
+        "transpose",
+        {True: "A variable", False: "An example"},
+        "--transpose for a variable, or --no-transpose for an example",
     )

@@ -2,21 +2,38 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from gdviz.common.errors import InputError
 from gdviz.common.interrupt import checkpoint
+from gdviz.common.limits import MAX_CLASSES
 from gdviz.data.dataset import Task
-from gdviz.files.tables.cells import fold
+from gdviz.files.tables.cells import fold, tidy
 from gdviz.files.tables.column import Column
 from gdviz.files.tables.table import Table
 
+Choice = Task | Literal["softmax"]  # classification is of two classes, and softmax of all
+
 _TARGET = re.compile(r"y|target|label|class(es)?|outcome|response")
 _CALENDAR = re.compile(r"year|month|day|date")
-_ROW_NUMBER = re.compile(r"column 1|unnamed: 0|#|no\.?|nr\.?|obs|index|row ?(names?)?")
-_IDENTIFIER = re.compile(r"(.*[ _.])?id")
-_FEW_CLASSES = 10
+_CODE = re.compile(
+    r"(.* )?(id|uid|identifier|zip|zipcode|postcode|code|phone)( (no|number))?|id .*"
+)
+_SERIAL = re.compile(
+    r"(.* )?(#|no|nr|num|number|key)|column 1|unnamed: 0|1|obs(ervation)?|index|idx|row ?(names?)?"
+    r"|record|serial|case|instant|sample|student|subject|patient|participant|person|ticket"
+    r"|(student|subject|patient|customer|user|passenger|employee|sample|row|case)id"
+)
+_COUNTS_UP = re.compile(
+    r"[xtn]\d?|(?i:.*(time|hour|day|week|month|quarter|year|period|age|step).*)"
+)
+_SPLIT = re.compile(
+    r"(is |in )?(train|split|set|subset|partition|fold|holdout)|.*train.*test.*"
+    r"|(is|in) (training|test|valid\w*)|(train\w*|test|data) (set|split|flag)"
+)
+_SPLIT_LABEL = re.compile(r"train(ing)?|test(ing)?|val(id(ation)?)?|dev|holdout")
 _SAMPLE_ROWS = 5_000
 
 
@@ -28,7 +45,7 @@ class Selection:
     features: tuple[str, ...] = ()
     positive: str | None = None
     negative: str | None = None
-    task: Task | None = None
+    task: Choice | None = None
 
 
 def suggest(table: Table, target: str | None = None, most: int | None = None) -> Selection:
@@ -48,6 +65,8 @@ def suggest(table: Table, target: str | None = None, most: int | None = None) ->
         closest = sorted(features, key=lambda feature: -_correlation(feature.values, y))[:most]
         features = [feature for feature in features if feature in closest]
     names = tuple(feature.name for feature in features)
+    if 2 < len(column.words) <= MAX_CLASSES:
+        return Selection(column.name, names, task="softmax")
     return Selection(
         column.name, names, positive, task="classification" if classes else "regression"
     )
@@ -59,10 +78,12 @@ def default_target(table: Table, besides: tuple[Column, ...] = ()) -> Column:
     def merit(column: Column) -> tuple[bool, ...]:
         name, labels = fold(column.name), len(column.words)
         return (
-            not labels or labels <= min(_FEW_CLASSES, max(2, column.count // 2)),
+            column.role == "target",
+            not _is_bookkeeping(column, table),
+            not labels or labels <= min(MAX_CLASSES, max(2, column.count // 2)),
             bool(_TARGET.fullmatch(name)),
             len(column.labels) != 1 and 2 * column.count > table.rows,
-            not _CALENDAR.fullmatch(name) and not _identifies(column, table),
+            not _CALENDAR.fullmatch(name),
         )
 
     candidates = [c for c in reversed(table.columns) if c.can_be_target and c not in besides]
@@ -72,18 +93,56 @@ def default_target(table: Table, besides: tuple[Column, ...] = ()) -> Column:
 
 
 def default_features(table: Table, target: Column) -> list[Column]:
-    """Never row numbers, nor a column that would cost half of the rows, if there are others."""
+    """Measurements. Labels and dates stand in if there are none, and anything at all after that."""
     usable = [c for c in table.columns if c.can_be_feature and c is not target]
-    good = [c for c in usable if 2 * c.count > table.rows and not _identifies(c, table)]
-    return [c for c in good if c.kind == "numbers"] or good or usable
+    good = [c for c in usable if _is_informative(c, table)]
+    numbers = [c for c in good if c.kind == "numbers"]
+    if len(numbers) > 1 and numbers[0] is table.columns[0] and _counts_rows(numbers[0], table):
+        del numbers[0]
+    return numbers or good or [c for c in usable if len(c.words) <= max(2, c.count // 2)]
 
 
-def _identifies(column: Column, table: Table) -> bool:
-    name = fold(column.name)
-    if not table.options.header or not (_ROW_NUMBER.fullmatch(name) or _IDENTIFIER.fullmatch(name)):
+def _is_informative(column: Column, table: Table) -> bool:
+    """Not half empty, nor a name for each row, nor codes that only sometimes look like numbers."""
+    return (
+        2 * column.count > table.rows
+        and len(column.words) <= max(2, column.count // 2)
+        and not (5 * np.count_nonzero(column.stray) > table.rows and _is_whole(column))
+        and not _is_bookkeeping(column, table)
+    )
+
+
+def _is_bookkeeping(column: Column, table: Table) -> bool:
+    """Whether it numbers the rows, holds codes, or says which rows are for training."""
+    if column.role or (column.words and all(_SPLIT_LABEL.fullmatch(fold(w)) for w in column.words)):
+        return column.role != "target"
+    if not table.options.header:
         return False
+    name = fold(re.sub(r"(?<=[a-z])(?=[A-Z#])|[_.-]", " ", column.name))
+    if _SPLIT.fullmatch(name):
+        return 0 < len(column.labels) <= (MAX_CLASSES if name == "fold" else 3)
+    if _CODE.fullmatch(name):
+        # A code with few values may well be the class.
+        return _is_whole(column) and (len(column.labels) != 2 or table.rows == 2)
     values = column.values[:_SAMPLE_ROWS]
-    return bool((values == np.round(values)).all()) and len(np.unique(values)) == len(values)
+    return (
+        bool(_SERIAL.fullmatch(name))
+        and _is_whole(column)
+        and len(np.unique(values)) == len(values)
+    )
+
+
+def _counts_rows(column: Column, table: Table) -> bool:
+    """Whether it runs 1, 2, 3, … for too long to be a measurement, and is not x or a time."""
+    least = 20 if table.options.header else 10
+    if table.rows < least or _COUNTS_UP.fullmatch(tidy(column.name)):
+        return False
+    return column.values[0] in (0, 1) and bool((np.diff(column.values) == 1).all())
+
+
+def _is_whole(column: Column) -> bool:
+    values = column.values[:_SAMPLE_ROWS]
+    return column.kind != "dates" and not (np.abs(values - np.round(values)) > 0).any()
 
 
 def _correlation(x: np.ndarray, y: np.ndarray) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from gdviz.common.errors import InputError
 from gdviz.files.tables.cells import fold, listed, short, tidy
 from gdviz.files.tables.column import Column
-from gdviz.files.tables.options import Ambiguous, TableOptions
+from gdviz.files.tables.options import Ambiguous, TableError, TableOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +22,7 @@ class Table:
     columns: tuple[Column, ...]
     set_aside: dict[str, int]
     doubt: Ambiguous | None = None
+    format: str = ""  # if the file declares one, which leaves nothing to guess
 
     @property
     def source(self) -> str:
@@ -44,13 +45,18 @@ class Table:
         if len(alike) == 1 and any(map(str.isalpha, key)):
             return alike[0]
         names = listed([column.name for column in self.columns], most=250)
-        raise InputError(f"there is no column `{short(name)}`; the columns are {names}{self._hint}")
+        cause = f"there is no column `{short(name)}`; the columns are {names}"
+        raise TableError(cause, self._advice)
 
     @property
-    def _hint(self) -> str:
+    def _advice(self) -> str:
         if len(self.sheets) > 1:
-            return f" (on sheet {self.options.sheet}; --sheet chooses from {listed(self.sheets)})"
-        return "" if self.options.header else " (no header was found; --header takes the first row)"
+            return f"this is sheet {self.options.sheet}, and --sheet chooses from {listed(self.sheets)}"
+        return (
+            ""
+            if self.options.header or self.format
+            else "no header was found; --header takes the first row"
+        )
 
 
 def _words(name: str) -> str:

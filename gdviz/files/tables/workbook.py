@@ -1,4 +1,4 @@
-"""Reads the sheets of an xlsx or ods workbook as rows of text."""
+"""Reads the sheets of an xlsx, xls or ods workbook as rows of text."""
 
 import re
 import zipfile
@@ -13,7 +13,7 @@ from gdviz.common.interrupt import checkpoint
 from gdviz.common.limits import MAX_CELLS, require_at_most
 from gdviz.files.tables.cells import Row
 
-SIGNATURE = b"PK\x03\x04"
+_ZIP, _COMPOUND_FILE = SIGNATURES = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 
 _MAX_UNPACKED = 2_000_000_000
 _MAX_PACKING = 300  # sheets of real data shrink 5 to 50 times
@@ -31,8 +31,9 @@ class Workbook:
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
         with _reported():
-            _require_modest(path)
             with path.open("rb") as file:  # by content, since endings are often wrong
+                if file.peek().startswith(_ZIP):
+                    _require_modest(path)
                 self._book = CalamineWorkbook.from_filelike(file)
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
@@ -70,7 +71,7 @@ def _reported() -> Iterator[None]:
     except InputError:
         raise
     except (*damage, OSError, ValueError, OverflowError) as error:
-        raise InputError(f"this is not a readable xlsx or ods workbook ({error})") from None
+        raise InputError(f"this is not a readable xlsx, xls or ods workbook ({error})") from None
 
 
 def _require_modest(path: Path) -> None:

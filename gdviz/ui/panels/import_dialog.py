@@ -1,9 +1,10 @@
 """Shows a table as it was understood, and lets the user choose a dataset from it."""
 
-import re
+import os
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import (
     QDialog,
@@ -19,38 +20,58 @@ from PySide6.QtWidgets import (
 from gdviz.common.errors import InputError
 from gdviz.common.interrupt import checkpoint
 from gdviz.common.text import counted
+from gdviz.data.dataset import Dataset
 from gdviz.files.tables import (
     Ambiguous,
     Imported,
     Selection,
     Table,
+    TableError,
     TableOptions,
     parse_table,
     read_table,
     select,
     suggest,
 )
-from gdviz.files.tables.cells import short
+from gdviz.files.tables.cells import listed, short
 from gdviz.ui.panels.import_forms import ReadingForm, SelectionForm
+from gdviz.ui.panels.import_origins import Origin, remember
 from gdviz.ui.panels.import_preview import TablePreview
 from gdviz.ui.playback.lanes import Lane
 
 _PASTED = "Pasted table"
 _FIRST_FEATURES = 2  # as many as the data view can show
 _REASONS_SHOWN = 4
-_ADVICE_ON_FLAGS = re.compile(r"; [^;`]*--[a-z][^;`]*$")
+_DIFFERS = (
+    "The scene's points are not this table's: they were edited, or the file has changed. "
+    "Importing replaces them, and Undo brings them back."
+)
+_GONE = "The file is no longer there. This is the table as it was when you imported it."
 
 
 class ImportDialog(QDialog):
-    """`source` is a file or pasted text. `selection` replaces the suggested first choice."""
+    """`source` is a file or pasted text. `selection` replaces the suggested first choice.
+
+    `options` are answers already given. `current` is the scene's data, if it came from `source`,
+    and `kept` its table, for when the file has gone.
+    """
 
     imported = Signal(object)
 
     def __init__(
-        self, source: Path | str, parent: QWidget | None = None, selection: Selection | None = None
+        self,
+        source: Path | str,
+        parent: QWidget | None = None,
+        selection: Selection | None = None,
+        *,
+        options: TableOptions | None = None,
+        current: Dataset | None = None,
+        kept: Table | None = None,
     ) -> None:
         super().__init__(parent)
         self._source, self._wanted = source, selection
+        self._options, self._current, self._kept = options or TableOptions(), current, kept
+        self._notice = ""
         self._table: Table | None = None
         self._outcome: Imported | None = None
         self._doubt: Ambiguous | None = None
@@ -67,6 +88,9 @@ class ImportDialog(QDialog):
         if self._working:
             self._accept_when_ready = True
         elif outcome := self._outcome:
+            source = self._source.absolute() if isinstance(self._source, Path) else self._source
+            origin = Origin(source, self._reading.options, self._columns.selection, self._table)
+            remember(outcome.dataset, origin)
             super().accept()
             self.imported.emit(outcome)
 
@@ -74,13 +98,14 @@ class ImportDialog(QDialog):
         super().done(result)
         self._lane.close()
         self._preview.show_table(None)
-        self._table = self._outcome = None
+        self._table = self._outcome = self._kept = self._current = None
 
     def _build(self, name: str) -> None:
         self.setWindowTitle("Import a table")
         self._title, self._size = _label("Title", "title"), _label("Size", "hint")
         self._title.setText(short(name, 48))
-        self._reading, self._columns, self._preview = ReadingForm(), SelectionForm(), TablePreview()
+        self._reading = ReadingForm(self._options, is_file=isinstance(self._source, Path))
+        self._columns, self._preview = SelectionForm(), TablePreview()
         self._status, self._details = _label("Status"), _label("Details", "hint")
         self._error = _label("Problem", "error")
         for label in (self._status, self._details, self._error):
@@ -118,7 +143,7 @@ class ImportDialog(QDialog):
         grid.addWidget(self._columns, 1, 0, 2, 1)
         grid.addWidget(self._reading, 1, 1)
         grid.addWidget(self._preview, 2, 1)
-        for row, label in enumerate((self._status, self._details, self._error), start=3):
+        for row, label in enumerate((self._error, self._status, self._details), start=3):
             grid.addWidget(label, row, 0, 1, 2)
         grid.addLayout(bottom, 6, 0, 1, 2)
         grid.setColumnStretch(1, 1)
@@ -138,8 +163,12 @@ class ImportDialog(QDialog):
         self._report("Reading…")
         self._progress.setValue(0)
         self._progress.show()
+        kept = self._kept if isinstance(source, Path) and not os.path.exists(source) else None
+        if kept:
+            self._notice = _GONE
+            self._reading.setEnabled(False)
         self._lane.submit(
-            lambda: _load(source, options, wanted),
+            lambda: _load(kept or source, options, wanted),
             self._on_read,
             failed=self._on_failed,
             progress=lambda fraction: self._progress.setValue(round(100 * fraction)),
@@ -148,14 +177,15 @@ class ImportDialog(QDialog):
     def _on_read(self, loaded: tuple[Table, Selection | InputError]) -> None:
         table, selection = loaded
         self._table = table
-        self._size.setText(f"{counted(table.rows, 'row')}, {counted(len(table.columns), 'column')}")
+        size = [table.format, counted(table.rows, "row"), counted(len(table.columns), "column")]
+        self._size.setText(", ".join(filter(None, size)))
         self._reading.show_table(table)
         self._preview.show_table(table)
         if isinstance(selection, InputError):
             self._on_failed(selection)
         else:
             self._columns.setEnabled(True)
-            if self._reading.options == TableOptions():
+            if self._reading.options == self._options:
                 self._columns.setFocus()
             self._on_suggested(selection)
 
@@ -192,9 +222,17 @@ class ImportDialog(QDialog):
 
     def _on_selected(self, chosen: tuple[Imported, str]) -> None:
         self._outcome, summary = chosen
-        accepted = self._accept_when_ready
+        data, current, self._current = self._outcome.dataset, self._current, None
+        if current is not None and not _same_points(data, current):
+            self._notice = f"{self._notice} {_DIFFERS}".strip()
+        warning = self._outcome.warning and f"{self._outcome.warning}."
+        alert = "\n".join(filter(None, (warning, self._notice)))
+        accepted = self._accept_when_ready and not alert  # it has to be seen first
         self._end()
-        self._report(summary, _dropped(self._outcome.dropped))
+        details = _dropped(self._outcome.dropped)
+        if self._outcome.left_out:
+            details += f" Columns left out: {listed(self._outcome.left_out, most=8)}."
+        self._report(summary, details, alert)
         if accepted:
             self.accept()
 
@@ -203,7 +241,9 @@ class ImportDialog(QDialog):
         if isinstance(error, Ambiguous):
             self._report(error.question.replace("`", ""), doubt=error)
         elif isinstance(error, InputError):
-            message = _ADVICE_ON_FLAGS.sub("", str(error)).replace("`", "")
+            message = (error.cause if isinstance(error, TableError) else str(error)).replace(
+                "`", ""
+            )
             self._report(error=f"Cannot import: {short(message, 400)}.")
         else:
             self._report(error=f"Cannot import: {type(error).__name__}.")
@@ -246,10 +286,12 @@ def _label(name: str, role: str = "") -> QLabel:
 
 
 def _load(
-    source: Path | str, options: TableOptions, wanted: Selection | None
+    source: Path | str | Table, options: TableOptions, wanted: Selection | None
 ) -> tuple[Table, Selection | InputError]:
     """A table with nothing to fit is still shown, so that the user can see why."""
-    if isinstance(source, Path):
+    if isinstance(source, Table):
+        table = source
+    elif isinstance(source, Path):
         table = read_table(source, options)
     else:
         table = parse_table(source, _PASTED, options)
@@ -270,12 +312,23 @@ def _choose(table: Table, selection: Selection) -> tuple[Imported, str]:
     imported = select(table, selection)
     dataset = imported.dataset
     summary = f"{counted(len(dataset), 'row')} used, with {counted(dataset.width, 'feature')}"
-    if imported.task == "classification":
+    if imported.loss == "softmax":
+        counts = np.bincount(dataset.labels)
+        summary += ": " + ", ".join(
+            f"{n:,} {short(name, 16)}" for n, name in zip(counts, dataset.classes, strict=True)
+        )
+    elif imported.task == "classification":
         positives = int((dataset.y > 0).sum())
         negative, positive = map(short, dataset.classes)
         summary += f": {positives:,} of class {positive}"
         summary += f" and {len(dataset) - positives:,} of class {negative}"
     return imported, summary + "."
+
+
+def _same_points(a: Dataset, b: Dataset) -> bool:
+    """Two classes are −1 and +1 under one loss, and 0 and 1 under another."""
+    same_labels = a.has_labels and np.array_equal(a.labels, b.y)
+    return np.array_equal(a.x, b.x) and (np.array_equal(a.y, b.y) or same_labels)
 
 
 def _dropped(dropped: dict[str, int]) -> str:

@@ -12,9 +12,11 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QToolButton,
+    QVBoxLayout,
     QWidget,
 )
 
+from gdviz.common.limits import MAX_CLASSES
 from gdviz.files.tables import DECIMALS, DELIMITERS, Selection, Table, TableOptions
 
 Choices = Iterable[tuple[str, object]]
@@ -23,10 +25,22 @@ _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 # Fusion's own outline vanishes on a dark palette.
 _EMPTY_BOX = "::indicator:unchecked { border: 1px solid palette(placeholder-text); margin: 1px }"
 _CHARACTERS = {"sheet": 10, "delimiter": 7, "decimal": 5, "header": 3}
+_CHARACTERS |= {"encoding": 16, "day_first": 9, "transpose": 8}
+_ENCODINGS = {
+    "Unicode or Western": "",
+    **{"Central European": "cp1250", "Cyrillic": "cp1251", "Cyrillic (KOI8-R)": "koi8-r"},
+    **{"Greek": "cp1253", "Turkish": "cp1254", "Hebrew": "cp1255", "Arabic": "cp1256"},
+    **{"Baltic": "cp1257", "Vietnamese": "cp1258", "Thai": "cp874", "Japanese": "cp932"},
+    **{"Chinese, simplified": "gb18030", "Chinese, traditional": "cp950", "Korean": "cp949"},
+    **{"Mac Roman": "mac-roman", "Western (DOS)": "cp850", "UTF-16, no mark": "utf-16-le"},
+}
 _READING: dict[str, tuple[str, dict[str, object]]] = {
     "delimiter": ("Separator", {name.capitalize(): mark for name, mark in DELIMITERS.items()}),
     "decimal": ("Decimal mark", {name.capitalize(): mark for name, mark in DECIMALS.items()}),
     "header": ("Header", {"Yes": True, "No": False}),
+    "encoding": ("Encoding", dict(_ENCODINGS)),
+    "transpose": ("Rows are", {"Examples": False, "Variables": True}),
+    "day_first": ("Dates", {"Day first": True, "Month first": False}),
 }
 
 
@@ -35,11 +49,11 @@ class ReadingForm(QWidget):
 
     edited = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, options: TableOptions, *, is_file: bool) -> None:
         super().__init__()
-        self.options = TableOptions()
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(0, 0, 0, 0)
+        self.options, self._is_file = options, is_file
+        lines, rows = QVBoxLayout(self), (QHBoxLayout(), QHBoxLayout())
+        lines.setContentsMargins(0, 0, 0, 0)
         self._boxes: dict[str, tuple[QLabel, QComboBox]] = {}
         for option, (title, choices) in {"sheet": ("Sheet", {}), **_READING}.items():
             label, box = QLabel(title), _combo_box(title, _CHARACTERS[option])
@@ -48,26 +62,43 @@ class ReadingForm(QWidget):
             box.setCurrentIndex(-1)
             box.currentIndexChanged.connect(self._on_chosen)
             self._boxes[option] = label, box
-            self._row.addWidget(label)
-            self._row.addWidget(box)
+            row = rows[option in ("encoding", "transpose", "day_first")]
+            row.addWidget(label)
+            row.addWidget(box)
             label.setBuddy(box)
-            label.setContentsMargins(0 if option == "sheet" else 6, 0, 0, 0)
-        self._row.addStretch()
+            label.setContentsMargins(6, 0, 0, 0)
+        for row in rows:
+            row.addStretch()
+            lines.addLayout(row)
         self._show_option("sheet", False)
+        self._show_option("day_first", False)
 
     def settle(self, option: str, value: object) -> None:
         # What was settled for one sheet says nothing about another.
         base = TableOptions() if option == "sheet" else self.options
+        value = None if value == "" else value
         self.options = replace(base, **{option: value})  # type: ignore[arg-type]
         self.edited.emit()
 
     def show_table(self, table: Table) -> None:
         _fill(self._boxes["sheet"][1], ((sheet, sheet) for sheet in table.sheets), None)
         self._show_option("sheet", len(table.sheets) > 1)
-        self._show_option("delimiter", not table.sheets)
+        self._show_option("delimiter", not table.sheets and not table.format)
+        self._show_option("decimal", not table.format)
+        self._show_option("header", not table.format)
+        self._show_option("encoding", self._is_file and not table.sheets)
+        self._show_option(
+            "transpose",
+            table.options.transpose is not False
+            or self.options.transpose is False
+            or (not table.format and table.rows <= len(table.columns)),
+        )
+        in_doubt = any(column.doubt for column in table.columns if column.kind == "dates")
+        self._show_option("day_first", in_doubt or table.options.day_first is not None)
         for option, (_, box) in self._boxes.items():
             with QSignalBlocker(box):
                 value = getattr(table.options, option)
+                value = (value or "") if option == "encoding" else value
                 box.setCurrentIndex(-1 if value is None else box.findData(value))
 
     def _show_option(self, option: str, visible: bool) -> None:
@@ -87,7 +118,7 @@ class SelectionForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._table: Table | None = None
-        self._target, self._task = _combo_box("Target"), _combo_box("Task")
+        self._target, self._task = _combo_box("Target"), _combo_box("Task", 17)
         self._positive, self._negative = _combo_box("Positive class"), _combo_box("Negative class")
         self._features = QListWidget()
         self._features.setAccessibleName("Features")
@@ -138,7 +169,10 @@ class SelectionForm(QWidget):
         _fill(self._target, zip(names, names, strict=True), selection.target)
         target = table.column(selection.target or "")
         tasks = [("Regression", "regression")] if target.kind == "numbers" else []
-        tasks += [("Classification", "classification")] if target.labels else []
+        many = 2 < len(target.labels) <= MAX_CLASSES
+        tasks += [(f"All {len(target.labels)} classes (softmax)", "softmax")] if many else []
+        two = "Two classes" if many else "Classification"
+        tasks += [(two, "classification")] if target.labels else []
         _fill(self._task, tasks, selection.task)
         self._show_classes(selection.positive, selection.negative)
         with QSignalBlocker(self._features):

@@ -1,0 +1,56 @@
+"""Tables with a row for each variable, as textbooks print x above y."""
+
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from gdviz.common.limits import require_at_most
+from gdviz.files.tables.cells import Row, filled, is_number, is_word
+from gdviz.files.tables.layout import is_blank, is_comment
+from gdviz.files.tables.options import MAX_COLUMNS
+
+_MOST_VARIABLES = 12
+_YEAR = re.compile(r"\s*(?:18|19|20)\d\d\s*")
+_NAMES_YEARS = re.compile(r"(?i)\W*(?:[xt]\b|year|jahr|ann|año|ano)")
+
+
+def variables_in(rows: list[Row], spaced: bool) -> list[Row]:
+    """The rows without titles and rules, and each with its name in one cell."""
+    rows = [row for row in rows if len(filled(row)) > 1 and not (is_blank(row) or is_comment(row))]
+    if spaced and any(is_number(row[-1]) for row in rows):
+        count = max(_trailing_numbers(row) for row in rows)
+        while rows and not is_number(rows[0][-1]) and len(rows[0]) <= count:
+            rows = rows[1:]
+        rows = [_named(row, _trailing_numbers(row) or count) for row in rows]
+    while rows and not any(row[0].strip() for row in rows):
+        rows = [row[1:] for row in rows]
+    return rows
+
+
+def lies_sideways(rows: list[Row]) -> bool | None:
+    """None where the shape suggests it, but no names confirm it."""
+    if not 2 <= len(rows) <= _MOST_VARIABLES:
+        return False
+    names, first = [row[0] for row in rows], filled(rows[0][1:])
+    if len(first) <= len(rows) or 5 * sum(map(is_number, first[:50])) < 4 * len(first[:50]):
+        return False
+    if not any(map(is_word, names)):
+        return None if len(first) >= 3 * len(rows) - 2 and len(rows) <= 3 else False
+    if not all(map(is_word, names)) or len(set(names)) < len(names):
+        return False
+    if len(rows) > 2 and all(map(_YEAR.fullmatch, first)) and not _NAMES_YEARS.match(names[0]):
+        return False  # a country in each row, under a header of years
+    return True if len(rows) <= 3 or len(first) >= 2 * len(rows) else None
+
+
+def turned(rows: list[Row]) -> Iterator[Row]:
+    require_at_most(len(rows), MAX_COLUMNS, "columns")
+    return map(list, zip_longest(*rows, fillvalue=""))
+
+
+def _trailing_numbers(row: Row) -> int:
+    return next((count for count, cell in enumerate(reversed(row)) if is_word(cell)), len(row))
+
+
+def _named(row: Row, values: int) -> Row:
+    return [" ".join(row[:-values]), *row[-values:]] if len(row) > values else row
