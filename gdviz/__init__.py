@@ -1,6 +1,6 @@
 """gdviz shows gradient descent at work. Importing it loads no Qt."""
 
-from gdviz.api import from_arrays, load, run, save, show
+from gdviz.api import from_arrays, from_table, load, run, save, show
 from gdviz.common.errors import InputError
 from gdviz.common.version import VERSION as __version__
 from gdviz.data.dataset import Dataset
@@ -28,6 +28,7 @@ __all__ = [
     "View",
     "__version__",
     "from_arrays",
+    "from_table",
     "load",
     "run",
     "save",

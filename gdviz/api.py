@@ -1,12 +1,13 @@
 """The Python API."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
-from gdviz.common.errors import InputError, unknown
+from gdviz.common.errors import InputError, naming, unknown
 from gdviz.data.dataset import Dataset
 from gdviz.files.lessons import locate
 from gdviz.files.scene_file import read_deck, write_deck
@@ -54,7 +55,10 @@ def from_arrays(x: ArrayLike, y: ArrayLike, **settings: Any) -> Scene:
     Without `loss`: logistic for labels ±1 or 0/1, else squared.
     """
     names = {key: settings.pop(key) for key in ("features", "target", "classes") if key in settings}
-    data = Dataset(x, y, **names)
+    return _fitting(Dataset(x, y, **names), settings)
+
+
+def _fitting(data: Dataset, settings: dict[str, Any]) -> Scene:
     fit = {key: settings.pop(key) for key in Fit.__struct_fields__ if key in settings}
     scene = {key: settings.pop(key) for key in Scene.__struct_fields__ if key in settings}
     network = {key: settings.pop(key) for key in Network.__struct_fields__ if key in settings}
@@ -70,6 +74,23 @@ def from_arrays(x: ArrayLike, y: ArrayLike, **settings: Any) -> Scene:
         )
     scene.setdefault("runs", (Run(**settings),))
     return Scene(Fit(data, **fit), **scene)
+
+
+def from_table(path: str | Path, **settings: Any) -> Scene:
+    """A scene that fits a table, read as `gdviz run` reads it.
+
+    `settings` are the command's flags for tables, such as `target`, `features` and `encoding`,
+    and those of `from_arrays`. It warns if over a fifth of the rows are dropped.
+    """
+    from gdviz.files.tables import TABLE_SETTINGS, import_table
+
+    reading = {key: settings.pop(key) for key in TABLE_SETTINGS if key in settings}
+    with naming(path):
+        imported = import_table(Path(path), settings.get("loss"), **reading)
+    if imported.warning:
+        warnings.warn(f"{path}: {imported.warning}", stacklevel=2)
+    usual = {"loss": imported.loss, "task": imported.task, "title": Path(path).stem}
+    return _fitting(imported.dataset, usual | settings)
 
 
 def _deck(scenes: Scene | Sequence[Scene]) -> Deck:

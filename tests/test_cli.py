@@ -37,11 +37,11 @@ def test_a_lesson_runs_by_name(capsys):
 
 def test_a_table_is_fitted_and_reported_in_its_own_units(capsys, tmp_path):
     table = tmp_path / "t.csv"
-    table.write_text("Hours,Mark\n1,5\n2,7\n3,NA\n4,11\n")
+    table.write_text("Hours,Mark\n1,5\n2,7\n3,NA\n4,11\n5,13\n")
     flags = table, "--target", "mark", "--features", "1", "--standardize"
     result = run_json(capsys, *flags)
     assert result["data"] == {
-        "rows": 3,
+        "rows": 4,
         "dropped": 1,
         "target": "Mark",
         "features": ["Hours"],

@@ -1,18 +1,16 @@
 """What each command does. Qt is imported only by those that draw."""
 
-import json
 import re
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from gdviz.cli.report import report
+from gdviz.cli.report import run_output
 from gdviz.cli.source import chosen_scene, existing, scene_index
-from gdviz.common.errors import InputError, naming
+from gdviz.common.errors import InputError
 from gdviz.files.lessons import lesson_paths
 from gdviz.files.scene_file import is_scene_file, read_deck
 from gdviz.files.versions import read_version
-from gdviz.result import Result
 
 
 def window(options: Namespace) -> None:
@@ -25,12 +23,7 @@ def window(options: Namespace) -> None:
 
 
 def run(options: Namespace) -> None:
-    scene, dropped = chosen_scene(options)
-    with naming(options.file):
-        result = Result(scene, sum(dropped.values()))
-    print(
-        json.dumps(result.as_json(), allow_nan=False) if options.json else report(result, dropped)
-    )
+    print(run_output(options))
 
 
 def export(options: Namespace) -> None:
@@ -39,7 +32,7 @@ def export(options: Namespace) -> None:
     out = Path(options.out)
     require_not_input(out, [existing(options.file)])
     if checked_ending(out) in TEXT_WRITERS:
-        write_text(chosen_scene(options)[0], out)
+        write_text(chosen_scene(options).scene, out)
         return
     from gdviz.ui.export import Picture, export_scene
 
@@ -49,7 +42,7 @@ def export(options: Namespace) -> None:
         )
     size = int(sides[1]), int(sides[2])
     picture = Picture(options.view, size, options.scale, options.step, options.dark, options.frames)
-    if remark := export_scene(chosen_scene(options)[0], out, picture):
+    if remark := export_scene(chosen_scene(options).scene, out, picture):
         print(remark)
 
 

@@ -1,7 +1,7 @@
 """Reads and writes `.gdviz` files."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from gdviz.data.dataset import Dataset, as_text
 from gdviz.files.atomic import replacing
 from gdviz.files.dataset_json import Aside, DatasetReader, DatasetWriter, set_arrays_aside
 from gdviz.files.text import to_text
+from gdviz.objectives.formula import with_products
 from gdviz.scene.problems import Fit
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Deck, Scene
@@ -78,7 +79,22 @@ def _decode(content: bytes, aside: Aside) -> Deck:
     _require_known_format(fields.pop("format", None))
     deck = {k: _scenes(v) if k == "scenes" else msgspec.json.decode(v) for k, v in fields.items()}
     decode_part = partial(_decode_part, DatasetReader(aside))
-    return msgspec.convert(deck, Deck, dec_hook=decode_part, strict=False)
+    convert = partial(msgspec.convert, dec_hook=decode_part, strict=False)
+    if isinstance(scenes := deck.get("scenes"), list):
+        deck["scenes"] = [_keeping_products(scene, convert) for scene in scenes]
+    opened: Deck = convert(deck, Deck)
+    return opened
+
+
+def _keeping_products(scene: Any, convert: Callable[..., Any]) -> Any:
+    """x(1) was once a product, and stays one in a scene that makes no sense with an index."""
+    match scene:
+        case {"problem": {"formula": str(text)} as problem} if with_products(text) != text:
+            try:
+                convert(scene, Scene)
+            except (InputError, msgspec.ValidationError):
+                return scene | {"problem": problem | {"formula": with_products(text)}}
+    return scene
 
 
 def _require_json(content: bytes) -> None:

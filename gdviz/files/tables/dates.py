@@ -22,7 +22,8 @@ _ISO = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:.+Z-]+)?")
 _FORMS = [
     re.compile(form + _TIME, re.IGNORECASE | re.ASCII)
     for form in (
-        r"(?P<a>\d\d?)(?P<mark>[./-]) ?(?P<b>\d\d?)(?P=mark) ?(?P<y>\d{4}|(?<=/)\d\d|(?<=\d\d\.)\d\d)",
+        r"(?P<a>\d\d?)(?P<mark>[./-]) ?(?P<b>\d\d?)(?P=mark) ?"
+        r"(?P<y>\d{4}|(?<=/)\d\d|(?<=\d\d\.)\d\d)",
         r"(?P<y>\d{4})(?P<mark>[./-])(?P<m>\d\d?)(?P=mark)(?P<d>\d\d?)",
         r"(?P<d>\d\d?)\.?[ -]?(?P<m>[a-z]{3,9})\.?,?[ -]?(?P<y>\d{4}|\d\d)",
         r"(?P<m>[a-z]{3,9})\.? (?P<d>\d\d?),? (?P<y>\d{4})",

@@ -57,9 +57,7 @@ def parse_table(text: str, name: str, options: TableOptions = _AUTOMATIC) -> Tab
     require_at_most(len(text), MAX_BYTES, "characters")
     start = text[:4096]
     if len(_CONTROL.findall(start)) > max(3, len(start) / 20):
-        raise InputError(
-            "it is neither text nor a workbook; save it as CSV or xlsx, or unpack it if it is compressed"
-        )
+        raise InputError("it is neither text nor a workbook; unpack it, or save it as CSV or xlsx")
     if options.sheet is not None:
         raise InputError(f"there is no sheet `{options.sheet}`: only a workbook has sheets")
     text = text.removeprefix("\ufeff")

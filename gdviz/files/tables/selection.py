@@ -188,7 +188,8 @@ def _signs(
     if plus is None and minus is None:
         if len(others) > 2:
             raise TableError(
-                f"column `{short(target.name)}` has {len(others)} labels ({listed(others, 12)}), not two",
+                f"column `{short(target.name)}` has {len(others)} labels ({listed(others, 12)}), "
+                "not two",
                 "choose the positive class with --positive",
             )
         if len(others) == 1 and target.kind == "numbers" and labels[others[0]] <= 0:

@@ -51,7 +51,7 @@ class Table:
     @property
     def _advice(self) -> str:
         if len(self.sheets) > 1:
-            return f"this is sheet {self.options.sheet}, and --sheet chooses from {listed(self.sheets)}"
+            return f"on sheet {self.options.sheet}; --sheet chooses from {listed(self.sheets)}"
         return (
             ""
             if self.options.header or self.format

@@ -30,11 +30,10 @@ class Workbook:
     def __init__(self, path: Path) -> None:
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-        with _reported():
-            with path.open("rb") as file:  # by content, since endings are often wrong
-                if file.peek().startswith(_ZIP):
-                    _require_modest(path)
-                self._book = CalamineWorkbook.from_filelike(file)
+        with _reported(), path.open("rb") as file:  # by content, since endings are often wrong
+            if file.peek().startswith(_ZIP):
+                _require_modest(path)
+            self._book = CalamineWorkbook.from_filelike(file)
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
         self.sheets = tuple(sheet.name for sheet in sheets)

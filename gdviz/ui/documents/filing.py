@@ -27,6 +27,7 @@ from gdviz.ui.controls.text_entry import enter_typing
 from gdviz.ui.documents import folders
 from gdviz.ui.documents.drafts import Draft, abandoned_drafts, draft_to_resume
 from gdviz.ui.documents.saver import Saver
+from gdviz.ui.panels.import_origins import origin_of
 from gdviz.ui.panels.status_line import StatusLine
 from gdviz.ui.playback.player import Player
 
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from gdviz.files.tables import Imported
 
 _SCENES = f"gdviz scenes (*{SUFFIX})"
-_TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.ods"
+_TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *.arff *.tab *.libsvm *.svm"
 _MOST_RECENT = 10
 
 
@@ -96,6 +97,19 @@ class Filing(QObject):
         dialog = ImportDialog(source, self._window)
         dialog.imported.connect(lambda imported: self._use_table(imported, source))
         show_once(dialog, modal=True)
+
+    def change_columns(self) -> None:
+        """The table that the data came from, with the same columns ticked. The model is kept."""
+        from gdviz.ui.panels.import_dialog import ImportDialog
+
+        fit = self._document.scene.fit
+        if fit and (origin := origin_of(fit.data)):
+            dialog = ImportDialog(
+                origin.source, self._window, origin.selection,
+                options=origin.options, current=fit.data, kept=origin.table,
+            )  # fmt: skip
+            dialog.imported.connect(lambda new: self._use_table(new, origin.source, again=True))
+            show_once(dialog, modal=True)
 
     def fill_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -208,7 +222,7 @@ class Filing(QObject):
         _remember(path)
         self._status.note(f"Saved {path.name}.")
 
-    def _use_table(self, imported: "Imported", source: Path | str) -> None:
+    def _use_table(self, imported: "Imported", source: Path | str, *, again: bool = False) -> None:
         def change(scene: Scene) -> Scene:
             plain = {
                 "intercept": True,
@@ -217,7 +231,7 @@ class Filing(QObject):
                 "constraint": None,
                 "test_fraction": 0.0,
             }
-            scene = with_data(scene, imported.dataset, imported.task, **plain)
+            scene = with_data(scene, imported.dataset, imported.task, **({} if again else plain))
             return with_view(scene, playhead=0)
 
         if self._document.edit("Import table", change, anew=True):

@@ -1,6 +1,6 @@
 """Shows a table as it was understood, and lets the user choose a dataset from it."""
 
-import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -163,7 +163,7 @@ class ImportDialog(QDialog):
         self._report("Reading…")
         self._progress.setValue(0)
         self._progress.show()
-        kept = self._kept if isinstance(source, Path) and not os.path.exists(source) else None
+        kept = self._kept if isinstance(source, Path) and not _is_there(source) else None
         if kept:
             self._notice = _GONE
             self._reading.setEnabled(False)
@@ -323,6 +323,12 @@ def _choose(table: Table, selection: Selection) -> tuple[Imported, str]:
         summary += f": {positives:,} of class {positive}"
         summary += f" and {len(dataset) - positives:,} of class {negative}"
     return imported, summary + "."
+
+
+def _is_there(path: Path) -> bool:
+    with suppress(OSError):
+        return path.exists()
+    return False
 
 
 def _same_points(a: Dataset, b: Dataset) -> bool:

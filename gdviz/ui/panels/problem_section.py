@@ -29,6 +29,7 @@ from gdviz.ui.controls.basic import (
 )
 from gdviz.ui.controls.choices import HEADING, Choice, Option
 from gdviz.ui.controls.dial import Dial, Setter, Span
+from gdviz.ui.panels.import_origins import was_imported
 
 Source = tuple[str, str]  # its kind, and its name among those
 
@@ -50,6 +51,7 @@ class FormulaEdit(QLineEdit):
 
 class ProblemSection(QWidget):
     table_wanted = Signal()
+    columns_wanted = Signal()
     gallery_wanted = Signal()
 
     def __init__(self, context: Context) -> None:
@@ -58,6 +60,7 @@ class ProblemSection(QWidget):
         self._named: tuple[object, str | None] = (None, None)
         self._heading = label("DATA", "section")
         self._clear = button("Clear", self.clear, "link", "Clear all points")
+        self._columns = button("Columns…", self.columns_wanted.emit, "link", "Choose other columns")
         self._gallery = button(
             "Gallery", self.gallery_wanted.emit, "link", "Gallery of test functions"
         )
@@ -86,7 +89,7 @@ class ProblemSection(QWidget):
             Dial(context, "κ", "Condition number", Span(1, 1000, log=True), _bowl(0)),
             Dial(context, "angle", "Angle of the valley", Span(0, 180, whole=True), _bowl(1)),
         ]
-        self._header = row(self._heading, STRETCH, self._clear, self._gallery)
+        self._header = row(self._heading, STRETCH, self._columns, self._clear, self._gallery)
         parts = (self.source, self.formula, self.error, self._summary, *self._shape, self._more)
         self._layout = fill(QVBoxLayout(self), self._header, *parts, spacing=4)
 
@@ -100,6 +103,7 @@ class ProblemSection(QWidget):
         self._heading.setText("DATA" if is_fit else "FUNCTION")
         self._more.setVisible(is_fit)
         self._clear.setVisible(bool(fit and len(fit.data)))
+        self._columns.setVisible(bool(scene.fit and was_imported(scene.fit.data)))
         self._gallery.setVisible(not is_fit)
         bowl = function.quadratic if function else None
         presenting = self._context.presenting

@@ -39,6 +39,7 @@ class Window(Workspace):
         self.sidebar.problem.table_wanted.connect(
             lambda: self._perform(Command("", choose_table, opens_dialog=True))
         )
+        self.sidebar.problem.columns_wanted.connect(self.filing.change_columns)
         self.sidebar.problem.gallery_wanted.connect(self.dialogs.functions)
         self.document.changed.emit()
 

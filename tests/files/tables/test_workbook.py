@@ -96,5 +96,5 @@ def test_small_files_that_would_fill_memory_are_refused(tmp_path):
 def test_a_damaged_workbook_is_bad_input(tmp_path):
     path = xlsx(tmp_path / "a.xlsx", Data=[["x", "y"], [1, 2]])
     path.write_bytes(path.read_bytes()[:-200])
-    with pytest.raises(InputError, match="not a readable xlsx or ods"):
+    with pytest.raises(InputError, match="not a readable xlsx, xls or ods"):
         read_table(path)
