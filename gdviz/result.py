@@ -10,8 +10,10 @@ import numpy as np
 from gdviz.analysis.facts import Analysis
 from gdviz.common.arrays import Array
 from gdviz.common.lazy import lazy
+from gdviz.common.limits import MAX_TRACE_CELLS, require_at_most
 from gdviz.data.dataset import Dataset
 from gdviz.engine.descent import Descent
+from gdviz.engine.iterates import ThinnedIterates
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.scores import Scores, scores
 from gdviz.engine.trace import Trace
@@ -70,6 +72,9 @@ class RunResult:
         return f"<{self.solver}: {self.status} after {self.steps:,} steps>"
 
     def as_json(self) -> dict[str, Any]:
+        require_at_most(
+            self.w.shape[0] * self.w.shape[1], MAX_TRACE_CELLS, "numbers of `w` as JSON"
+        )
         fields = (
             "solver",
             "status",
@@ -110,6 +115,8 @@ class Result:
 
 def _plain(value: Any) -> Any:
     """Strict JSON has no NaN and no infinity."""
+    if isinstance(value, ThinnedIterates):
+        return _plain(value[:])
     if is_dataclass(value):
         return {name: _plain(part) for name, part in vars(value).items()}
     if isinstance(value, np.ndarray | np.generic):

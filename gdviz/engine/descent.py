@@ -7,9 +7,10 @@ import numpy as np
 from gdviz.common.arrays import Array
 from gdviz.common.errors import InputError
 from gdviz.common.interrupt import checkpoint, uninterrupted
+from gdviz.engine.iterates import Store
 from gdviz.engine.plan import RunPlan, SolverState
 from gdviz.engine.stopping import Stopping
-from gdviz.engine.trace import Bookmarks, Status, Trace
+from gdviz.engine.trace import Status, Trace
 from gdviz.solvers.oracle import Oracle
 
 _SLICE_SECONDS = 0.003
@@ -27,13 +28,12 @@ class Descent:
         self._f = plan.oracle(Oracle)
         self._advance, self._stopping = plan.stepper(self._f), Stopping(plan)
         self._state: SolverState = (plan.start.copy(),)
-        self._bookmarks = Bookmarks(plan.start)
-        self._w = np.empty((plan.steps + 1, len(plan.start)))
-        self._w[0] = plan.start
+        self._store = Store(plan)
+        self._store.put(0, plan.start[None])
         self._unjudged = [self._state[0]]
         self._judged = 0
         self._failure: Exception | None = None
-        self.trace = Trace(plan, self._w[:1], None, self._bookmarks)
+        self.trace = Trace(plan, self._store.first(1), None, self._store.bookmarks)
         if not plan.objective.examples:
             self._publish(1, "finished")
 
@@ -70,8 +70,8 @@ class Descent:
     def _judge(self) -> None:
         plan, first = self.plan, self._judged
         count = first + len(self._unjudged)
-        points = self._w[first:count]
-        points[:] = np.concatenate(self._unjudged).reshape(points.shape)
+        points = np.concatenate(self._unjudged).reshape(count - first, -1)
+        self._store.put(first, points)
         finite = plan.objective.finite(points)
         usable = len(points) if finite.all() else int(finite.argmin())
         if (converged := self._first_converged(points[:usable])) is not None:
@@ -83,7 +83,7 @@ class Descent:
                 f"solver `{plan.run.solver}` failed at step {count - 1}: {self._failure!r}"
             ) from self._failure
         else:
-            self._bookmarks.offer(count - 1, self._state, self._f.memory)
+            self._store.bookmarks.offer(count - 1, self._state, self._f.memory)
             self._publish(count, "finished" if count > plan.steps else None)
 
     def _first_converged(self, points: Array) -> int | None:
@@ -108,14 +108,13 @@ class Descent:
             return None
 
     def _why_undefined(self, r: int) -> str | None:
-        where = r if np.isfinite(self._w[r]).all() else r - 1
-        return self.plan.objective.why_undefined(self._w[where])
+        w = self._store.first(r + 1)
+        return self.plan.objective.why_undefined(w[r if np.isfinite(w[r]).all() else r - 1])
 
     def _publish(self, count: int, status: Status | None, undefined: str | None = None) -> None:
         if known := self._f.known:
             latest = id(self._state[0])
             self._f.known = {latest: known[latest]} if latest in known else {}
         self._judged, self._unjudged = count, []
-        w = self._w[:count]
-        w.setflags(write=False)
-        self.trace = Trace(self.plan, w, status, self._bookmarks, undefined)
+        w = self._store.first(count)
+        self.trace = Trace(self.plan, w, status, self._store.bookmarks, undefined)

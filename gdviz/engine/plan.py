@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from gdviz.analysis.facts import Analysis
-from gdviz.common.arrays import Array, read_only
+from gdviz.common.arrays import Array, Indices, read_only
 from gdviz.common.errors import InputError
 from gdviz.common.lazy import lazy
 from gdviz.scene.pace import Pace
@@ -21,6 +21,9 @@ from gdviz.solvers.scales import Scales
 SolverState = tuple[Any, ...]  # the iterate, then whatever else the solver carries
 Advance = Callable[[SolverState, int], SolverState]
 AnyOracle = TypeVar("AnyOracle", bound=Oracle)
+
+_MOST_KEPT = 4_000_000  # numbers in a network's trace
+_SIGNIFICANT_BITS = 6
 
 
 class RunPlan:
@@ -35,8 +38,38 @@ class RunPlan:
         self.stochastic = self.pace.batch < objective.examples
         self.seed, self.tolerance = scene.seed if self.stochastic else 0, scene.tolerance
         self.start = read_only(self.feasible(scene.starting_weights(objective, run)))
+        self.thinned = not objective.finds_minimum and self.steps * len(self.start) > _MOST_KEPT
         settings = run.computation, self.start.tobytes(), self.steps, self.seed, self.tolerance
         self.key = analysis, *settings
+
+    def kept(self, steps: Any) -> Any:
+        """The latest stored step at or before each of `steps`.
+
+        A thinned run stores those whose number has few significant bits, and the one after each.
+        So it has as much detail at every scale of a log axis, and a zigzag still shows.
+        """
+        if not self.thinned:
+            return steps
+        spare = np.maximum(np.frexp(steps)[1] - _SIGNIFICANT_BITS, 0)
+        return np.minimum(steps, (steps >> spare << spare) + 1)
+
+    def sampled(self, steps: int, most: int) -> Indices:
+        """At most about `most` of the steps 0 to `steps`: enough for a linear or a log axis.
+
+        They come in neighbouring pairs, because an even stride would hide a zigzag.
+        """
+        chosen = np.arange(steps + 1 if steps <= most else most // 4)
+        if steps > most:
+            span = most // 4, steps - 1
+            spread = np.append(np.geomspace(*span, most // 8), np.linspace(*span, most // 4))
+            firsts = spread.round().astype(np.intp)
+            firsts = np.maximum(self.kept(firsts) - self.thinned, 0)
+            chosen = np.concatenate([chosen, firsts, firsts + 1])
+        return (
+            np.unique(np.append(self.kept(chosen), steps))
+            if steps > most or self.thinned
+            else chosen
+        )
 
     def feasible(self, start: Array) -> Array:
         return self.objective.project(start) if self.solver.feasible_start else start

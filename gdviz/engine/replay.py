@@ -8,8 +8,9 @@ import numpy as np
 
 from gdviz.common.arrays import Array, Indices
 from gdviz.common.interrupt import checkpoint, uninterrupted
+from gdviz.engine.iterates import Bookmark
 from gdviz.engine.plan import RunPlan, SolverState
-from gdviz.engine.trace import Bookmark, Trace
+from gdviz.engine.trace import Trace
 from gdviz.solvers.oracle import Oracle
 
 

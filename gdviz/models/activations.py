@@ -35,7 +35,8 @@ class Tanh(Activation):
         np.tanh(z, out=z)
 
     def slope(self, h: Array) -> Array:
-        return 1.0 - h * h
+        square = h * h
+        return np.subtract(1.0, square, out=square)
 
     def bend(self, h: Array) -> Array:
         return -2.0 * h

@@ -63,7 +63,9 @@ class NetworkModel(Model):
             for depth, part in reversed(list(enumerate(self.layers(gradient)))):
                 np.matmul(slopes, inputs[depth].mT, out=part)
                 if depth:
-                    slopes = layers[depth][..., self.bias :].mT @ slopes
+                    back = layers[depth][..., self.bias :].mT
+                    # For one unit these are the same, and `*` is quicker.
+                    slopes = back @ slopes if back.shape[-1] > 1 else back * slopes
                     slopes *= self.activation.slope(inputs[depth][..., self.bias :, :])
             return gradient
 

@@ -123,8 +123,10 @@ class FitObjective(Objective):
         return self.scale * self._sum(points, self.loss_sum)
 
     def loss_hessian(self, w: Array) -> Array:
-        axes = np.eye(self.dimension)
-        return self._loss_hessian_products(np.broadcast_to(w, axes.shape), axes)
+        size = self.dimension
+        points, axes = np.broadcast_arrays(w[..., None, :], np.eye(size))
+        rows = self._loss_hessian_products(points.reshape(-1, size), axes.reshape(-1, size))
+        return rows.reshape(axes.shape)
 
     def sharpnesses(self, points: Array) -> Array:
         if self.dimension <= 30 or self.linear:

@@ -50,7 +50,7 @@ class Scene(Record, frozen=True, omit_defaults=True):
         paces = [Pace.of(run, objective.examples) for run in self.runs]
         steps = [pace.steps_by(self.steps, self.clock) for pace in paces]
         limits.require_at_most(max(steps), limits.MAX_STEPS, "`steps` in one run")
-        cells = sum(steps) * objective.dimension
+        cells = sum(steps) * objective.dimension * objective.finds_minimum  # a network's is thinned
         limits.require_at_most(cells, limits.MAX_TRACE_CELLS, "numbers (runs × `steps` × weights)")
 
     def starting_weights(self, objective: Objective, run: Run | None = None) -> Array:

@@ -8,11 +8,11 @@ import pytest
 import gdviz
 from gdviz.analysis.facts import Analysis
 from gdviz.common.interrupt import Cancelled, watched_by
-from gdviz.engine import descent, trace
-from gdviz.engine.measures import sampled_steps
+from gdviz.engine import descent, iterates
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.replay import Replay
 from gdviz.solvers.contract import SOLVERS
+from tests.solvers.problems import scene_for, trace_of
 
 
 def course_of(**settings):
@@ -45,7 +45,7 @@ def test_cancelling_at_any_checkpoint_loses_nothing(solver, monkeypatch):
 @pytest.mark.parametrize("settings", [{"solver": "saga"}, {"step_rule": "barzilai_borwein"}])
 def test_any_step_can_be_replayed_in_any_order_from_thinned_bookmarks(settings, monkeypatch):
     monkeypatch.setattr(descent, "_SLICE_SECONDS", 0)
-    monkeypatch.setattr(trace, "_MOST_CELLS", 4000)
+    monkeypatch.setattr(iterates, "_MOST_CELLS", 4000)
     plan = course_of(tolerance=0, **settings)
     whole, replay = descent.Descent(plan).finish(), Replay(plan)
     for r in (250, 3, 4, 299, 0, 120, 119):
@@ -80,6 +80,6 @@ def test_a_run_that_leaves_a_formulas_domain_ends_and_says_why():
 
 
 def test_sampled_steps_span_the_run_and_show_a_zigzag():
-    steps = sampled_steps(1_000_000, 1600)
+    steps = trace_of(scene_for("gd")).plan.sampled(1_000_000, 1600)
     assert len(steps) <= 1600 and (steps[0], steps[-1]) == (0, 1_000_000)
     assert np.mean(steps[-600:] % 2) == pytest.approx(0.5, abs=0.02)

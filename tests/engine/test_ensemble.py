@@ -1,0 +1,66 @@
+"""Runs that advance together give what each gives alone."""
+
+import numpy as np
+import pytest
+
+import gdviz
+from gdviz.engine.ensemble import run_variants
+from gdviz.engine.plane import weight_plane
+from gdviz.scene.scene import objection
+from gdviz.theory.basins import LEAVES, UNSETTLED, basins
+from tests.solvers.problems import BUILT_IN, classes, data, trace_of
+
+PROBLEMS = [
+    gdviz.Fit(gdviz.Dataset(*data("logistic")), l2=0.1),
+    gdviz.Fit(gdviz.Dataset(*data()), "squared", reduction="sum", l1=0.3),
+    gdviz.Fit(gdviz.Dataset(*data()), "huber", constraint=gdviz.L1Ball(0.8)),
+    gdviz.Fit(gdviz.Dataset(*classes()), "softmax", constraint=gdviz.Ball(0.8)),
+    gdviz.Fit(gdviz.Dataset(*classes()), "softmax", l2=0.1, model=gdviz.Network((2,))),
+    gdviz.Function("x^4 + xy + 2y^2"),
+]
+PAIRINGS = [(p, s) for p in PROBLEMS for s in BUILT_IN if not objection(p, gdviz.Run(s))]
+
+
+@pytest.mark.parametrize(("problem", "solver"), PAIRINGS)
+def test_each_variant_is_the_run_with_those_settings(problem, solver):
+    scene = gdviz.Scene(problem, steps=5, tolerance=0, runs=(run := gdviz.Run(solver),))
+    plan, rng = trace_of(scene).plan, np.random.default_rng(0)
+    variants = {"start": rng.normal(size=(3, len(plan.start))), "seed": [4, 5, 6]}
+    if plan.solver.auto_step:
+        variants["step_size"] = plan.step_size * np.array([0.1, 0.5, 1.0])
+    for name, parameter in plan.solver.parameters.items():
+        if parameter.log is None:
+            variants[name] = np.array([0.2, 0.5, 0.8])
+    steps = np.array([0, 2, 5])
+    together = np.concatenate([w for _, w in run_variants(plan, variants, steps)])
+    for i, iterates in enumerate(together):
+        own = {name: values[i] for name, values in variants.items()}
+        alone = scene.replace(seed=own.pop("seed"), runs=(run.replace(**own),))
+        assert iterates == pytest.approx(trace_of(alone).w[steps], rel=1e-7, abs=1e-10)
+
+
+def test_a_variant_stops_where_it_would_alone():
+    scene = gdviz.Scene(gdviz.Function("x^2 + 3y^2"), start=(1, 1), steps=80, tolerance=0.01)
+    sizes = np.array([0.01, 0.1, 0.3])
+    ((_, together),) = run_variants(trace_of(scene).plan, {"step_size": sizes}, np.array([80]))
+    alone = [trace_of(scene.replace(runs=(gdviz.Run(step_size=size),))) for size in sizes]
+    assert [trace.status for trace in alone] == ["finished", "converged", "converged"]
+    assert together[:, 0] == pytest.approx(np.array([trace.w[-1] for trace in alone]))
+
+
+def last_basins(formula, extent, **run):
+    plan = trace_of(gdviz.Scene(gdviz.Function(formula), runs=(gdviz.Run(**run),))).plan
+    return list(basins(plan, weight_plane(plan.objective, None), extent))[-1]
+
+
+def test_each_well_collects_its_own_quadrant():
+    found = last_basins("(x^2-1)^2 + (y^2-1)^2", ((-1.5, 1.5), (-1.5, 1.5)), step_size=0.05)
+    assert found.points == pytest.approx(np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]]), abs=1e-6)
+    assert np.array_equal(found.ends, 2 * (found.xs > 0) + (found.ys > 0)[:, None])
+
+
+def test_starts_that_blow_up_or_have_not_settled_get_no_basin():
+    # x ← x − 0.1x³ shrinks x just when |x| < √20.
+    found = last_basins("x^4/4", ((-6, 6), (-6, 6)), step_size=0.1)
+    assert np.array_equal(found.ends[0] == LEAVES, np.abs(found.xs) > 20**0.5)
+    assert (last_basins("x^2", ((1, 6), (1, 6)), step_size=1e-4).ends == UNSETTLED).all()
