@@ -88,7 +88,7 @@ class RunPlan:
         scales = Scales(self.objective, self.start, self.pace.batch, self.steps)
         try:
             with np.errstate(all="ignore"):
-                step = float(self.solver.auto_step(scales, **self.run.parameters))
+                step = self.solver.automatic_step(scales, **self.run.parameters)
         except ZeroDivisionError:  # a flat problem, on which any step will do
             return 1.0
         return step if 0 < step < math.inf else 1.0
