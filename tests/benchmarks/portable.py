@@ -3,6 +3,7 @@
 What it imports from `gdviz` and `tests` is that checkout's own.
 """
 
+import gc
 import json
 import os
 import sys
@@ -29,6 +30,7 @@ class Screen(QObject):
 
     def __init__(self, user):
         super().__init__()
+        gc.freeze()  # as a launch does, but the first release's `opened` does not
         self._user, self._painted = user, {}
         self.scenes, self.on_shown = [user.scene], lambda: None
         for name in PLOTS:

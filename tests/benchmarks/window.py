@@ -1,5 +1,6 @@
 """The real window: clicks, drags, playback, pauses, launch and memory."""
 
+import gc
 import json
 import subprocess
 import sys
@@ -35,12 +36,14 @@ def opened(scene, size=(1600, 1000)):
     window = open_window(Deck((scene,)))
     window.resize(*size)
     window.show()
+    gc.freeze()  # as a launch does
     try:
         yield Driver(window).settle()
     finally:
         window.document.load(Deck((scene,)))  # so that closing has nothing to keep
         window.close()
         window.deleteLater()
+        gc.unfreeze()
 
 
 def until_painted(user, act, is_shown):
@@ -154,6 +157,7 @@ def pause(peers):
 
 
 _LAUNCH = """
+import gc
 import json, os, resource, time
 from gdviz.cli import main
 from gdviz.ui.shell.window import Window
