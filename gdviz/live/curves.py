@@ -7,7 +7,7 @@ from time import thread_time
 import numpy as np
 
 from gdviz.common.arrays import Array, Indices
-from gdviz.engine.measures import MEASURES, measured, sampled_steps
+from gdviz.engine.measures import MEASURES, measured
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.trace import Trace
 from gdviz.objectives.objective import Objective
@@ -34,7 +34,7 @@ def evaluation_cost(objective: Objective) -> int:
 
 def affordable_steps(plan: RunPlan, steps: int, most: int = MOST_SAMPLES) -> Indices:
     """Fewer samples where each costs a pass over a lot of data."""
-    return sampled_steps(steps, min(max(400_000_000 // evaluation_cost(plan.objective), 200), most))
+    return plan.sampled(steps, min(max(400_000_000 // evaluation_cost(plan.objective), 200), most))
 
 
 class CurveBuilder:
@@ -56,7 +56,7 @@ class CurveBuilder:
         available = int(np.searchsorted(self._steps, trace.steps, side="right"))
         behind = available - len(self._curve.steps)
         if trace.status and not self._sketch and _LEAST_SKETCH <= self._at_once < behind // 2:
-            steps = sampled_steps(trace.steps, self._at_once)
+            steps = trace.sampled(self._at_once)
             self._sketch = self._from(steps, self._measured(trace, steps))
             return self._sketch
         while (done := len(self._curve.steps)) < available:
@@ -103,7 +103,7 @@ class Curves:
 
 
 def bound_curves(plan: RunPlan) -> tuple[tuple[Bound, Curve | None], ...]:
-    steps = sampled_steps(plan.steps, MOST_SAMPLES // 4)
+    steps = plan.sampled(plan.steps, MOST_SAMPLES // 4)
 
     def drawn(bound: Bound) -> Curve:
         at = bound.marked_steps(plan.steps) if bound.markers else steps

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdviz.common.arrays import Array
-from gdviz.engine.measures import sampled_steps
 from gdviz.engine.plane import Plane, principal_plane, weight_plane
 from gdviz.engine.surface import Extent, rough_grid
 from gdviz.engine.trace import Trace
@@ -65,7 +64,7 @@ def _fitted(scene: Scene, traces: Sequence[Trace], facts: Facts | None) -> tuple
     if facts and facts.minimizer is not None:
         minima = facts.minimizer[None] if objective.convex else facts.local_minima[:8]
     if view.principal_plane and objective.dimension > 2:
-        plane = principal_plane(np.vstack([selected.w[sampled_steps(selected.steps, 400)], minima]))
+        plane = principal_plane(np.vstack([selected.w[selected.sampled(400)], minima]))
     else:
         plane = weight_plane(objective, view.weights)
     with np.errstate(all="ignore"):

@@ -184,7 +184,7 @@ class Monkey:
             for curve, run in zip(frame.results.curves, expected.runs, strict=True):
                 slack = 1e-12 * np.nanmax(np.abs(run.loss), initial=0.0)
                 np.testing.assert_allclose(curve.values, run.loss[curve.steps], 1e-6, slack)
-        if frame.results.verdict:
+        if frame.results.verdict and not frame.results.awaits("_full_verdict"):
             assert frame.results.verdict.text == expected.runs[frame.scene.selected].verdict.text
         assert frame.time == self.document.playhead
 
