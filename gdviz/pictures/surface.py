@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdviz.common.arrays import norm
-from gdviz.engine.measures import sampled_steps
 from gdviz.live.curves import MOST_SAMPLES
 from gdviz.live.landscape import shown_window
 from gdviz.pictures.frame import Frame
@@ -73,7 +72,7 @@ class SurfacePicture(Picture):
         heights = results.heights[index] if results.heights else None
 
         def build() -> Trail:
-            steps = heights.steps if heights else sampled_steps(trace.steps, MOST_SAMPLES)
+            steps = heights.steps if heights else trace.sampled(MOST_SAMPLES)
             points = place(frame, trace.w[steps], heights.values if heights else None)
             blob = trace.plan.stochastic and trace.plan.steps > _MOST_BOLD
             return Trail(steps, points, color, 1.1 if blob else 2.6, dotted=not blob)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdviz.common.text import counted, number
-from gdviz.engine.measures import sampled_steps
 from gdviz.engine.plane import weight_labels
 from gdviz.live.framing import padded
 from gdviz.pictures.frame import Frame
@@ -75,7 +74,7 @@ class WeightsPicture(Picture):
 
         def build() -> list[Trail]:
             count = trace.w.shape[1]
-            steps = sampled_steps(trace.steps, min(max(_MOST_POINTS // count, 40), 1000))
+            steps = trace.sampled(min(max(_MOST_POINTS // count, 40), 1000))
             colors = [Tint(frame.color, "ink", share) for share in (0.0, 0.3, 0.6)]
             return [
                 Trail(steps, np.column_stack([steps, values]), colors[j % 3], 2.2 * (count <= 24))

@@ -212,13 +212,12 @@ class Ink:
         self.stamp(pixels[1:].compress(apart, axis=0), Marker("circle", size, color))
 
     def stamp(self, pixels: Array, marker: Marker) -> None:
-        if self.exact or len(pixels) < 3:
-            room = self.mapping.rect.adjusted(-30, -30, 30, 30)
-            for x, y in pixels.tolist():
-                if room.left() < x < room.right() and room.top() < y < room.bottom():
-                    draw_marker(self.painter, marker, x, y, self.theme)
-            return
+        """Sprites are quick, but sit on whole pixels, so a few markers are drawn as outlines."""
         pixels, ratio = pixels.compress(self.mapping.inside(pixels, 30), axis=0), self.ratio
+        if self.exact or (len(pixels) < 3 and not self.rough):
+            for x, y in pixels.tolist():
+                draw_marker(self.painter, marker, x, y, self.theme)
+            return
         pixmap = sprite(marker, self.theme, ratio)
         _SPRITES.resize(len(pixels))
         fragments = _SPRITES.ndarray()

@@ -48,9 +48,9 @@ class Mapping:
         )
 
     def inside(self, pixels: Array, margin: float = 0.0) -> np.ndarray:
-        left, top, width, height = self.box
-        offsets = np.abs(pixels - (left + width / 2, top + height / 2))
-        return (offsets[..., 0] <= width / 2 + margin) & (offsets[..., 1] <= height / 2 + margin)
+        (left, top, width, height), (x, y) = self.box, pixels.T
+        across = (x >= left - margin) & (x <= left + width + margin)
+        return np.asarray(across & (y >= top - margin) & (y <= top + height + margin))
 
     def zoomed(self, about: QPointF, factor: float) -> Extent:
         (x, y), ((left, right), (bottom, top)) = self.data(about).tolist(), self.window
