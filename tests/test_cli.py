@@ -167,3 +167,45 @@ def test_the_flag_that_an_error_names_settles_it(capsys, tmp_path, mark, slope):
     assert "--decimal point or --decimal comma" in capsys.readouterr().err
     result = run_json(capsys, table, "--decimal", mark)
     assert result["analysis"]["coefficients"] == pytest.approx([0, slope], abs=1e-9)
+
+
+def test_the_squared_loss_fits_the_values_of_a_target_with_two(capsys, tmp_path):
+    (table := tmp_path / "t.csv").write_text("x,y\n2,10\n6,30\n")
+    result = run_json(capsys, table, "--loss", "squared")
+    assert result["analysis"]["coefficients"] == pytest.approx([0, 5], abs=1e-9)
+
+
+def test_three_labels_get_softmax_and_a_network_on_request(capsys, tmp_path):
+    (table := tmp_path / "t.csv").write_text(
+        "id,a,kind\n1,-2,oak\n2,0,ash\n3,2,elm\n4,0.1,ash\n5,3,elm\n6,-3,oak"
+    )
+    assert main(["run", str(table)]) == 0
+    report = capsys.readouterr().out
+    assert all(part in report for part in ("softmax", "left out: id", "elm: a", "accuracy 1 "))
+    result = run_json(capsys, table, "--hidden", "4,2", "--activation", "relu", "--steps", 2)
+    assert len(result["runs"][0]["w"][0]) == 2 * 4 + 5 * 2 + 3 * 3
+    assert main(["run", str(table), "--activation", "relu"]) == 2
+
+
+def test_a_heavy_loss_of_rows_is_said_first(capsys, tmp_path):
+    (table := tmp_path / "t.csv").write_text("ozone,y\n1.5,1\n,2\n2,3\n,4\n3,6\n")
+    assert main(["run", str(table)]) == 0
+    assert "ozone is missing" in capsys.readouterr().out.splitlines()[0]
+    with pytest.warns(UserWarning, match="ozone"):
+        scene = gdviz.from_table(table, target="y", features=["ozone"], l2=1, solver="newton")
+    assert (scene.problem.data.y.tolist(), scene.problem.l2) == ([1, 3, 6], 1)
+
+
+@pytest.mark.parametrize(
+    ("formula", "start", "loss"),
+    [
+        ("(x[0]-2)^2 + x[1]", [1, 5], 6),
+        ("(x[0]-2)^2 + x[1]", [3], 7),  # one start: it was saved as a product
+        ("x(1) + x(2) + x(3)", [2], 12),
+        ("x[2] + y(5)", [1, 1], 7),
+    ],
+)
+def test_a_saved_scene_that_looks_like_indexing_opens(capsys, tmp_path, formula, start, loss):
+    scene = {"problem": {"type": "function", "formula": formula}, "start": start, "steps": 1}
+    (file := tmp_path / "s.gdviz").write_text(json.dumps({"format": 1, "scenes": [scene]}))
+    assert run_json(capsys, file)["runs"][0]["loss"][0] == loss

@@ -141,7 +141,7 @@ def _in_one_unit(values: Array, codes: np.ndarray, units: list[str]) -> Numbers:
         if is_symbol(unit) or (count > counts[0] and count >= 0.8 * counts[3:].sum()):
             marked = codes == units.index(unit)
             usable = bare | marked
-            if len(units) > 4 and count > 1 and not is_symbol(unit) and not np.ptp(values[marked]):
+            if len(units) > 4 and (len(unit) > 3 or unit.istitle()) and not np.ptp(values[marked]):
                 usable = bare  # 1 White and 2 Black are labels, however common the first
             if unit == "%" and 0 < np.abs(values[bare]).max(initial=0) <= 1:
                 # 0.5 beside 50% is on another scale.

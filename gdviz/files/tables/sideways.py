@@ -19,7 +19,7 @@ def variables_in(rows: list[Row], spaced: bool) -> list[Row]:
     rows = [row for row in rows if len(filled(row)) > 1 and not (is_blank(row) or is_comment(row))]
     if spaced and any(is_number(row[-1]) for row in rows):
         count = max(_trailing_numbers(row) for row in rows)
-        while rows and not is_number(rows[0][-1]) and len(rows[0]) <= count:
+        while rows and len(rows[0]) < count + is_word(rows[0][-1]):
             rows = rows[1:]
         rows = [_named(row, _trailing_numbers(row) or count) for row in rows]
     while rows and not any(row[0].strip() for row in rows):

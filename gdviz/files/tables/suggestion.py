@@ -33,6 +33,7 @@ _SPLIT = re.compile(
     r"(is |in )?(train|split|set|subset|partition|fold|holdout)|.*train.*test.*"
     r"|(is|in) (training|test|valid\w*)|(train\w*|test|data) (set|split|flag)"
 )
+_LETTERS_AND_DIGITS = re.compile(r"(?=.*\d).*[^\W\d]")
 _SPLIT_LABEL = re.compile(r"train(ing)?|test(ing)?|val(id(ation)?)?|dev|holdout")
 _SAMPLE_ROWS = 5_000
 
@@ -103,11 +104,10 @@ def default_features(table: Table, target: Column) -> list[Column]:
 
 
 def _is_informative(column: Column, table: Table) -> bool:
-    """Not half empty, nor a name for each row, nor codes that only sometimes look like numbers."""
+    """Not half empty, nor a name for each row."""
     return (
         2 * column.count > table.rows
         and len(column.words) <= max(2, column.count // 2)
-        and not (5 * np.count_nonzero(column.stray) > table.rows and _is_whole(column))
         and not _is_bookkeeping(column, table)
     )
 
@@ -116,6 +116,10 @@ def _is_bookkeeping(column: Column, table: Table) -> bool:
     """Whether it numbers the rows, holds codes, or says which rows are for training."""
     if column.role or (column.words and all(_SPLIT_LABEL.fullmatch(fold(w)) for w in column.words)):
         return column.role != "target"
+    strays = {cell for cell, stray in zip(column.preview, column.stray, strict=False) if stray}
+    codes = sum(bool(_LETTERS_AND_DIGITS.match(cell)) for cell in strays)
+    if codes > max(1, len(column.preview) / 20) and _is_whole(column):
+        return True  # tickets such as 31013 and AB 28
     if not table.options.header:
         return False
     name = fold(re.sub(r"(?<=[a-z])(?=[A-Z#])|[_.-]", " ", column.name))

@@ -92,10 +92,9 @@ def test_a_short_suggestion_keeps_the_closest_features():
     [
         (Selection("weight"), "no column `weight`; the columns are id, kind, mass"),
         (Selection("7"), "no column `7`"),
-        (Selection("kind"), r"3 labels \(Cat, dog, hen\).*--positive"),
+        (Selection("kind", task="classification"), r"3 labels \(Cat, dog, hen\).*--positive"),
         (Selection("kind", positive="cow"), "no label `cow`; its labels are Cat, dog, hen"),
         (Selection("kind", positive="cat", negative="CAT"), "both"),
-        (Selection("mass", ("kind",)), "`kind` cannot be a feature: it holds text such as `Cat`"),
         (Selection("mass", ("year",) * 201), "201 features is over the limit"),
     ],
 )

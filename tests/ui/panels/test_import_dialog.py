@@ -15,16 +15,21 @@ from PySide6.QtWidgets import (
 
 from gdviz.data.builtin import BUILTIN_DATASETS
 from gdviz.files.tables import Selection, parse_table
-from gdviz.ui.panels import import_dialog
+from gdviz.ui.panels import import_dialog, import_origins
 from gdviz.ui.panels.import_dialog import ImportDialog
+from gdviz.ui.panels.import_origins import origin_of
 from gdviz.ui.playback.lanes import Lane
 
 PENGUINS = BUILTIN_DATASETS["penguins"]
 
 
 class Driver:
-    def __init__(self, qtbot, source, selection=None):
-        self.qtbot, self.dialog, self.results = qtbot, ImportDialog(source, None, selection), []
+    def __init__(self, qtbot, source, selection=None, **more):
+        self.qtbot, self.dialog, self.results = (
+            qtbot,
+            ImportDialog(source, None, selection, **more),
+            [],
+        )
         qtbot.addWidget(self.dialog)
         self.dialog.imported.connect(self.results.append)
         self.dialog.open()
@@ -67,6 +72,8 @@ def test_enter_accepts_the_suggestion_even_before_it_is_ready(qtbot):
 def test_choosing_two_of_three_species(qtbot):
     driver = Driver(qtbot, PENGUINS.path)
     driver.choose("Target", "species")
+    assert "151 Adelie, 68 Chinstrap, 123 Gentoo" in driver.text("status")
+    driver.choose("Task", "Two classes")
     driver.choose("Positive class", "Chinstrap")
     driver.choose("Negative class", "Adelie")
     driver.click("None of the features")
@@ -74,7 +81,7 @@ def test_choosing_two_of_three_species(qtbot):
     driver.tick("bill_length_mm")
     driver.tick("bill_depth_mm")
     assert driver.text("status").startswith("219 rows used, with 2 features: 68 of class Chinstrap")
-    assert driver.text("details") == (
+    assert driver.text("details").startswith(
         "125 rows dropped: species is another class (123); bill_length_mm is missing (2)."
     )
     assert driver.enter().dataset.replace(source=PENGUINS.credit) == PENGUINS.load()
@@ -88,7 +95,7 @@ def test_a_given_selection_comes_first(qtbot):
 
 def test_numbers_can_be_made_classes(qtbot):
     driver = Driver(qtbot, "x,y\n1,3\n2,5\n4,9\n")
-    driver.choose("Task", "Classification")
+    driver.choose("Task", "Two classes")
     assert driver.enter().dataset.y.tolist() == [-1, -1, 1]
 
 
@@ -161,3 +168,41 @@ def test_wide_tables_and_markup_stay_in_their_place(qtbot):
     for kind in (QAbstractButton, QComboBox, QListWidget, QTableView):
         for control in driver.dialog.findChildren(kind):
             assert control.accessibleName() or not control.isEnabled() or not control.isVisible()
+
+
+def test_encoding_and_the_order_of_dates_are_chosen_in_place(qtbot, tmp_path):
+    (path := tmp_path / "t.csv").write_bytes("день,балл\n1.2.2023,2\n1.3.2023,5\n".encode("cp1251"))
+    driver = Driver(qtbot, path)
+    driver.choose("Encoding", "Cyrillic")
+    assert "1.2.2023 in column день is ambiguous" in driver.text("status")
+    driver.click("Day first")
+    data = driver.enter().dataset
+    assert (data.target, data.x[1, 0] - data.x[0, 0]) == ("балл", 28)
+
+
+def test_enter_waits_until_a_heavy_loss_of_rows_has_been_shown(qtbot):
+    driver = Driver(qtbot, "ozone,y\n1.5,1\n,2\n2,3\n,4\n3,6\n")
+    assert driver.enter() is None
+    assert "ozone is missing" in driver.text("problem")
+    assert len(driver.enter().dataset) == 3
+
+
+def test_other_columns_can_be_chosen_later(qtbot, tmp_path):
+    def again(data):
+        origin = origin_of(data)
+        more = {"options": origin.options, "current": data, "kept": origin.table}
+        return Driver(qtbot, origin.source, origin.selection, **more)
+
+    (path := tmp_path / "t.csv").write_text("a,b,y\n1,5,3\n2,1,5\n4,2,9\n")
+    data = Driver(qtbot, path, Selection("y", ("a",))).enter().dataset
+    assert not again(data).text("problem")
+    assert "were edited" in again(data.without([0])).text("problem")
+    path.unlink()
+    driver = again(data)
+    assert "no longer there" in driver.text("problem")
+    driver.tick("b")
+    assert driver.settled().enter().dataset.features == ("a", "b")
+
+    import_origins._recent.clear()  # as at the next launch
+    path.write_text("a,b,y\n1,5,3\n2,1,5\n4,2,10\n")
+    assert "has changed" in again(data).text("problem")

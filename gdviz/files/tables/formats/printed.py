@@ -20,7 +20,8 @@ Matrix = list[str]
 _NAME = r"[^\W\d][\w.]{0,40}+"
 _ASSIGNMENT = re.compile(rf"[\n;] *+({_NAME}) *+(?:=|<-|:(?= *+[-−+.\d(\[]))")
 _NOISE = re.compile(
-    r"\n *+(?:(?:import|from) [\w.]+[^\n,;\t]*+(?=\n)|>>>?|```\w*|Out ?\[\d+\]:)"
+    r"\n *+(?:(?:import|from) [\w.]+[^\n,;\t]*+(?=\n)|>>>?(?: \w++ *+(?=\n))?"
+    r"|```\w*|Out ?\[\d+\]:)"
     r"|[#%](?<![^\s;][#%])[^\n]*+|\\left|\\right|\.reshape\(-1, ?1\)"
     r"|,\s*+(?:dtype|requires_grad)=[\w.']++"
 )

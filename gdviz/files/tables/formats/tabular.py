@@ -2,7 +2,7 @@
 
 import re
 
-_ROW = re.compile(r"&[^&\n]{0,200}+\\\\")
+_ROW = re.compile(r"&[^&\n]{0,200}\\\\")
 _BODY = re.compile(r"\\begin\{(?:tabular|array|[bpv]?matrix)\}(?:\{(?:[^{}]|\{[^{}]*+\})*+\})?")
 _MARKUP = re.compile(r"(?<!\\)%.*|\\(?:hline|(?:top|mid|bottom)rule|text\w*|math\w+)|[$\\{}]")
 

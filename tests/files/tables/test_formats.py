@@ -1,0 +1,212 @@
+"""Each kind of file that courses use gives the same examples as a clean table."""
+
+import numpy as np
+import pytest
+
+from gdviz.common.errors import InputError
+from gdviz.common.limits import OverLimit
+from gdviz.files.tables import Ambiguous, Selection, TableOptions, parse_table, read_table, select
+
+X, Y = [[1], [2], [4], [5], [7]], [3, 4.5, 8, 9, -14]
+WIDE = [[1, 0], [2, 6], [4, 0], [5, 2.5], [7, 1]]
+
+
+def imported(text, *selection, **options):
+    return select(parse_table(text, "t", TableOptions(**options)), Selection(*selection))
+
+
+def lines(header, *columns):
+    return "\n".join([header, *(",".join(map(str, row)) for row in zip(*columns, strict=True))])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(1,3), (2,4.5), (4,8), (5,9) and (7,−14).",
+        "(x, y)\n(1, 3)\n(2, 4.5)\n(4, 8)\n(5, 9)\n(7, -14)\n",
+        "points = [(1, 3), (2, 4.5),  # measured\n (4, 8), (5, 9), (7, -14)]",
+        "{{1, 3}, {2, 4.5}, {4, 8}, {5, 9}, {7, -14}}",
+        "(1; 3), (2; 4,5), (4; 8), (5; 9), (7; -14)",
+        r"\left(1,3\right),\left(2,4.5\right),\left(4,8\right),\left(5,9\right),\left(7,-14\right)",
+        "[[  1.    3. ]\r\n [  2.    4.5]\r\n [  4.    8. ]\r\n [  5.    9. ]\r\n [  7.  -14. ]]",
+        "Out[3]: array([[1.e+00, 3.], [2., 4.5], [4., 8.], [5., 9.], [7., -14.]], dtype=float32)",
+        "import numpy as np\nx = np.array([1, 2, 4,\n 5, 7]).reshape(-1, 1)\n"
+        "y = [3, 4.5, 8, 9, -14]",
+        "y <- c(3, 4.5, 8, 9, -14)\nx <- c(1, 2, 4, 5, 7)",
+        "x = [1 2 4 ...\n 5 7]'; y = [3; 4.5; 8; 9; -14]; % data",
+        "A = [1 2 4 5 7; 3 4.5 8 9 -14]';",
+        "A = [\n1 3\n2 4.5\n4 8\n5 9\n7 -14\n];",
+        "A =\n\n   1.0e+01 *\n\n  0.1 0.3\n  0.2 0.45\n  0.4 0.8\n  0.5 0.9\n  0.7 -1.4\n",
+        ">> A\n\nA =\n\n  Column 1\n\n1\n2\n4\n5\n7\n\n  Column 2\n\n3\n4.5\n8\n9\n-14\n",
+        "x =\n\n Columns 1 through 3\n\n 1 2 4\n\n Columns 4 through 5\n\n 5 7\n\n"
+        "y =\n\n3 4.5 8 9 -14",
+        "x: 1, 2, 4, 5, 7\ny: 3, 4.5, 8, 9, -14",
+        "x 1 2 4 5 7\ny 3 4.5 8 9 -14",
+        "Table 3\nHours studied 1 2 4 5 7\nScore 3 4.5 8 9 -14",
+        "Hours;1;2;4;5;7\nScore;3;4,5;8;9;-14",
+        "| x | 1 | 2 | 4 | 5 | 7 |\n|---|---|---|---|---|---|\n| y | 3 | 4.5 | 8 | 9 | -14 |",
+        "\\begin{tabular}{c|ccccc}\n$x$ & 1 & 2 & 4 & 5 & 7 \\\\ \\hline\n"
+        "$y$ & 3 & 4.5 & 8 & 9 & $-14$\n\\end{tabular}",
+        "'a, b','y'\n'1','3'\n'2','4.5'\n'4','8'\n'5','9'\n'7','-14'",
+        "'x' 'y'\n'1' '3'\n'2' '4.5'\n'4' '8'\n'5' '9'\n'7' '-14'",
+        "     [,1] [,2]\n[1,]    1  3.0\n[2,]    2  4.5\n[3,]    4  8.0\n[4,] 5 9.0\n[5,] 7 -14.0",
+    ],
+)
+def test_one_feature_in_many_spellings(text):
+    data = imported(text).dataset
+    assert (data.x.tolist(), data.y.tolist()) == (X, Y)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3 1:1\n4.5 1:2 2:6\n8 1:4 \n9 1:5 2:2.5\n-14 1:7 2:1e0\n",
+        "\ufeff# zero-based\r\n3 qid:1 0:1 # a\r\n4.5\t0:2\t1:6\r\n8 0:4\r\n"
+        "9 0:5 1:2.5\r\n-14 0:7 1:1",
+        "% A note, with 1, 2\n@RELATION r\n@ATTRIBUTE 'a b'\tREAL\n@attribute id string\n"
+        "@attribute b integer [0,6]\n@attribute z numeric\n@DATA\n1,'it\\'s, so',0,3\n% c\n"
+        "2, b, 6, 4.5\n{0 4, 3 8}\n5\tc\t2.5\t9\n7,d,1,-14 % last\n?,e,1,1\n",
+        "z\tw\ta\tb\ncontinuous\tc\tc\tc\nclass\tmeta\t\t\n3\t9\t1\t0\n4.5\t1\t2\t6\n8\t1\t4\t0\n"
+        "9\t1\t5\t2.5\n-14\t1\t7\t1\n",
+        "cC#z,mC#w,C#a,b\n3,9,1,0\n4.5,1,2,6\n8,1,4,0\n9,1,5,2.5\n-14,1,7,1\n",
+        "X = np.array([[1, 0], [2, 6], [4, 0], [5, 2.5], [7, 1]])\n"
+        "y = np.array([3, 4.5, 8, 9, -14])",
+    ],
+)
+def test_two_features_in_many_formats(text):
+    data = imported(text).dataset
+    assert (data.x.tolist(), data.y.tolist()) == (WIDE, Y)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("[[1 2]\n [3 4]\n ...\n [5 6]]", "leaves values out"),
+        ("[[1 2 ... 4]\n [3 4 ... 5]]", "leaves values out"),
+        ("[[1, 2], [3], [4, 5]]", "row 2"),
+        ("x = [1, 2, 3]\ny = [1, 2]", "3 rows"),
+        ("x = np.arange(5)\ny = [1, 2, 3, 4, 5]", "np.arange"),
+        ("1 1:2\n-1 1:x\n", "1:x"),
+        ("1 1:2\n-1 1:2 1:3\n", "twice"),
+        ("1,2 1:2\n3 1:1\n", "one label"),
+        ("@relation r\n@attribute a real\n@attribute b real\n@data\n1,2,{3}\n", "weight"),
+        ("@relation r\n@attribute a real\n@data\n{4 1}\n", "sparse"),
+    ],
+)
+def test_what_cannot_be_read_whole_is_refused(text, words):
+    with pytest.raises(InputError, match=words):
+        imported(text)
+
+
+@pytest.mark.parametrize("text", ["1 999999999:1\n", "1 2000:1\n" + "1\n" * 20_000], ids=len)
+def test_sparse_files_are_refused_before_they_are_filled_in(text):
+    with pytest.raises(OverLimit):
+        parse_table(text, "t")
+
+
+def test_times_of_day_are_not_libsvm_and_accounts_are_not_arrays():
+    assert not parse_table("1 12:30\n2 13:45\n", "t").format
+    assert imported("(4),(5)\n(1),(2)\n(3),(7)").dataset.y.tolist() == [-5, -2, -7]
+
+
+def test_rows_without_names_are_asked_about():
+    text = "1 2 4 5 7\n3 4.5 8 9 -14"
+    with pytest.raises(Ambiguous, match="--transpose"):
+        imported(text)
+    assert imported(text, transpose=True).dataset.y.tolist() == Y
+    assert imported(text, transpose=False).dataset.x.shape == (2, 4)
+
+
+def test_declared_categories_are_not_measurements():
+    text = "@relation r\n@attribute g {1,2,3}\n@attribute y real\n@data\n1,5\n3,6\n2,7\n"
+    data = imported(text, "y", ("g",)).dataset
+    assert (data.features, data.x.tolist()) == (("g = 2", "g = 3"), [[0, 0], [0, 1], [1, 0]])
+
+
+def test_a_feature_with_too_many_labels_is_refused():
+    text = lines("name,y", [f"n{row}" for row in range(101)], range(101))
+    with pytest.raises(InputError, match="from 2 to 100 labels"):
+        imported(text, "y", ("name",))
+
+
+@pytest.mark.parametrize("labels", [("1. Industrial", "2. Information"), ("1 White", "2 Black")])
+def test_numbered_labels_are_labels(labels):
+    result = imported(lines("job,y", [labels[0]] * 9 + [labels[1]], range(10)), "y", ("job",))
+    assert (result.dataset.features, result.dropped) == ((f"job = {labels[1]}",), {})
+
+
+def test_indicators_leave_out_the_first_label_that_is_used():
+    text = lines("region,y", ["west", "North", "east", "south", "west"], [1, 2, "", 4, 5])
+    assert imported(text, "y", ("region",)).dataset.features == ("region = south", "region = west")
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("PassengerId", [3, 9, 4, 1, 2]),
+        ("Sample code number", [1001, 1002, 1002, 1007, 1010]),
+        ("Serial No.", [1, 2, 3, 4, 5]),
+        ("student", [11, 12, 13, 14, 15]),
+        ("zip", [10115, 10115, 20095, 80331, 50667]),
+        ("seat", [31013, "AB 28", 31117, "C 5", 31325]),
+        ("is_train", [1, 0, 0, 1, 1]),
+        ("part", ["train", "test", "test", "train", "train"]),
+    ],
+)
+def test_bookkeeping_is_neither_feature_nor_target(name, cells):
+    result = imported(lines(f"a,b,{name}", np.ravel(X), Y, cells))
+    assert (result.dataset.target, result.dataset.features) == ("b", ("a",))
+    assert (result.left_out, result.dropped) == ((name,), {})
+
+
+def test_counting_up_is_a_row_number_unless_it_is_time():
+    columns = range(1, 31), np.arange(30) % 7, np.arange(30) ** 2
+    assert imported(lines("X,a,b", *columns)).dataset.features == ("a",)
+    assert imported(lines("week,a,b", *columns)).dataset.features == ("week", "a")
+
+
+def test_losing_over_a_fifth_of_the_rows_names_the_column():
+    assert "ozone" in imported(lines("ozone,y", [1.5, "", 2, "", 3], Y)).warning
+    assert not imported(lines("ozone,y", [1.5, "", 2, 4, 3], Y)).warning
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("14.01.2023", "02.03.2023"),
+        ("1/14/2023", "3/2/2023"),
+        ("14/01/23", "02/03/23"),
+        ("2023/1/14", "2023/03/02"),
+        ("14-Jan-23", "2 March 2023"),
+        ('"Jan 14, 2023"', '"Mar 2, 2023"'),
+        ("1/14/2023 12:00 AM", "3/2/2023 0:00"),
+    ],
+)
+def test_dates(cells):
+    days = np.array(["2023-01-14", "2023-03-02"], "datetime64[D]").astype(float)
+    assert imported(lines("when,y", cells, [1.5, 2])).dataset.x[:, 0].tolist() == days.tolist()
+
+
+def test_day_and_month_are_asked_about_only_if_the_column_is_used():
+    text = lines("when,a,y", ["01.02.2023", "01.03.2023"], [1, 2], [1.5, 2])
+    assert imported(text).left_out == ("when",)
+    with pytest.raises(Ambiguous, match="--day-first"):
+        imported(text, "y", ("when",))
+    for day_first, gap in ((True, 28), (False, 1)):
+        assert np.ptp(imported(text, "y", ("when",), day_first=day_first).dataset.x) == gap
+
+
+def test_encodings(tmp_path):
+    (path := tmp_path / "t.csv").write_bytes("часы,балл\n1,2\n3,5\n".encode("cp1251"))
+    assert read_table(path, TableOptions(encoding="cp1251")).columns[1].name == "балл"
+    for name in ("utf-8", "klingon", "hex"):
+        with pytest.raises(InputError, match=name):
+            read_table(path, TableOptions(encoding=name))
+
+
+def test_three_labels_are_all_classes_unless_one_is_chosen():
+    text = lines("a,kind", [1, 2, 3, 4], ["oak", "ash", "elm", "ash"])
+    result = imported(text, "kind")
+    assert (result.loss, result.dataset.classes) == ("softmax", ("ash", "elm", "oak"))
+    assert result.dataset.y.tolist() == [2, 0, 1, 0]
+    assert imported(text, "kind", (), "ash").dataset.y.tolist() == [-1, 1, -1, 1]
