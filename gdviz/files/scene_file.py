@@ -16,7 +16,7 @@ from gdviz.files.atomic import replacing
 from gdviz.files.dataset_json import Aside, DatasetReader, DatasetWriter, set_arrays_aside
 from gdviz.files.text import to_text
 from gdviz.objectives.formula import with_products
-from gdviz.scene.problems import Fit
+from gdviz.scene.edits import shelf
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Deck, Scene
 
@@ -147,12 +147,8 @@ def _encode_part(part: Run | Dataset) -> Any:
     return part.settings if isinstance(part, Run) else None  # `_laid_out` fills in the data
 
 
-def _datasets(part: Any) -> Iterator[Dataset]:
-    if isinstance(part, Dataset):
-        yield part
-    elif isinstance(part, tuple | Deck | Scene | Fit):
-        for inner in part if isinstance(part, tuple) else msgspec.structs.astuple(part):
-            yield from _datasets(inner)
+def _datasets(deck: Deck) -> Iterator[Dataset]:
+    return (fit.data for scene in deck.scenes for fit in (scene.fit, *shelf(scene)) if fit)
 
 
 def _laid_out(
@@ -162,7 +158,7 @@ def _laid_out(
     inner = indent + b"  "
     if isinstance(source, Dataset):
         yield from datasets.encode(source, indent)
-    elif isinstance(source, Deck | Scene | Fit):
+    elif isinstance(source, Deck | Scene) or isinstance(getattr(source, "data", None), Dataset):
         for place, (key, part) in enumerate(value.items()):
             yield (b"," if place else b"{") + inner + msgspec.json.encode(key) + b": "
             yield from _laid_out(part, getattr(source, key, None), datasets, inner)
