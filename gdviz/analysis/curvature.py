@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gdviz.analysis.span import swallowed_span
 from gdviz.common.arrays import EPSILON, Array, norm
 from gdviz.objectives.objective import Objective
 
@@ -20,7 +21,7 @@ def smoothness(objective: Objective) -> float | None:
 
 
 def strong_convexity(objective: Objective) -> float | None:
-    """μ: no curvature is below it. None unless the objective is known to be convex."""
+    """μ: no curvature is below it. None unless F is known to be convex, or if rounding hides μ."""
     if not objective.convex:
         return None
     if not objective.quadratic:
@@ -36,9 +37,14 @@ def strong_convexity(objective: Objective) -> float | None:
         ]
     )
     peaks = np.abs(root).max(axis=0)
-    if not peaks.all() or np.linalg.matrix_rank(root / peaks) < objective.dimension:
+    if not peaks.all():
         return 0.0
-    return float(np.linalg.svd(root, compute_uv=False)[-1] ** 2)
+    if np.linalg.matrix_rank(root / peaks) < objective.dimension:
+        span = swallowed_span(fit.train)
+        return None if objective.l2 or (span is not None and span.shape[1] == len(peaks)) else 0.0
+    # In mixed units an SVD keeps only its large values, so take the largest of the inverse.
+    inverse = np.linalg.inv(np.linalg.qr(root / peaks, mode="r")) / peaks[:, None]
+    return float(np.linalg.norm(inverse, 2) ** -2) if np.isfinite(inverse).all() else None
 
 
 def excited_curvatures(objective: Objective, points: Array) -> Array:

@@ -6,11 +6,13 @@ import numpy as np
 
 from gdviz.analysis.design import AnyDesign, design_of
 from gdviz.analysis.kinks import minimize_kinked
-from gdviz.analysis.newton import is_plain, newton
+from gdviz.analysis.newton import SmoothLoss, is_plain, newton
 from gdviz.analysis.optimum import TIE, Optimum, distinct
 from gdviz.analysis.separation import separability
 from gdviz.analysis.softmax_design import SoftmaxOfMargins, rivals_of
-from gdviz.common.arrays import Array, Mask, norm
+from gdviz.analysis.span import swallowed_span
+from gdviz.common.arrays import EPSILON, Array, Mask, norm
+from gdviz.objectives.constraints import Box
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.losses import Absolute, Logistic, Loss
 
@@ -46,7 +48,7 @@ def unattained_infimum(fit: FitObjective) -> float | None:
     )
     w, converged = newton(fit, design, loss, origin)
     value = fit.scale * loss.value(design.arguments(w)).sum() + fit.penalties(w)
-    return float(value) if converged else None
+    return float(value) if converged and _is_resolved(fit, design, w, loss) else None
 
 
 def minimize_fit(fit: FitObjective) -> Optimum:
@@ -66,12 +68,37 @@ def minimize_fit(fit: FitObjective) -> Optimum:
         start = newton(fit, design, design.logistic, origin)[0]
     optimum = descend(fit, design, start)
     found = optimum.points[0]
+    loss = fit.loss if fit.linear else design.logistic
+    optimum = replace(optimum, exact=optimum.exact and _is_resolved(fit, design, found, loss))
     if not is_plain(fit):
         return replace(optimum, points=fit.centred(found)[None])
     # In wildly mixed units the way to the shortest minimiser is lost in rounding.
     shortest, value = design.whitening.least_norm(found), fit.value(found)
     holds = fit.value(shortest) <= value + TIE * max(value, TIE * fit.value(origin))
     return replace(optimum, points=(shortest if holds else found)[None])
+
+
+def _is_resolved(fit: FitObjective, design: AnyDesign, w: Array, loss: SmoothLoss) -> bool:
+    """Whether rounding leaves no room for a value that is noticeably below the one at `w`."""
+    t = design.arguments(w)
+    value = fit.scale * loss.value(t).sum() + fit.penalties(w)
+    at_origin = fit.scale * loss.value(design.arguments(np.zeros_like(w))).sum()
+    allowed = 1e-6 * value + 1e-12 * at_origin
+    if value <= allowed or not at_origin:  # no loss is below zero
+        return True
+    slope = fit.scale * norm(loss.slope(t))
+    # A standardised column keeps the rounding that it had before it was centred.
+    uncentred = np.abs(fit.coefficients(w)[~fit.model.biases]).reshape(fit.model.outputs, -1)
+    rounding = design.rounding(w) + EPSILON * (uncentred @ np.abs(fit.train.features.centres)).sum()
+    if slope * rounding > allowed:
+        return False
+    if swallowed_span(fit.train) is None:
+        return True
+    # The loss may fall along a swallowed direction, by at most this for each unit of weight.
+    leak = 16 * EPSILON * slope * np.sqrt(fit.examples) * norm(design.peaks)
+    box = fit.constraint
+    reach = np.inf if box is None else box.upper - box.lower if isinstance(box, Box) else box.radius
+    return bool(leak < fit.l1 or leak**2 < fit.l2 * allowed or leak * reach < allowed)
 
 
 def descend(fit: FitObjective, design: AnyDesign, w: Array) -> Optimum:

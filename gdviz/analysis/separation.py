@@ -13,6 +13,7 @@ import numpy as np
 
 from gdviz.analysis.design import AnyDesign, design_of
 from gdviz.analysis.softmax_design import MarginRows
+from gdviz.analysis.span import swallowed_span
 from gdviz.common.arrays import EPSILON, Array, Indices, Mask, blocks, norm, norms
 from gdviz.common.interrupt import checkpoint
 from gdviz.data.examples import Examples
@@ -42,12 +43,23 @@ def separability(fit: FitObjective) -> Separability:
     if fit.dimension not in known:
         design = design_of(LinearFit(fit.train, fit.model, Logistic(), 1.0) if fit.linear else fit)
         separated, weights = _logistic_proof(design)
-        if separated is None:
+        if not separated and (span := swallowed_span(fit.train)) is not None:
+            separable = _separable_within(span, fit)
+        elif separated is None:
             separable = separable_rows(design.rows, design.whitening.basis)
         else:
             separable = np.full(len(design.rows), separated)
         known[fit.dimension] = Separability(separable, weights)
     return known[fit.dimension]
+
+
+def _separable_within(span: Array, fit: FitObjective) -> Mask:
+    """Separation depends only on the space that the columns span."""
+    y, classes, axes = fit.train.y, fit.model.outputs, np.eye(span.shape[1])
+    if fit.linear:
+        return separable_rows(span * y[:, None], axes)
+    rows = MarginRows(span, y.astype(np.intp), classes)
+    return separable_rows(rows, np.kron(np.eye(classes, classes - 1), axes))
 
 
 def _logistic_proof(design: AnyDesign) -> tuple[bool | None, Array]:

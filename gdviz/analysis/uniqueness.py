@@ -8,6 +8,7 @@ import numpy as np
 
 from gdviz.analysis.kinks import RoundedKink
 from gdviz.analysis.separation import separable_rows
+from gdviz.analysis.span import swallowed_span
 from gdviz.analysis.whitening import whiten
 from gdviz.common.arrays import EPSILON, Array, norms, triangle_of
 from gdviz.objectives.constraints import Ball, Box, L1Ball
@@ -49,6 +50,8 @@ def is_unique(fit: LinearFit, w: Array, slopes: Array | None) -> bool | None:
     fixed, walls = (np.vstack(parts) for parts in zip(*pairs, strict=True))
     if not _can_move(fit, fixed, walls):
         return True
+    if (span := swallowed_span(fit.train)) is not None and span.shape[1] == fit.dimension:
+        return None  # the move may be one that only rounding hides
     beyond = w * (1 + 1e-9)
     on_ball = isinstance(fit.constraint, Ball | L1Ball) and (fit.project(beyond) != beyond).any()
     # A ball that w only touches is not among the walls, and may block every move.
