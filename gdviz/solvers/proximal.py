@@ -51,7 +51,7 @@ def ista(f: Oracle, w: Array) -> Array:
         PROX,
     ],
     needs=[needs.smooth_loss],
-    auto_step=lambda scales: (0.3 if scales.network else 1) / scales.smoothness,
+    auto_step=lambda scales: (0.15 if scales.network else 1) / scales.smoothness,
     inertia=lambda: Inertia(1.0, 1.0),  # in the limit
     **_PROXIMAL,
 )
