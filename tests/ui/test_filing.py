@@ -9,7 +9,7 @@ import time
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QFileDialog, QLabel, QMenu
 
 import gdviz
 from gdviz.files.lessons import lesson_paths
@@ -126,7 +126,9 @@ def test_a_dropped_table_is_imported_and_can_be_undone(user, tmp_path):
     dropped.setUrls([QUrl.fromLocalFile(path)])
     no_keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
     user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dropped, *no_keys))
-    user.window.findChild(ImportDialog).accept()
+    dialog = user.window.findChild(ImportDialog)
+    user.until(lambda: any("3 rows used" in label.text() for label in dialog.findChildren(QLabel)))
+    dialog.accept()
     user.until(lambda: user.scene.problem != before.problem).settle()
     assert user.frame.results.facts.coefficients == pytest.approx([0.5, 2])
     assert "3 rows used; 1 dropped" in user.message
