@@ -38,7 +38,7 @@ def regularization_path(
         for index, strength in enumerate(strengths):
             checkpoint(index / count)
             penalized = fit.replace(**{penalty: float(strength)})
-            w = points[index] = fit.centred(descend(penalized, design, w).points[0])
+            w = points[index] = penalized.centred(descend(penalized, design, w).points[0])
     return strengths, points
 
 

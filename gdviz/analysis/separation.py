@@ -55,11 +55,12 @@ def separability(fit: FitObjective) -> Separability:
 
 def _separable_within(span: Array, fit: FitObjective) -> Mask:
     """Separation depends only on the space that the columns span."""
-    y, classes, axes = fit.train.y, fit.model.outputs, np.eye(span.shape[1])
+    y, classes = fit.train.y, fit.model.outputs
     if fit.linear:
-        return separable_rows(span * y[:, None], axes)
+        return separable_rows(span * y[:, None], np.eye(span.shape[1]))
     rows = MarginRows(span, y.astype(np.intp), classes)
-    return separable_rows(rows, np.kron(np.eye(classes, classes - 1), axes))
+    free = rows.shape[1] - span.shape[1]  # the last class's scores may as well be 0
+    return separable_rows(rows, np.eye(rows.shape[1], free))
 
 
 def _logistic_proof(design: AnyDesign) -> tuple[bool | None, Array]:

@@ -39,7 +39,7 @@ def _orthonormal_monomials(x: Array, monomials: list[Counter[int]], intercept: b
     columns = np.empty((len(x), len(monomials) + 1), order="F")
     columns[:, 0] = len(x) ** -0.5
     centred, count = x - x.mean(axis=0), int(intercept)
-    made = {(): columns[:, 0].copy()}
+    made: dict[tuple[int, ...], Array] = {(): columns[:, 0].copy()}
     for monomial in monomials:
         checkpoint()
         *lower, j = sorted(monomial.elements())

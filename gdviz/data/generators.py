@@ -88,7 +88,7 @@ def _alternating(size: int) -> Array:
 
 def _turns(size: int, classes: int) -> tuple[Array, Array]:
     """Each example's place among the classes, which take turns, and its label."""
-    place = np.arange(size) % float(classes)
+    place = np.arange(size, dtype=float) % classes
     return place, _alternating(size) if classes == 2 else place
 
 

@@ -35,7 +35,7 @@ class NetworkScales:
         if self._saturates:  # of large inputs, only those near a unit's threshold get through
             inputs = min(inputs, math.sqrt(2 * inputs))
         elif not self._fit.classifies:  # nothing bounds the errors, so leave room for a bad draw
-            growth *= min(inputs**0.25, 5.0)
+            growth *= min(1.5 * inputs**0.25, 5.0)
         hidden = (1 + inputs) * math.sqrt(sum(model.widths[1:])) * growth
         # Sigmoids pass little back, but all rest at ½, and the last layer sums them.
         last = 1 + self._hidden[-1] * self._rest**2

@@ -48,7 +48,7 @@ def tried_step(scales: Scales, step: Callable[..., Any], edge: float, alpha: flo
 def _path(scales: Scales, step: Callable[..., Any], alpha: float) -> Array:
     objective, steps = scales.objective, min(scales.steps, _MOST_STEPS)
     f = Oracle(objective, constant, alpha, steps, 1, False, math.nan, known=None)
-    path, state = [objective.project(scales.start)], []
+    path, state = [objective.project(scales.start)], list[Any]()
     for f.r in range(steps):
         after = step(f, path[-1], *state)
         w, *state = after if isinstance(after, tuple) else (after,)

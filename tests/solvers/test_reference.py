@@ -97,9 +97,11 @@ def test_step_rules(rule, problem):
     assert_same_trace("gd", problem, alpha=alpha, steps=steps, step_rule=rule)
 
 
+@pytest.mark.parametrize("problem", ["plain", "summed ridge"])
 @pytest.mark.parametrize("solver", ["newton", "bfgs", "cg", "adagrad", "rmsprop"])
-def test_backtracking_along_other_directions(solver):
-    assert_same_trace(solver, "plain", alpha=3.0, steps=5, step_rule="backtracking")
+def test_backtracking_along_other_directions(solver, problem):
+    """Only an inexact search tells BFGS from the rest of Broyden's family."""
+    assert_same_trace(solver, problem, alpha=3.0, steps=5, step_rule="backtracking")
 
 
 @pytest.mark.parametrize("solver", [s for s in BUILT_IN if "cosine" in SOLVERS[s].step_rules])
