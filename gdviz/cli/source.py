@@ -67,7 +67,8 @@ def _from_table(path: Path, options: Namespace) -> Source:
     from gdviz.files.tables import import_table
 
     features = next(csv.reader([options.features or ""], skipinitialspace=True), [])
-    settings = _given(options, "loss", *_TABLE_FLAGS) | {"features": features}
+    settings = _given(options, "loss", *_TABLE_FLAGS)
+    settings["features"] = features
     imported = import_table(path, **settings)
     scene = Scene(Fit(imported.dataset, imported.loss, task=imported.task), title=path.stem)
     return Source(scene, imported.dropped, imported.left_out, imported.warning)

@@ -56,7 +56,13 @@ def guessed_table(
 def declared_table(declared: Declared, name: str, options: TableOptions) -> Table:
     rows, names = declared.rows, declared.names
     options = TableOptions(
-        None, None, ".", None, options.encoding, options.day_first, options.transpose
+        None,
+        None,
+        options.decimal or ".",
+        None,
+        options.encoding,
+        options.day_first,
+        options.transpose,
     )
     if names is None:
         rows, options = _upright(rows, options, spaced=False)

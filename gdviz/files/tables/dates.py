@@ -12,6 +12,7 @@ from gdviz.files.tables.body import Chunks
 from gdviz.files.tables.cells import is_missing
 
 _EPOCH, _DAY = datetime(1970, 1, 1, tzinfo=UTC), timedelta(days=1)
+_MOST_REMEMBERED = 50_000
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july", "august"),
     *("september", "october", "november", "december"),
@@ -45,15 +46,18 @@ def read_dates(chunks: Chunks, day_first: bool | None) -> Dates | None:
     if all(np.isnan(_readings(cell)).all() for cell in examples):
         return None
     parts, gaps, doubtful = [], [], ""
+    known: dict[str, tuple[float, float]] = {}
     for chunk in chunks:
         checkpoint()
         cells = chunk.split("\n")
-        known = {cell: _readings(cell.strip()) for cell in dict.fromkeys(cells)}
-        parts.append(np.array([known[cell] for cell in cells]))
-        gaps.append(
-            np.array([known[cell][0] != known[cell][0] and is_missing(cell) for cell in cells])
-        )
-        doubtful = doubtful or next((c for c, (a, b) in known.items() if abs(a - b) > 0), "")
+        if len(known) > _MOST_REMEMBERED:
+            known.clear()
+        new = {cell: _readings(cell.strip()) for cell in dict.fromkeys(cells) if cell not in known}
+        known |= new
+        doubtful = doubtful or next((c for c, (a, b) in new.items() if abs(a - b) > 0), "")
+        parts.append(np.fromiter(map(known.__getitem__, cells), (np.float64, 2), len(cells)))
+        gaps.append(np.isnan(parts[-1]).all(axis=1))
+        gaps[-1][gaps[-1]] = [is_missing(cells[row]) for row in np.flatnonzero(gaps[-1])]
     both = np.concatenate(parts)
     unread = np.isnan(both)
     shown = (~unread & unread[:, ::-1]).sum(axis=0)  # cells that allow only one order

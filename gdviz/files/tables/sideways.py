@@ -1,15 +1,17 @@
 """Tables with a row for each variable, as textbooks print x above y."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
 from gdviz.common.limits import require_at_most
-from gdviz.files.tables.cells import Row, filled, is_number, is_word
+from gdviz.files.tables.cells import Row, filled, fold, is_number, is_word, read_number
 from gdviz.files.tables.layout import is_blank, is_comment
 from gdviz.files.tables.options import MAX_COLUMNS
 
 _MOST_VARIABLES = 12
+_LETTER = re.compile(r"\s*[xXyY]_?[\di₀-₉]?:?\s*")
 _YEAR = re.compile(r"\s*(?:18|19|20)\d\d\s*")
 _NAMES_YEARS = re.compile(r"(?i)\W*(?:[xt]\b|year|jahr|ann|año|ano)")
 
@@ -24,7 +26,15 @@ def variables_in(rows: list[Row], spaced: bool) -> list[Row]:
         rows = [_named(row, _trailing_numbers(row) or count) for row in rows]
     while rows and not any(row[0].strip() for row in rows):
         rows = [row[1:] for row in rows]
-    return rows
+    return rows[:-1] if len(rows) > 2 and _ends_with_total(rows) else rows
+
+
+def _ends_with_total(rows: list[Row]) -> bool:
+    if fold(rows[-1][0]).rstrip(":") not in ("total", "sum"):
+        return False
+    columns = ([read_number(cell) for cell in cells] for cells in zip(*rows, strict=False))
+    known = [[n[0] for n in numbers if n] for numbers in columns if all(numbers)]
+    return bool(known) and all(math.isclose(sum(parts), total) for *parts, total in known)
 
 
 def lies_sideways(rows: list[Row]) -> bool | None:
@@ -32,7 +42,12 @@ def lies_sideways(rows: list[Row]) -> bool | None:
     if not 2 <= len(rows) <= _MOST_VARIABLES:
         return False
     names, first = [row[0] for row in rows], filled(rows[0][1:])
-    if len(first) <= len(rows) or 5 * sum(map(is_number, first[:50])) < 4 * len(first[:50]):
+    lettered = (
+        all(map(_LETTER.fullmatch, names)) and fold(names[0])[0] == "x" and "y" in fold(names[-1])
+    )
+    if (len(first) <= len(rows) and not lettered) or 5 * sum(map(is_number, first[:50])) < 4 * len(
+        first[:50]
+    ):
         return False
     if not any(map(is_word, names)):
         return None if len(first) >= 3 * len(rows) - 2 and len(rows) <= 3 else False
@@ -40,7 +55,7 @@ def lies_sideways(rows: list[Row]) -> bool | None:
         return False
     if len(rows) > 2 and all(map(_YEAR.fullmatch, first)) and not _NAMES_YEARS.match(names[0]):
         return False  # a country in each row, under a header of years
-    return True if len(rows) <= 3 or len(first) >= 2 * len(rows) else None
+    return True if lettered or len(rows) <= 3 or len(first) >= 2 * len(rows) else None
 
 
 def turned(rows: list[Row]) -> Iterator[Row]:

@@ -71,6 +71,10 @@ def _reported() -> Iterator[None]:
         raise
     except (*damage, OSError, ValueError, OverflowError) as error:
         raise InputError(f"this is not a readable xlsx, xls or ods workbook ({error})") from None
+    except BaseException as error:
+        if type(error).__name__ != "PanicException":  # Rust's, whose class cannot be imported
+            raise
+        raise InputError("this workbook is damaged") from None
 
 
 def _require_modest(path: Path) -> None:

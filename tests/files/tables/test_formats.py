@@ -42,6 +42,9 @@ def lines(header, *columns):
         "y =\n\n3 4.5 8 9 -14",
         "x: 1, 2, 4, 5, 7\ny: 3, 4.5, 8, 9, -14",
         "x 1 2 4 5 7\ny 3 4.5 8 9 -14",
+        "x,1,2,4,5,7\ny,3,4.5,8,9,-14\nTotal,4,6.5,12,14,-7",
+        "x,y\n(1,3)\n(2,4.5)\n(4,8)\n(5,9)\n(7,-14)",
+        "In [3]: print(a)\nThe data\n[[1 3]\n [2 4.5]\n [4 8]\n [5 9]\n [7 -14]]",
         "Table 3\nHours studied 1 2 4 5 7\nScore 3 4.5 8 9 -14",
         "Hours;1;2;4;5;7\nScore;3;4,5;8;9;-14",
         "| x | 1 | 2 | 4 | 5 | 7 |\n|---|---|---|---|---|---|\n| y | 3 | 4.5 | 8 | 9 | -14 |",
@@ -68,6 +71,7 @@ def test_one_feature_in_many_spellings(text):
         "2, b, 6, 4.5\n{0 4, 3 8}\n5\tc\t2.5\t9\n7,d,1,-14 % last\n?,e,1,1\n",
         "z\tw\ta\tb\ncontinuous\tc\tc\tc\nclass\tmeta\t\t\n3\t9\t1\t0\n4.5\t1\t2\t6\n8\t1\t4\t0\n"
         "9\t1\t5\t2.5\n-14\t1\t7\t1\n",
+        "Title\n\nz;a;b\nc;c;c\nclass;;\n3;1;0\n4.5;2;6\n8;4;0\n9;5;2.5\n-14;7;1\n;;\n",
         "cC#z,mC#w,C#a,b\n3,9,1,0\n4.5,1,2,6\n8,1,4,0\n9,1,5,2.5\n-14,1,7,1\n",
         "X = np.array([[1, 0], [2, 6], [4, 0], [5, 2.5], [7, 1]])\n"
         "y = np.array([3, 4.5, 8, 9, -14])",
@@ -86,6 +90,7 @@ def test_two_features_in_many_formats(text):
         ("[[1, 2], [3], [4, 5]]", "row 2"),
         ("x = [1, 2, 3]\ny = [1, 2]", "3 rows"),
         ("x = np.arange(5)\ny = [1, 2, 3, 4, 5]", "np.arange"),
+        ("x = [1, 2, 3, 4]", "one list"),
         ("1 1:2\n-1 1:x\n", "1:x"),
         ("1 1:2\n-1 1:2 1:3\n", "twice"),
         ("1,2 1:2\n3 1:1\n", "one label"),

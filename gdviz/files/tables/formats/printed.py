@@ -20,7 +20,7 @@ Matrix = list[str]
 _NAME = r"[^\W\d][\w.]{0,40}+"
 _ASSIGNMENT = re.compile(rf"[\n;] *+({_NAME}) *+(?:=|<-|:(?= *+[-−+.\d(\[]))")
 _NOISE = re.compile(
-    r"\n *+(?:(?:import|from) [\w.]+[^\n,;\t]*+(?=\n)|>>>?(?: \w++ *+(?=\n))?"
+    r"\n *+(?:(?:import|from) [\w.]+[^\n,;\t]*+(?=\n)|(?:>>>?|In ?\[\d+\]:)(?: [^=\n]*+(?=\n))?"
     r"|```\w*|Out ?\[\d+\]:)"
     r"|[#%](?<![^\s;][#%])[^\n]*+|\\left|\\right|\.reshape\(-1, ?1\)"
     r"|,\s*+(?:dtype|requires_grad)=[\w.']++"
@@ -31,6 +31,7 @@ _CONTINUED = r"Columns? \d++(?: (?:through|and) \d++)?:?"
 _START = re.compile(
     rf"\s*+(?:{_NAME} *+(?:=|<-|:)|(?:[\w.]*(?:array|tensor|matrix))?[(\[{{]|{_SCALE}|{_CONTINUED})"
 )
+_TITLE = re.compile(r"(?:[^\n(\[{=]{0,200}+\n){1,5}?(?= *+(?:[\w.]{1,40} *= *)?[\w.]{0,12}[(\[{])")
 _PART = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]|([^\s,;()\[\]{}]++)")
 _WRAPPER = re.compile(r"[\w.]*(?:array|tensor|matrix)|c|and|\.|\.?'|\.T")
 _CELL = re.compile(r"""'([^'\t]*)'|"([^"\t]*)"|([^\s,]+)""")
@@ -43,9 +44,11 @@ class _NoArray(Exception):
 
 
 def read_printed(text: str) -> Declared | None:
-    if not _START.match(_without_noise(text[:4096])):
+    top = _without_noise(text[:4096])
+    title = "" if _START.match(top) or not (found := _TITLE.match(top)) else found[0]
+    if not _START.match(top, len(title)) or re.search(r"(?m)^ *+[-+.]?\d", title):
         return None
-    text = _without_noise(text)
+    text = "\n" + _without_noise(text)[len(title) :]
     named = list(islice(_ASSIGNMENT.finditer(text), MAX_COLUMNS + 1))
     if named and text[: named[0].start()].strip():
         return None
@@ -59,10 +62,13 @@ def read_printed(text: str) -> Declared | None:
         return _side_by_side([found[1] for found in named], matrices)
     rows = matrices[0]
     first = rows[0].split("\t")
-    if len(rows) == 1 and named and not re.search(r"[(\[{]", text):
-        return None
-    names = first if len(rows) > 1 and all(map(is_word, first)) else None
-    return Declared("array", names, (row.split("\t") for row in rows[bool(names) :]))
+    if len(rows) == 1:
+        raise InputError(f"this is one list of {len(first):,} values, and a fit needs x and y")
+    names = first if all(map(is_word, first)) else None
+    rows = rows[bool(names) :]
+    if not names and len(heading := title.strip().rpartition("\n")[2].split(",")) == len(first) > 1:
+        names = heading
+    return Declared("array", names, (row.split("\t") for row in rows))
 
 
 def _without_noise(text: str) -> str:
