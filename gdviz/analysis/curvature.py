@@ -3,6 +3,7 @@
 import numpy as np
 
 from gdviz.analysis.span import swallowed_span
+from gdviz.analysis.whitening import whiten
 from gdviz.common.arrays import EPSILON, Array, norm
 from gdviz.objectives.objective import Objective
 
@@ -39,7 +40,7 @@ def strong_convexity(objective: Objective) -> float | None:
     peaks = np.abs(root).max(axis=0)
     if not peaks.all():
         return 0.0
-    if np.linalg.matrix_rank(root / peaks) < objective.dimension:
+    if whiten(root, fit.examples).null.size:
         span = swallowed_span(fit.train)
         return None if objective.l2 or (span is not None and span.shape[1] == len(peaks)) else 0.0
     # In mixed units an SVD keeps only its large values, so take the largest of the inverse.

@@ -29,10 +29,13 @@ def _fuller_span(train: Examples) -> Array | None:
     rank = len(whiten(train.triangle[:, :-1], train.count).root)
     if rank == min(train.dimension, train.count):
         return None
-    # Equal examples must get rows that are equal to the bit.
-    x, places = np.unique(train.data.x[train.data_rows], axis=0, return_inverse=True)
+    x = train.data.x[train.data_rows]
     columns = _orthonormal_monomials(x, train.features.monomials, train.intercept)
-    return columns[places] if columns.shape[1] > rank else None
+    if columns.shape[1] <= rank:
+        return None
+    # Equal examples must get rows that are equal to the bit.
+    _, firsts, places = np.unique(x, axis=0, return_index=True, return_inverse=True)
+    return columns[firsts[places]]
 
 
 def _orthonormal_monomials(x: Array, monomials: list[Counter[int]], intercept: bool) -> Array:

@@ -131,3 +131,8 @@ def test_a_penalty_on_standardised_columns_makes_what_was_swallowed_harmless():
         fit(x, np.sin(3 * unit[:, 0]), "squared", degree=20, standardize=True, l2=1e-4)
     )
     assert facts.exact and facts.unique and facts.mu == pytest.approx(1e-4)
+
+
+def test_the_rounding_of_many_rows_is_not_taken_for_curvature():
+    x = np.random.default_rng(0).normal(size=(1_000_000, 2))
+    assert Analysis(fit(np.column_stack([x, x.sum(axis=1)]), x[:, 0], "squared")).mu == 0
