@@ -15,7 +15,7 @@ from gdviz.scene.pace import Pace
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene
 from gdviz.solvers.oracle import Oracle
-from gdviz.solvers.sampling import SAMPLINGS, Batches
+from gdviz.solvers.sampling import SAMPLINGS, Batches, RememberedBatches
 from gdviz.solvers.scales import Scales
 
 SolverState = tuple[Any, ...]  # the iterate, then whatever else the solver carries
@@ -107,7 +107,7 @@ class RunPlan:
         if not self.stochastic:
             return None
         draw, seed = SAMPLINGS[self.run.sampling or "random"], self.seed if seed is None else seed
-        return Batches(draw, self.objective.examples, self.pace.batch, seed)
+        return RememberedBatches(draw, self.objective.examples, self.pace.batch, seed)
 
     def oracle(self, kind: type[AnyOracle]) -> AnyOracle:
         run, solver = self.run, self.solver

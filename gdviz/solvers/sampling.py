@@ -1,6 +1,7 @@
 """Which examples each step of a stochastic run sees."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -30,17 +31,34 @@ Draw = Callable[[np.random.Generator, int, int], Indices]
 SAMPLINGS: dict[str, Draw] = {"random": random, "shuffle": shuffle, "cyclic": cyclic}
 
 
+def drawn(draw: Draw, n: int, m: int, seed: int, block: int) -> Indices:
+    return draw(np.random.default_rng([seed, block]), n, m)
+
+
+_recently_drawn = lru_cache(maxsize=64)(drawn)
+
+
 class Batches:
     """The batch of any step, from the seed alone: replaying or slicing a run changes no draw."""
 
     def __init__(self, draw: Draw, n: int, m: int, seed: int) -> None:
         self.draw, self.n, self.m, self.seed = draw, n, m, seed
-        self.block, self.order = 0, draw(np.random.default_rng([seed, 0]), n, m)
+        self.block, self.order = 0, self.order_of(0)
         self.steps_per_block = -(-len(self.order) // m)
 
     def at(self, r: int) -> Indices:
         block, place = divmod(r, self.steps_per_block)
         if block != self.block:
-            rng = np.random.default_rng([self.seed, block])
-            self.block, self.order = block, self.draw(rng, self.n, self.m)
+            self.block, self.order = block, self.order_of(block)
         return self.order[place * self.m : (place + 1) * self.m]
+
+    def order_of(self, block: int) -> Indices:
+        return drawn(self.draw, self.n, self.m, self.seed, block)
+
+
+class RememberedBatches(Batches):
+    """A drag makes the same draws in every update, so recent short ones are kept."""
+
+    def order_of(self, block: int) -> Indices:
+        make = _recently_drawn if self.n <= 10_000 else drawn
+        return make(self.draw, self.n, self.m, self.seed, block)
