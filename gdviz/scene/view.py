@@ -11,7 +11,9 @@ from gdviz.common.record import Finite, Positive, Record, Whole
 Range = tuple[Finite, Finite]
 # In degrees: round to the right from where the map is seen upright, and up from the floor.
 Angles = tuple[Finite, Annotated[float, msgspec.Meta(ge=0, le=90)]]
-Measure = Literal["loss", "gap", "gradient", "distance", "norm", "accuracy", "angle"]
+Measure = Literal[
+    "loss", "gap", "gradient", "distance", "norm", "accuracy", "angle", "layers", "sharpness"
+]
 TimeAxis = Literal["steps", "epochs", "examples"]
 Overlay = Literal[
     "arrows",
@@ -25,11 +27,14 @@ Overlay = Literal[
     "average",
     "bounds",
 ]
-Pane = Literal["data", "surface", "convergence", "explain"]
-Control = Literal["data", "loss", "l2", "l1", "degree", "standardize", "constraint", "runs"]
+Pane = Literal["data", "network", "surface", "convergence", "explain"]
+Control = Literal[
+    "data", "model", "loss", "l2", "l1", "degree", "standardize", "constraint", "runs"
+]
 
 CONTROL_NAMES: dict[Control, str] = {
     "data": "Data or function",
+    "model": "Model",
     "loss": "Loss",
     "l2": "L2 penalty",
     "l1": "L1 penalty",
@@ -66,18 +71,25 @@ class View(Record, frozen=True, omit_defaults=True):
     hide_future: bool = False
     letter: Literal["F", "J", "L"] = "F"  # what the course calls its objective
     overlays: tuple[Overlay, ...] = ()
-    maximized: Pane | None = None
+    panes: tuple[Pane, ...] = ()  # the views that show; none is the usual set
+    large: Pane | None = None  # which of them has most of the room
+    maximized: Pane | None = None  # shown alone, whatever the two above say
     controls: tuple[Control, ...] = ()  # those that presenter mode keeps
     ghosts: Annotated[tuple[Ghost, ...], msgspec.Meta(max_length=MAX_RUNS)] = ()
 
-    data: Literal["points", "predicted", "weights", "table"] = "points"
+    data: Literal["points", "predicted", "weights", "table", "losses"] = "points"
     features: tuple[Whole, Whole] = (0, 1)  # the pair that is plotted
     data_x: Range | None = None  # a range left out is fitted to the scene
     data_y: Range | None = None
 
+    network: Literal["weights", "gradients"] = "weights"  # what its edges show
+    example: Whole | None = None  # the row of the data that is followed forward and back
+    edge: Whole | None = None  # the weight that the chain rule is followed to
+
     surface: Literal["map", "3d", "sweep"] = "map"
     weights: tuple[Whole, Whole] | None = None  # the slice's axes; None chooses
     principal_plane: bool = False
+    between: tuple[Whole, Whole] | None = None  # two runs: the slice is the line between their ends
     equal_aspect: bool = True
     log_height: bool = False
     camera: Angles | None = None  # of the 3D view; None is its usual place
@@ -90,7 +102,7 @@ class View(Record, frozen=True, omit_defaults=True):
     log_x: bool = False
     axis: TimeAxis | None = None  # None follows the scene's clock
 
-    explain: Literal["step", "examples", "coefficients", "curvature"] = "step"
+    explain: Literal["step", "examples", "coefficients", "curvature", "scores"] = "step"
 
     def __post_init__(self) -> None:
         super().__post_init__()
