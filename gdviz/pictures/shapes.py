@@ -26,8 +26,11 @@ Color = str | Tint
 Ramp = tuple[Color, ...]  # evenly spaced, from a shade of 0 to a shade of 1
 Corner = tuple[int, int]  # (0, 0) is top left, and (1, 1) bottom right
 Symbol = Literal["circle", "triangle", "square", "diamond", "wedge", "star", "cross"]
+Style = Literal["plain", "bold", "symbol"]  # of text; a symbol is large, in italics
 
 HEIGHTS: Ramp = tuple(f"height{k}" for k in range(5))
+# By a run's place in the palette, so that runs differ in shape as well as hue.
+RUN_SYMBOLS: tuple[Symbol, ...] = ("circle", "diamond", "triangle", "wedge") * 2
 
 
 def faded(color: Color, opacity: float) -> Tint:
@@ -63,6 +66,7 @@ class Trail:
     width: float = 2.6
     dashed: bool = False
     dotted: bool = False  # each iterate has a dot
+    joined: bool = True  # or else there are only the dots
 
     def reached(self, step: float) -> int:
         """The last of its points at or before `step`; −1 if it has none."""
@@ -88,6 +92,7 @@ class Landmark:
     marker: Marker
     color: Color  # of its label, and of the pointer
     label: str = ""
+    style: Style = "plain"
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +106,8 @@ class Arrow:
 
 @dataclass(frozen=True, eq=False)
 class Area:
+    """What is inside an odd number of closed rings, which rows of NaN keep apart."""
+
     outline: Array
     color: Color
     outside: bool = False  # fill all but the outline's inside
@@ -128,6 +135,7 @@ class Label:
     text: str
     color: Color
     place: Literal["beside", "on", "margin"] = "beside"
+    style: Style = "plain"
 
 
 @dataclass(frozen=True)
@@ -137,6 +145,7 @@ class Caption:
     text: str
     color: Color = "ink"
     corner: Corner | None = None
+    style: Style = "plain"
 
 
 @dataclass(frozen=True)

@@ -48,11 +48,13 @@ class Scheduler(QObject):
         document.sought.connect(self._sought)
         context.hovered.connect(self._hover)
         self.player.toggled.connect(self.request)
+        self.player.glided.connect(self._emit_frame)
 
     @property
     def settled(self) -> bool:
         """Whether all there is to show for the current scene is on show."""
         timers = self._quiet.isActive() or self._overdue.isActive()
+        timers |= not self.player.playing and self.player.partway is not None
         return self.frame is not None and not timers and not self._context.busy
 
     def set_aspect(self, aspect: float) -> None:
@@ -173,9 +175,9 @@ class Scheduler(QObject):
             moment = None
         current = scene is results.scene or scene.replace(view=results.scene.view) == results.scene
         time = min(document.playhead, results.frontier)
-        self.frame = Frame(
-            results, view, time, moment, current, self._holding, self._hovered, self._dragging
-        )
+        hands = self._holding, self._hovered, self._dragging
+        partway = self.player.partway if time == document.playhead else None
+        self.frame = Frame(results, view, time, moment, current, *hands, partway)
         with right_of_way():
             self.framed.emit(self.frame)
 
