@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from msgspec.structs import force_setattr
+from numpy.typing import ArrayLike
 
 from gdviz.common.errors import InputError
 from gdviz.common.limits import MAX_RUNS
@@ -34,11 +35,25 @@ def with_problem(scene: Scene, problem: Problem | None = None, /, **changes: Any
     """Another problem, or this one changed. The start and the runs are made to suit it."""
     problem = problem or scene.problem.replace(**changes)
     carried = partial(_carried_start, scene.problem.objective(), problem.objective())
-    runs = (
-        run.replace(start=carried(run.start) or None) if run.start else run for run in scene.runs
-    )
-    suited = tuple(_suited(run, problem) for run in runs)
-    return scene.replace(problem=problem, start=carried(scene.start), runs=suited)
+    runs = []
+    for place, run in enumerate(scene.runs):
+        if run.start:
+            start = carried(run.start) or drawn_start(problem, scene.seed, place)
+            run = run.replace(start=start)
+        runs.append(_suited(run, problem))
+    return scene.replace(problem=problem, start=carried(scene.start), runs=tuple(runs))
+
+
+def with_start(scene: Scene, w: ArrayLike, index: int | None = None) -> Scene:
+    """Move the start of the run at `index`: its own if it has one, or else the shared one."""
+    if index is not None and scene.runs[index].start:
+        return with_run(scene, index, start=w)
+    return scene.replace(start=w)
+
+
+def drawn_start(problem: Problem, seed: int, place: int) -> tuple[float, ...]:
+    """The model's usual start. A network's is another for each `place` among the runs."""
+    return tuple(problem.objective().default_start(seed + 1000 * (place + 1)).tolist())
 
 
 def with_points(scene: Scene, data: Dataset) -> Scene:
@@ -52,15 +67,18 @@ def with_data(scene: Scene, data: Dataset, task: Task, **changes: Any) -> Scene:
     fit = scene.fit or scene.shelved or Fit(data, loss, task=task)
     alike = fit.task == task and (len(fit.data.classes) > 2) == (len(data.classes) > 2)
     fields = {"data": data, "task": task, "generator": None, "degree": 1} | changes
+    if fit.network:
+        fields = {"standardize": has_awkward_units(data)} | fields
     return _moved_on(scene, fit.replace(**{"loss": fit.loss if alike else loss} | fields))
 
 
 def with_recipe(scene: Scene, recipe: Recipe) -> Scene:
-    """Generated data. Changing only its size, noise or seed keeps everything else."""
+    """Generated data. Changing only its size, noise, classes or seed keeps everything else."""
     fit, generator = scene.fit, GENERATORS[recipe.name]
     old = fit.generator if fit else None
-    if old and (old.name, old.loss) == (recipe.name, recipe.loss):
-        return with_problem(scene, data=recipe.generate(), generator=recipe)
+    if old and old.name == recipe.name:
+        loss = {} if old.loss == recipe.loss else {"loss": recipe.loss}
+        return with_problem(scene, data=recipe.generate(), generator=recipe, **loss)
     degree = 1 if fit and fit.network else generator.degree
     curved = {"degree": degree, "intercept": True} if generator.degree > 1 else {}
     plain = {"intercept": True} if generator.task == "regression" else {}
@@ -102,6 +120,8 @@ def with_shelved_points(scene: Scene, place: int = 0) -> Scene:
 def loss_objection(fit: Fit, loss: str) -> str | None:
     if LOSSES[loss].on_margin and not fit.classifies:
         return f"The {LOSSES[loss].label.lower()} loss needs class labels, and this is regression"
+    if fit.classifies and len(fit.data.classes) > 2 and not LOSSES[loss].multiclass:
+        return f"The {LOSSES[loss].label.lower()} loss gives one score, too few for these classes"
     return None
 
 
@@ -114,11 +134,12 @@ def with_run(scene: Scene, index: int, run: Run | None = None, /, **changes: Any
 def with_solver(scene: Scene, index: int, solver: str) -> Scene:
     """Another solver, with the settings that mean the same to it."""
     old = scene.runs[index]
-    run = Run(solver, color=old.color)
-    if SOLVERS[solver].family == old.definition.family:
-        kept = old.settings.keys() - {"solver", "label", "batch_size"}
-        for name in sorted(kept):
-            run = _if_allowed(run, scene.problem, **{name: old.settings[name]})
+    run = Run(solver, color=old.color, start=old.start)
+    kept = old.settings.keys() - {"solver", "label", "batch_size"}
+    if SOLVERS[solver].family != old.definition.family:
+        kept &= {"clip", "warmup"}
+    for name in sorted(kept):
+        run = _if_allowed(run, scene.problem, **{name: old.settings[name]})
     return with_run(scene, index, run)
 
 
@@ -164,6 +185,16 @@ def built_in_name(data: Dataset) -> str | None:
     return next((name for name, entry in credited if entry.load() == data), None)
 
 
+def has_awkward_units(data: Dataset) -> bool:
+    """Whether some feature would saturate a network's first layer, or hardly move it."""
+    x = data.x[:: len(data) // 2000 + 1]
+    if len(x) < 2:
+        return False
+    spread = x.std(axis=0)
+    varies = spread > 0
+    return bool((varies & ((spread < 0.2) | (spread > 4) | (np.abs(x.mean(axis=0)) > 2.5))).any())
+
+
 def _moved_on(scene: Scene, problem: Problem) -> Scene:
     """A quite different problem: step sizes chosen for the old one mean nothing there."""
     old, fit = scene.fit, problem.objective().fit
@@ -195,8 +226,10 @@ def _suited(run: Run, problem: Problem) -> Run:
     """`run`, or the nearest one that makes sense on `problem`."""
     if not objection(problem, run):
         return run
-    plainer = _if_allowed(run, problem, step_rule=None, batch_size=None, sampling=None)
-    return Run(color=run.color) if plainer is run else plainer
+    for dropped in (("step_rule",), ("step_rule", "batch_size", "sampling")):
+        if (plainer := _if_allowed(run, problem, **dict.fromkeys(dropped))) is not run:
+            return plainer
+    return Run(color=run.color, start=run.start)
 
 
 def _carried_start(old: Objective, new: Objective, start: tuple[float, ...]) -> tuple[float, ...]:
@@ -204,6 +237,6 @@ def _carried_start(old: Objective, new: Objective, start: tuple[float, ...]) -> 
     if old.linear and new.linear:
         gained = new.linear.train.intercept - old.linear.train.intercept
         start = (0.0, *start) if gained > 0 else start[-gained:]
-    elif old.fit and new.fit:
-        return start if old.fit.model.layout == new.fit.model.layout else ()
+    elif new.fit and not (new.linear and not old.fit):
+        return start if old.fit and old.fit.model.layout == new.fit.model.layout else ()
     return tuple(np.pad(start, (0, new.dimension))[: new.dimension].tolist())

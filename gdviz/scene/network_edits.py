@@ -1,0 +1,135 @@
+"""Changes to a scene's network: the switch to one and back, its layers and its start."""
+
+from typing import Any
+
+import numpy as np
+
+from gdviz.common.errors import InputError
+from gdviz.common.limits import MAX_RUNS
+from gdviz.scene.edits import (
+    drawn_start,
+    has_awkward_units,
+    with_clock,
+    with_problem,
+    with_run,
+    with_view,
+)
+from gdviz.scene.problems import Linear, Network
+from gdviz.scene.run import Run
+from gdviz.scene.scene import Scene
+
+_STEPS = 300
+_MOST_IN_A_BATCH = 2000  # with more rows, a run on all of them could not follow a drag
+_BATCH = 128
+
+
+def with_network(scene: Scene) -> Scene:
+    """A network in place of the linear model, shown trained. Adam joins the runs."""
+    if not (fit := scene.fit) or fit.network:
+        return scene
+    scene = with_problem(
+        with_clock(scene, "steps").replace(steps=_STEPS),
+        model=Network((8, 8) if fit.data.width <= 2 else (16,)),
+        degree=1,
+        intercept=True,
+        standardize=fit.standardize or has_awkward_units(fit.data),
+        # Chosen for a few weights, these would hold a network's near zero.
+        l2=0.0,
+        l1=0.0,
+        constraint=None,
+    )
+    scene = _afresh(scene)
+    adams = (place for place, run in enumerate(scene.runs) if run.solver == "adam")
+    place = next(adams, len(scene.runs))
+    if place == len(scene.runs) < MAX_RUNS:
+        batch = _BATCH if len(fit.data) > _MOST_IN_A_BATCH else None
+        scene = scene.replace(runs=(*scene.runs, Run("adam", batch_size=batch)))
+    selected = place if place < MAX_RUNS else scene.selected
+    return with_view(scene, selected=selected, playhead=_STEPS, speed=60.0, measure="loss")
+
+
+def with_linear_model(scene: Scene) -> Scene:
+    if not scene.fit or not scene.fit.network:
+        return scene
+    return with_view(_afresh(with_problem(scene, model=Linear())), measure="gap")
+
+
+def with_layers(scene: Scene, hidden: tuple[int, ...]) -> Scene:
+    """Hidden layers of these widths."""
+    if tuple(hidden) == _network(scene).hidden:
+        return scene
+    return _unframed(_changed(scene, hidden=hidden))
+
+
+def with_units(scene: Scene, layer: int, more: int) -> Scene:
+    """`more` units, or fewer, in a hidden layer, counted from 0. A layer left with none goes."""
+    hidden = list(_network(scene).hidden)
+    hidden[layer] += more
+    if max(hidden) < 1:
+        raise InputError("a network needs at least one hidden unit")
+    return with_layers(scene, tuple(units for units in hidden if units > 0))
+
+
+def with_depth(scene: Scene, more: int) -> Scene:
+    """`more` hidden layers like the last, or fewer."""
+    hidden = _network(scene).hidden
+    if len(hidden) + more < 1:
+        raise InputError("a network needs at least one hidden layer")
+    return with_layers(scene, (hidden + hidden[-1:] * more)[: len(hidden) + more])
+
+
+def with_activation(scene: Scene, activation: str) -> Scene:
+    return _changed(scene, activation=activation)
+
+
+def with_start_scale(scene: Scene, scale: float) -> Scene:
+    """Every start scaled alike. At 0 all weights start at zero."""
+    old = _network(scene).init_scale
+    scene = _changed(scene, init_scale=scale)
+
+    def scaled(start: tuple[float, ...]) -> tuple[float, ...]:
+        return tuple((np.array(start) * (scale / old) + 0.0).tolist()) if old else ()
+
+    runs = tuple(
+        run.replace(start=scaled(run.start) or drawn_start(scene.problem, scene.seed, place))
+        if run.start
+        else run
+        for place, run in enumerate(scene.runs)
+    )
+    return scene.replace(start=scaled(scene.start), runs=runs)
+
+
+def with_new_start(scene: Scene) -> Scene:
+    """Another draw of the start that the runs share."""
+    return _unframed(_unzeroed(scene).replace(start=(), seed=scene.seed + 1))
+
+
+def with_new_run_start(scene: Scene, index: int) -> Scene:
+    """Another draw for one run alone."""
+    old = scene.runs[index].start or ()
+    seed = scene.seed + abs(hash(old))  # of floats, so the same on every launch
+    return with_run(scene, index, start=drawn_start(_unzeroed(scene).problem, seed, index))
+
+
+def _network(scene: Scene) -> Network:
+    if not scene.fit or not scene.fit.network:
+        raise InputError("this model is not a network")
+    return scene.fit.network
+
+
+def _changed(scene: Scene, **changes: Any) -> Scene:
+    return with_problem(scene, model=_network(scene).replace(**changes))
+
+
+def _unzeroed(scene: Scene) -> Scene:
+    return _changed(scene, init_scale=_network(scene).init_scale or 1.0)
+
+
+def _unframed(scene: Scene) -> Scene:
+    return with_view(scene, surface_x=None, surface_y=None, weights=None)
+
+
+def _afresh(scene: Scene) -> Scene:
+    """Step sizes, starts and ghosts mean nothing to the other kind of model."""
+    runs = tuple(run.replace(step_size=None, start=None) for run in scene.runs)
+    return with_view(_unframed(scene.replace(runs=runs)), ghosts=())
