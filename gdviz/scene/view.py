@@ -29,7 +29,17 @@ Overlay = Literal[
 ]
 Pane = Literal["data", "network", "surface", "convergence", "explain"]
 Control = Literal[
-    "data", "model", "loss", "l2", "l1", "degree", "standardize", "constraint", "runs"
+    "data",
+    "model",
+    "loss",
+    "l2",
+    "l1",
+    "degree",
+    "standardize",
+    "constraint",
+    "step",
+    "runs",
+    "nothing",
 ]
 
 CONTROL_NAMES: dict[Control, str] = {
@@ -41,7 +51,8 @@ CONTROL_NAMES: dict[Control, str] = {
     "degree": "Degree",
     "standardize": "Standardise",
     "constraint": "Constraint",
-    "runs": "Runs",
+    "step": "Step size α",
+    "runs": "All of each run",
 }
 
 
@@ -74,7 +85,7 @@ class View(Record, frozen=True, omit_defaults=True):
     panes: tuple[Pane, ...] = ()  # the views that show; none is the usual set
     large: Pane | None = None  # which of them has most of the room
     maximized: Pane | None = None  # shown alone, whatever the two above say
-    controls: tuple[Control, ...] = ()  # those that presenter mode keeps
+    controls: tuple[Control, ...] = ()  # those that presenter mode keeps; left out, the step size
     ghosts: Annotated[tuple[Ghost, ...], msgspec.Meta(max_length=MAX_RUNS)] = ()
 
     data: Literal["points", "predicted", "weights", "table", "losses"] = "points"

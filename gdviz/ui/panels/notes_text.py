@@ -16,8 +16,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextEdit
 
+from gdviz.scene.notes import MARK, Maths, split_maths
 from gdviz.ui.context import Context
-from gdviz.ui.panels.notes_maths import MARK, Maths, split_maths
 from gdviz.ui.style.theme import Theme
 from gdviz.ui.style.typeset import TypesetMath
 

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtGui import QColor, QImage
 
 from gdviz.scene.first import welcome_scene
-from gdviz.ui.panels.notes_maths import split_maths
+from gdviz.scene.notes import split_maths
 from gdviz.ui.style.latex_guard import is_tame
 from tests.ui.driver import wait
 
