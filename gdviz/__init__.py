@@ -5,6 +5,7 @@ from gdviz.common.errors import InputError
 from gdviz.common.version import VERSION as __version__
 from gdviz.data.dataset import Dataset
 from gdviz.objectives.constraints import Ball, Box, L1Ball
+from gdviz.scene.goal import Goal
 from gdviz.scene.problems import Fit, Function, Linear, Network
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene
@@ -18,6 +19,7 @@ __all__ = [
     "Equation",
     "Fit",
     "Function",
+    "Goal",
     "InputError",
     "L1Ball",
     "Linear",

@@ -13,6 +13,7 @@ from gdviz.common.lazy import lazy
 from gdviz.common.limits import MAX_TRACE_CELLS, require_at_most
 from gdviz.data.dataset import Dataset
 from gdviz.engine.descent import Descent
+from gdviz.engine.goal import standing
 from gdviz.engine.iterates import ThinnedIterates
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.scores import Scores, scores
@@ -65,6 +66,11 @@ class RunResult:
             return float(self.trace.plan.objective.sharpnesses(self.w[-1:])[0])
 
     @lazy
+    def goal_met_at(self) -> int | None:
+        """The first step that meets the scene's goal."""
+        return standing(self._scene, [self.trace]).steps[0] if self._scene.goal else None
+
+    @lazy
     def verdict(self) -> Verdict:
         return judge(self._scene, self._index, self.trace)
 
@@ -85,6 +91,7 @@ class RunResult:
             "coefficients",
             "scores",
             "sharpness",
+            "goal_met_at",
         )
         verdict = {"kind": self.verdict.kind, "text": self.verdict.full_text}
         return {name: _plain(getattr(self, name)) for name in fields} | {"verdict": verdict}

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from gdviz.cli.source import Source, chosen_scene
 from gdviz.common.errors import naming
 from gdviz.common.text import counted, number
+from gdviz.engine.goal import goal_sentence, standing
 from gdviz.engine.scores import ClassScores, RegressionScores
 from gdviz.files.tables.cells import listed
 from gdviz.result import Result
@@ -21,7 +22,7 @@ def run_output(options: Namespace) -> str:
     if options.json:
         return json.dumps(result.as_json(), allow_nan=False)
     warning = [source.warning] if source.warning else []
-    sections = [warning, _problem(result, source), _weights(result), _runs(result)]
+    sections = [warning, _problem(result, source), _weights(result), _runs(result), _goal(result)]
     return "\n\n".join(text for section in sections if (text := "\n".join(section)))
 
 
@@ -86,6 +87,12 @@ def _runs(result: Result) -> Iterator[str]:
             test = f"; on the test rows, {_scores(scores.test)}" if scores.test else ""
             yield f"  {_scores(scores.train)}{test}"
         yield f"  {run.verdict.full_text}"
+
+
+def _goal(result: Result) -> Iterator[str]:
+    if (scene := result.scene).goal:
+        outcome = standing(scene, [run.trace for run in result.runs])
+        yield f"Goal: {goal_sentence(scene)} {outcome.text}"
 
 
 def _scores(scores: ClassScores | RegressionScores) -> str:

@@ -70,6 +70,9 @@ def decode_deck(content: bytes) -> Deck:
 
 def encode_deck(deck: Deck) -> bytes:
     fields = {"format": FORMAT} | msgspec.to_builtins(deck, enc_hook=_encode_part)
+    for scene, written in zip(deck.scenes, fields["scenes"], strict=True):
+        if goal := scene.goal:  # what is left out is taken from the scene, so it can be edited
+            written["goal"] = msgspec.to_builtins(goal.replace(set_on=goal.departures(scene)))
     datasets = DatasetWriter(_datasets(deck))
     return b"".join([*_laid_out(fields, deck, datasets), b"\n"])
 

@@ -11,6 +11,7 @@ from gdviz.common.errors import InputError
 from gdviz.common.record import Finite, NonNegative, Record, Whole
 from gdviz.common.text import number
 from gdviz.objectives.objective import Objective
+from gdviz.scene.goal import Goal
 from gdviz.scene.pace import Clock, Pace
 from gdviz.scene.problems import Fit, Function, Problem
 from gdviz.scene.run import Run, start_objection
@@ -30,6 +31,7 @@ class Scene(Record, frozen=True, omit_defaults=True):
     view: View = View()
     shelved: Fit | None = None  # the user's own points, while another problem is showing
     shelved_earlier: tuple[Fit, ...] = ()  # those shelved before it, newest first
+    goal: Goal | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -45,6 +47,8 @@ class Scene(Record, frozen=True, omit_defaults=True):
                 raise InputError(f"run {place} (`{run.solver}`): {reason}")
         self._require_budget_fits(objective)
         self._settle("runs", _colored(self.runs))
+        if self.goal:
+            self._settle("goal", self.goal.settled(self))
 
     def _require_budget_fits(self, objective: Objective) -> None:
         paces = [Pace.of(run, objective.examples) for run in self.runs]

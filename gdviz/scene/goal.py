@@ -1,0 +1,100 @@
+"""A challenge that a scene sets, and which edits may be made to meet it."""
+
+import hashlib
+from typing import TYPE_CHECKING, Any
+
+from gdviz.common.errors import InputError
+from gdviz.common.record import Finite, Record
+from gdviz.scene.view import Measure
+
+if TYPE_CHECKING:
+    from gdviz.scene.scene import Scene
+
+# What each kept control may change in a problem. Its other fields are the part "problem".
+_PROBLEM_PARTS = {
+    "data": ("data", "generator", "formula", "quadratic"),
+    "loss": ("loss", "huber_delta"),
+    **{name: (name,) for name in ("l2", "l1", "degree", "standardize", "constraint", "model")},
+}
+PART_NAMES = {
+    "data": "the data or function",
+    "loss": "the loss",
+    "l2": "the L2 penalty",
+    "l1": "the L1 penalty",
+    "degree": "the degree",
+    "standardize": "the scaling",
+    "constraint": "the constraint",
+    "model": "the model",
+    "problem": "the problem",
+    "solvers": "the choice of solvers",
+    "runs": "a run's setting",
+    "start": "the start",
+    "steps": "the number of steps",
+    "seed": "the seed",
+}
+
+
+class Goal(Record, frozen=True, omit_defaults=True):
+    """`Goal("gap", below=1e-6)`: some run must get there within the scene's steps."""
+
+    measure: Measure
+    below: Finite | None = None
+    above: Finite | None = None
+    # A digest of each part of the scene as it was when the goal was set. The scene fills it in.
+    set_on: tuple[tuple[str, str], ...] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (self.below is None) == (self.above is None):
+            raise InputError("a goal needs either `below` or `above`")
+
+    @property
+    def value(self) -> float:
+        return self.below or self.above or 0.0
+
+    def holds(self, values: Any) -> Any:
+        return values > self.value if self.below is None else values < self.value
+
+    def settled(self, scene: "Scene") -> "Goal":
+        """Set on `scene`, unless it was set on another before."""
+        if len(self.set_on) == len(PART_NAMES):
+            return self
+        return self.replace(set_on=tuple((_digests(scene) | dict(self.set_on)).items()))
+
+    def departures(self, scene: "Scene") -> tuple[tuple[str, str], ...]:
+        """Those of `set_on` that `scene` no longer matches."""
+        now = _digests(scene)
+        return tuple((part, was) for part, was in self.set_on if now.get(part, was) != was)
+
+    def foul(self, scene: "Scene") -> str | None:
+        """What was changed without a kept control, if anything was."""
+        changed = (part for part, _ in self.departures(scene) if part not in scene.view.controls)
+        return next((PART_NAMES[part] for part in changed), None)
+
+
+def _digests(scene: "Scene") -> dict[str, str]:
+    problem, runs = scene.problem, scene.runs
+    fields = {name: getattr(problem, name) for name in problem.__struct_fields__}
+    if scene.fit:
+        fields["data"] = scene.fit.data.fingerprint
+    parts: dict[str, Any] = {
+        part: [fields.pop(name, None) for name in names] for part, names in _PROBLEM_PARTS.items()
+    }
+    parts |= {
+        "problem": fields,
+        "solvers": [
+            (run.solver, run.rule_name, run.sampling, run.clip, run.warmup) for run in runs
+        ],
+        "runs": [(run.step_size, run.batch_size, run.parameters) for run in runs],
+        # A higher degree adds weights, which start at zero.
+        "start": [_nonzero(run.start or scene.start) for run in runs],
+        "steps": (scene.steps, scene.clock, scene.tolerance),
+        "seed": scene.seed,
+    }
+    return {
+        part: hashlib.sha256(repr(parts[part]).encode()).hexdigest()[:12] for part in PART_NAMES
+    }
+
+
+def _nonzero(start: tuple[float, ...]) -> list[tuple[int, float]]:
+    return [(place, value) for place, value in enumerate(start) if value]
