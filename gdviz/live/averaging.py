@@ -21,7 +21,7 @@ class Average:
 
 
 def average(trace: Trace, measure: Measure) -> Average:
-    steps = affordable_steps(trace.plan, trace.steps)
+    steps = affordable_steps(trace.plan, trace.steps, measure=measure)
     means, total = np.empty((len(steps), trace.w.shape[1])), np.zeros(trace.w.shape[1])
     with np.errstate(all="ignore"):
         for rows in blocks(len(trace.w), 500_000 // len(total)):

@@ -26,7 +26,7 @@ class Cloud:
 
 
 def clouds(scene: Scene, plan: RunPlan, measure: Measure) -> Iterator[Cloud]:
-    steps = affordable_steps(plan, plan.steps, 300)
+    steps = affordable_steps(plan, plan.steps, 300, measure)
     seeds = [(scene.seed + other) % 2**63 for other in range(1, SEEDS + 1)]
     paths, values = list[Array](), list[Array]()
     for _, iterates in run_variants(plan, {"seed": seeds}, steps):

@@ -6,8 +6,8 @@ from time import thread_time
 
 import numpy as np
 
-from gdviz.common.arrays import Array, Indices
-from gdviz.engine.measures import MEASURES, measured
+from gdviz.common.arrays import Array, Indices, norms
+from gdviz.engine.measures import MEASURES, layer_norms, measured
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.trace import Trace
 from gdviz.objectives.objective import Objective
@@ -26,15 +26,20 @@ class Curve:
     values: Array
     test_values: Array | None  # on the held-out rows
     complete: bool
+    by_layer: Array | None = None  # a row for each, if that is the measure
 
 
-def evaluation_cost(objective: Objective) -> int:
-    return objective.examples * (1 + objective.dimension // 16) or 1
+def evaluation_cost(objective: Objective, measure: Measure = "loss") -> int:
+    return (objective.examples * (1 + objective.dimension // 16) or 1) * MEASURES[measure].passes
 
 
-def affordable_steps(plan: RunPlan, steps: int, most: int = MOST_SAMPLES) -> Indices:
-    """Fewer samples where each costs a pass over a lot of data."""
-    return plan.sampled(steps, min(max(400_000_000 // evaluation_cost(plan.objective), 200), most))
+def affordable_steps(
+    plan: RunPlan, steps: int, most: int = MOST_SAMPLES, measure: Measure = "loss"
+) -> Indices:
+    """Fewer samples where each costs a pass over a lot of data, or many passes."""
+    least, most = (200, most) if MEASURES[measure].passes == 1 else (_LEAST_SKETCH, min(most, 320))
+    affordable = 400_000_000 // evaluation_cost(plan.objective, measure)
+    return plan.sampled(steps, min(max(affordable, least), most))
 
 
 class CurveBuilder:
@@ -42,12 +47,13 @@ class CurveBuilder:
 
     def __init__(self, plan: RunPlan, steps: int, measure: Measure) -> None:
         self._plan, self._measure = plan, measure
-        self._steps = affordable_steps(plan, steps)
+        self._steps = affordable_steps(plan, steps, measure=measure)
         objective, self._test = plan.objective, None
         if objective.fit and MEASURES[measure].on_test_rows:
             self._test = objective.fit.on_test_rows()
-        self._at_once = max(_QUICK_TERMS // evaluation_cost(objective), 1)
-        self._values = np.empty((2, len(self._steps)))
+        self._at_once = max(_QUICK_TERMS // evaluation_cost(objective, measure), 1)
+        layers = len(objective.fit.model.layout) if objective.fit and measure == "layers" else 0
+        self._values = np.empty((1 + (layers or bool(self._test)), len(self._steps)))
         self._curve = self._from(self._steps[:0], self._values[:, :0])
         self._sketch: Curve | None = None
 
@@ -68,15 +74,18 @@ class CurveBuilder:
         return self._curve if self._curve.complete else self._sketch or self._curve
 
     def _measured(self, trace: Trace, steps: Indices) -> Array:
-        """A row for the training rows, and one for the test rows if there are any."""
+        """A row for the training rows, then one for the test rows or for each layer."""
+        if self._measure == "layers":
+            by_layer = layer_norms(self._plan.objective, trace.w[steps])
+            return np.vstack([norms(by_layer.T), by_layer])
         objectives = filter(None, (self._plan.objective, self._test))
         analysis, points = self._plan.analysis, trace.w[steps]
         return np.array([measured(self._measure, analysis, points, on) for on in objectives])
 
     def _from(self, steps: Indices, values: Array) -> Curve:
-        return Curve(
-            steps, values[0], values[1] if self._test else None, len(steps) == len(self._steps)
-        )
+        test = values[1] if self._test else None
+        by_layer = values[1:] if self._measure == "layers" else None
+        return Curve(steps, values[0], test, len(steps) == len(self._steps), by_layer)
 
 
 class Curves:

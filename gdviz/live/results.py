@@ -11,7 +11,7 @@ from gdviz.analysis.facts import Analysis
 from gdviz.analysis.max_margin import MaxMargin
 from gdviz.analysis.path import regularization_path
 from gdviz.common.arrays import Array
-from gdviz.engine.measures import MEASURES
+from gdviz.engine.measures import MEASURES, shown_measure
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.plane import Plane
 from gdviz.engine.surface import Extent, Grid
@@ -72,7 +72,8 @@ class Results(Table):
         self._view, self._plan = scene.view, self.selected.plan
         self._analysis, self.objective = self._plan.analysis, self._plan.objective
         super().__init__(cache, self.objective.examples * self.objective.dimension)
-        # Of the view's measure; and of the loss, where there is one weight.
+        self.measure = shown_measure(scene.view, self.objective)
+        # Of that measure; and of the loss, where there is one weight.
         self.curves, self.heights = curves.extend(
             traces, self._measure if self._shows("convergence") else None
         )
@@ -98,7 +99,7 @@ class Results(Table):
 
     @if_quick
     def max_margin(self) -> Task[MaxMargin | None] | None:
-        wanted = self.facts and ("margin" in self._view.overlays or self._view.measure == "angle")
+        wanted = self.facts and ("margin" in self._view.overlays or self.measure == "angle")
         return Task(_max_margin, self._analysis) if wanted else None
 
     @in_stages
@@ -171,11 +172,11 @@ class Results(Table):
     @if_quick
     def average(self) -> Task[Average] | None:
         wanted = self._noisy and "average" in self._view.overlays
-        return Task(average, self.selected, self._view.measure) if wanted else None
+        return Task(average, self.selected, self.measure) if wanted else None
 
     @in_stages
     def cloud(self) -> Task[Iterator[Cloud]] | None:
-        plan, measure = self._plan, self._view.measure
+        plan, measure = self._plan, self.measure
         wanted = self._noisy and plan.run.sampling != "cyclic" and "cloud" in self._view.overlays
         return Task(clouds, self.scene, plan, measure).keyed_on(plan, measure) if wanted else None
 
@@ -253,7 +254,7 @@ class Results(Table):
     @property
     def _measure(self) -> Measure | None:
         """The view's, once the analysis that it needs is in."""
-        measure, facts = self._view.measure, self.facts
+        measure, facts = self.measure, self.facts
         if measure == "angle" and facts and facts.separation == "complete":
             self.max_margin  # noqa: B018  (this computes it, or defers it)
             return None if self.awaits("max_margin") else measure

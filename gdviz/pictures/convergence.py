@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from gdviz.common.arrays import Array
+from gdviz.common.text import number
 from gdviz.engine.measures import MEASURES
 from gdviz.engine.surface import Extent
 from gdviz.live.framing import padded
@@ -26,6 +27,7 @@ from gdviz.pictures.shapes import (
     faded,
 )
 from gdviz.scene.view import Measure, Range, TimeAxis
+from gdviz.theory.stability import inertia
 
 _TITLES = {"steps": "step", "epochs": "epoch", "examples": "examples seen"}
 _MOST_DECADES = 14  # below the start; a gap smaller than that is rounding
@@ -46,10 +48,11 @@ class _Scales:
     @classmethod
     def of(cls, frame: Frame) -> "_Scales":
         view, results = frame.view, frame.results
-        best = results.best if view.measure == "gap" else 0.0
-        log_y = view.log_y and view.measure != "accuracy"
+        measure = results.measure
+        best = results.best if measure == "gap" else 0.0
+        log_y = view.log_y and MEASURES[measure].logarithmic
         examples = max(results.objective.examples, 1)
-        return cls(view.measure, view.axis or frame.scene.clock, view.log_x, log_y, examples, best)
+        return cls(measure, view.axis or frame.scene.clock, view.log_x, log_y, examples, best)
 
     def x(self, steps: Any, examples: Any) -> Array:
         x = np.asarray(steps if self.axis == "steps" else examples, dtype=float)
@@ -143,13 +146,23 @@ def _all_series(frame: Frame, scales: _Scales) -> Iterator[_Series]:
         return Trail(steps, np.column_stack([x, y]), color, width, *style)
 
     for i in frame.drawing_order if results.objective.examples else ():
-        if curve := results.curves[i]:
-            steps, color = curve.steps, frame.colors[i]
+        curve, color = results.curves[i], frame.colors[i]
+        if curve and curve.by_layer is not None:
+            fit = results.objective.fit
+            for depth, block in enumerate(fit.model.layout if fit and i == selected else ()):
+                tint = Tint(color, "ink", 1 - depth / (len(curve.by_layer) - 1))
+                y = scales.y(curve.by_layer[depth])
+                yield _Series(trail(i, curve.steps, y, tint, 2.2), block.name, i)
+        elif curve:
+            steps = curve.steps
             width = 1.6 if results.traces[i].plan.stochastic and len(steps) > 400 else 2.6
             yield _Series(trail(i, steps, scales.y(curve.values), color, width), names[i], i)
             if curve.test_values is not None and (i == selected or len(names) < 4):
                 test = replace(trail(i, steps, scales.y(curve.test_values), color, 2), dashed=True)
                 yield _Series(test, f"{names[i]}, test" if len(names) > 1 else "test", i)
+    for i, (name, edge) in _edges(frame).items() if scales.measure == "sharpness" else ():
+        ends = np.array([int(scales.log_x), max(results.traces[i].plan.steps, 1)])
+        yield _Series(trail(i, ends, np.full(2, edge), frame.colors[i], 1.6), name, None)
     if average := results.average:
         y, tint = scales.y(average.values), Tint(frame.color, "ink", 0.6)
         yield _Series(trail(selected, average.steps, y, tint, 2.2), "average", selected)
@@ -165,6 +178,17 @@ def _all_series(frame: Frame, scales: _Scales) -> Iterator[_Series]:
             points = np.column_stack([scales.x(ghost.steps, ghost.examples), y])
             tint = Tint(f"run{ghost.color}", "card", 0.35)
             yield _Series(Trail(np.array(ghost.steps), points, tint, 1.8), ghost.label, None)
+
+
+def _edges(frame: Frame) -> dict[int, tuple[str, float]]:
+    """For each run that has one, the sharpness above which its steps are unstable."""
+    edges = {}
+    for i, plan in enumerate(trace.plan for trace in frame.results.traces):
+        motion = inertia(plan)
+        if motion and plan.run.rule_name == "constant" and not plan.run.value_for("shrink"):
+            edge = motion.edge / plan.step_size
+            edges[i] = f"{number(motion.edge)}/α = {number(edge)}", edge
+    return edges
 
 
 def _still(frame: Frame, page: Page, series: Sequence[_Series]) -> Iterator[Shape]:
@@ -220,6 +244,9 @@ def _heights(scales: _Scales, curves: list[Array], *, whole: bool) -> Range:
         return max(low, 0.0), 1 + 0.05 * (1 - low)
     if not len(values):
         return (-3.0, 0.0) if scales.log_y else (0.0, 1.0)
+    if scales.measure == "sharpness":  # a run that blows up must not flatten the rest
+        top = min(values.max(), 4 * abs(np.median(values)) or np.inf, 1e280)
+        return padded(np.array([min(values.min(), 0.0), top]), 0.08)
     starts = [y for curve in curves for y in curve[:2] if np.isfinite(y) and y >= values.min()]
     start = min(starts[:1] or values[:1])
     if not whole:
@@ -244,7 +271,7 @@ def _heights(scales: _Scales, curves: list[Array], *, whole: bool) -> Range:
 
 def _notes(frame: Frame) -> list[str]:
     """Why something that the user may expect is not drawn."""
-    results, measure = frame.results, frame.view.measure
+    results, measure = frame.results, frame.results.measure
     quantity = MEASURES[measure]
     curves = [curve for curve in results.curves if curve]
     if not results.objective.examples:
@@ -253,6 +280,10 @@ def _notes(frame: Frame) -> list[str]:
         return [f"The {quantity.label} needs {quantity.needs}"]
     if _Scales.of(frame).log_y and measure == "loss" and any((c.values < 0).any() for c in curves):
         return ["A log scale cannot show the negative losses"]
+    if measure == "sharpness" and not _edges(frame):
+        return ["The 2/α line needs full-batch GD with a constant step"]
+    if measure == "layers" and len(curves) > 1:
+        return [f"The layers of {frame.scene.run_names[frame.scene.selected]}"]
     if results.bounds is None:
         return []
     holding = [bound for bound, curve in results.bounds if curve]

@@ -1,6 +1,6 @@
 """The convergence card, with its choice of measure and axis."""
 
-from gdviz.engine.measures import MEASURES
+from gdviz.engine.measures import MEASURES, objection, shown_measure
 from gdviz.scene.scene import Scene
 from gdviz.ui.cards.card import Card, menu_button
 from gdviz.ui.context import Context
@@ -9,7 +9,6 @@ from gdviz.ui.controls.choices import Choice, Option, options
 from gdviz.ui.views.convergence import ConvergenceView
 
 _AXES = options({"steps": "per step", "epochs": "per epoch", "examples": "per example"})
-_OF_CLASSES = ("accuracy", "angle")
 
 
 class ConvergenceCard(Card):
@@ -24,11 +23,12 @@ class ConvergenceCard(Card):
 
     def sync(self, scene: Scene) -> None:
         super().sync(scene)
-        why = None if scene.fit and scene.fit.classifies else "It needs class labels"
+        objective = scene.problem.objective()
         measures = [
-            Option(name, q.label, why if name in _OF_CLASSES else None)
+            Option(name, q.label, objection(name, objective))
             for name, q in MEASURES.items()
+            if name != "layers" or not objection(name, objective)
         ]
-        self.measure.offer(measures, scene.view.measure)
+        self.measure.offer(measures, shown_measure(scene.view, objective))
         self.axis.offer(_AXES, scene.view.axis or scene.clock)
         self.axis.setVisible(bool(scene.fit) and not self.context.presenting)
