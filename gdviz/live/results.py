@@ -27,6 +27,7 @@ from gdviz.live.surface import Sampled, Surface
 from gdviz.live.table import Cache, Table, Task, at_once, at_rest, if_quick, in_stages
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
+from gdviz.scene.layout import shown_panes
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import Measure, Pane
 from gdviz.theory.basins import Basins, basins
@@ -266,9 +267,7 @@ class Results(Table):
 
     def _shows(self, pane: Pane) -> bool:
         """A drag skips a hidden pane. Its release fills that in, ready to be shown again."""
-        alone = self._view.maximized
-        all_show = alone is None or (alone == "data" and not self.scene.fit)
-        return all_show or alone == pane or not self.request.dragging
+        return not self.request.dragging or pane in shown_panes(self.scene)
 
     @property
     def _basins_key(self) -> tuple[object, ...] | None:

@@ -14,6 +14,7 @@ Angles = tuple[Finite, Annotated[float, msgspec.Meta(ge=0, le=90)]]
 Measure = Literal[
     "loss", "gap", "gradient", "distance", "norm", "accuracy", "angle", "layers", "sharpness"
 ]
+Explanation = Literal["step", "examples", "coefficients", "curvature", "scores"]
 TimeAxis = Literal["steps", "epochs", "examples"]
 Overlay = Literal[
     "arrows",
@@ -108,12 +109,12 @@ class View(Record, frozen=True, omit_defaults=True):
     surface_y: Range | None = None
     sweep: str = ""  # the setting swept against the step size, if any
 
-    measure: Measure = "gap"
+    measure: Measure | None = None  # None is the loss for a network or a test split, else the gap
     log_y: bool = True
     log_x: bool = False
     axis: TimeAxis | None = None  # None follows the scene's clock
 
-    explain: Literal["step", "examples", "coefficients", "curvature", "scores"] = "step"
+    explain: Explanation | None = None  # None is the scores for a network, else the step
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -180,7 +180,7 @@ class Monkey:
         for trace, run in zip(frame.results.traces, expected.runs, strict=True):
             assert trace.status == run.status
             np.testing.assert_array_equal(trace.w, run.w)
-        if frame.view.measure == "loss":
+        if frame.results.measure == "loss":
             for curve, run in zip(frame.results.curves, expected.runs, strict=True):
                 slack = 1e-12 * np.nanmax(np.abs(run.loss), initial=0.0)
                 np.testing.assert_allclose(curve.values, run.loss[curve.steps], 1e-6, slack)

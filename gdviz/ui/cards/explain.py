@@ -41,8 +41,8 @@ class ExplainCard(Card):
 
     def sync(self, scene: Scene) -> None:
         super().sync(scene)
-        self._title.offer(_TITLES, scene.view.explain)
-        self.show_view(scene.view.explain)
+        self._title.offer(_TITLES, scene.view.explain or "step")
+        self.show_view(scene.view.explain or "step")
         colors = [self.context.theme.run_color(run.color) for run in scene.runs]
         runs = [
             Option(i, name[:28], icon=icon("circle", colors[i]))
