@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from tests.pictures.test_pictures import drawn, frames, shapes
 
 import gdviz
 from gdviz.pictures.convergence import ConvergencePicture
 from gdviz.pictures.shapes import Label, Line
 from gdviz.scene.edits import with_view
+from tests.pictures.test_pictures import drawn, frames, shapes
 
 X = np.linspace(-1, 1, 20)[:, None]
 
