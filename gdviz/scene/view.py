@@ -27,6 +27,9 @@ Overlay = Literal[
     "cloud",
     "average",
     "bounds",
+    "losses",
+    "level",
+    "by_hand",
 ]
 Pane = Literal["data", "network", "surface", "convergence", "explain"]
 Control = Literal[

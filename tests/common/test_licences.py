@@ -11,7 +11,9 @@ def test_needs_are_followed_and_extras_and_tools_are_not():
     names = [c.name.lower() for c in components()]
     assert names[0] == "gdviz"
     assert len(names) == len(set(names))
-    assert {"numpy", "soupsieve", "ziafont", "shiboken6", "qt", "stix two math"} <= set(names)
+    assert {"numpy", "soupsieve", "ziafont", "shiboken6", "qt", "inter", "stix two math"} <= set(
+        names
+    )
     assert not {"av", "pytest", "scipy", "lxml"} & set(names)
 
 

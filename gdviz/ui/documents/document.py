@@ -255,10 +255,11 @@ class Document(QObject):
 
 def _shape(scene: Scene) -> object:
     """What, if it changes, makes the old ranges of the surface meaningless."""
+    dimension = scene.problem.objective().dimension
     if function := scene.function:
-        return len(scene.start), bool(function.quadratic) or function.formula
+        return dimension, bool(function.quadratic) or function.formula
     fit = scene.fit
     assert fit
-    loss_scale = fit.reduction if len(scene.start) == 1 else None
+    loss_scale = fit.reduction if dimension == 1 else None
     model = fit.loss, fit.intercept, fit.degree, fit.standardize
-    return model, len(scene.start), bool(len(fit.data)), loss_scale
+    return model, dimension, bool(len(fit.data)), loss_scale

@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPalette, QPen
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette, QPen
 
 from gdviz.common.paths import resource
 from gdviz.pictures.shapes import Color, Tint
@@ -31,6 +31,9 @@ class Theme:
     bad: str
     error: str  # the text of a message
     veil: str  # over what a constraint rules out; translucent
+    downhill: str  # the terms of an update, and their arrows
+    carried: str
+    shrink: str
     classes: tuple[str, ...]
     runs: tuple[str, ...]
     heights: tuple[str, ...]  # the surface, from low to high
@@ -55,9 +58,10 @@ class Theme:
         return round(size * self.scale)
 
     def font(self, size: float = 13, *, bold: bool = False) -> QFont:
-        font = QFont()
+        font = QFont(typeface())
         font.setPixelSize(self.px(size))
         font.setBold(bold)
+        font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
         return font
 
     def pen(self, color: str | QColor, width: float = 1.0, *, dashed: bool = False) -> QPen:
@@ -95,11 +99,21 @@ class Theme:
 
         def fill(match: re.Match[str]) -> str:
             name = match[1]
+            if name == "typeface":
+                return typeface()
             if name == "icons":
                 return resource("icons").as_posix()
             return f"{self.px(int(name))}px" if name.isdigit() else getattr(self, name)
 
         return re.sub(r"@(\w+)", fill, resource("style.qss").read_text(encoding="utf-8"))
+
+
+@cache
+def typeface() -> str:
+    """The family that gdviz ships, so that a slide looks the same on every computer."""
+    for file in sorted(resource("fonts").glob("*.otf")):
+        QFontDatabase.addApplicationFont(str(file))
+    return "Inter"
 
 
 @lru_cache(maxsize=512)
@@ -134,12 +148,15 @@ LIGHT = Theme(
     bad="#fceceb",
     error="#b3261e",
     veil="#4d5f6b7a",
+    downhill="#0072b2",
+    carried="#9a4fb5",
+    shrink="#b8336a",
     classes=(
         *("#e69f00", "#0072b2", "#cc79a7", "#009e73", "#882255"),
         *("#56b4e9", "#999933", "#332288", "#d55e00", "#666666"),
     ),
     runs=("#d55e00", "#009e73", "#9a4fb5", "#332288", "#cc3377", "#7a7a10", "#1b8fcf", "#6b4226"),
-    heights=("#fffdf2", "#e9f1ea", "#cbe0e6", "#a5c3d9", "#8aa5c8"),
+    heights=("#fffdf0", "#e3f0e6", "#c0dde2", "#a0c1d9", "#8ba4cd"),
 )
 DARK = Theme(
     dark=True,
@@ -156,10 +173,13 @@ DARK = Theme(
     bad="#3c2226",
     error="#ff9a90",
     veil="#991a2029",
+    downhill="#56b4e9",
+    carried="#cf9bf0",
+    shrink="#ff8fb8",
     classes=(
         *("#f0b232", "#56b4e9", "#ee99c4", "#35d0a0", "#ff7373"),
         *("#99eeff", "#bbcc33", "#a99cff", "#ff8a4c", "#bbbbbb"),
     ),
     runs=("#ff8a4c", "#35d0a0", "#cf9bf0", "#f0e442", "#ff7fb0", "#b5d96b", "#8fd3ff", "#d9b99b"),
-    heights=("#4a6274", "#354b61", "#26374e", "#1b263a", "#121828"),
+    heights=("#285a80", "#20476f", "#1a355b", "#152445", "#10162d"),
 )
