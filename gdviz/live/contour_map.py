@@ -1,14 +1,17 @@
 """A sampled objective made ready to draw: its heights as tones, and its contours."""
 
+from typing import Any
+
 import contourpy
 import numpy as np
 
-from gdviz.common.arrays import Array
+from gdviz.common.arrays import Array, Indices, norm
 from gdviz.engine.plane import Plane
 from gdviz.engine.surface import Grid, evaluated
 from gdviz.objectives.objective import Objective
 
 CONTOURS = 14
+_MOST_GUESSES = 24  # at saddles; a surface with more has too many to name
 
 
 class ContourMap:
@@ -16,7 +19,7 @@ class ContourMap:
 
     def __init__(self, objective: Objective, plane: Plane, grid: Grid) -> None:
         self.plane, self.xs, self.ys, self.final = plane, grid.xs, grid.ys, grid.final
-        self.values = grid.values
+        self.values = self.unpenalized = grid.values
         if objective.l2 or objective.l1:
             penalties = evaluated(
                 lambda w: np.asarray(objective.penalties(w)), plane, self.xs, self.ys
@@ -33,7 +36,18 @@ class ContourMap:
         self._knee = max(float(sample[len(sample) // 14]) - self.low, rise * 1e-9)
         self._flat = not rise > 1e-14 * abs(self.low) + 1e-300
         self.tones = self.tone(self.values)
-        self.contours = self._trace_contours() if len(self.ys) > 1 and not self._flat else []
+        self.contours: list[Array] = []  # a polyline a level, with a row of NaN between its pieces
+        self.bands: list[Array | None] = []  # the rings round what lies between them, lowest first
+        self.saddles = np.empty((0, 2))
+        if len(self.ys) > 1 and not self._flat:
+            self._tracer = _tracer(self.xs, self.ys, self.tones)
+            levels = (np.arange(CONTOURS) + 0.5) / CONTOURS
+            self.contours = [self.contour(level) for level in levels]
+            filled: Any = self._tracer.multi_filled([-1.0, *levels, 1e300])
+            self.bands = [_rings(points, ends) for [points], [ends] in filled]
+            formula = not objective.fit and objective.dimension == 2
+            if formula and objective.smooth and not objective.convex:
+                self.saddles = _saddles(objective, self.xs, self.ys, self.values)
 
     def tone(self, values: Array) -> Array:
         """From 0 at the lowest point to 1 at the highest in view."""
@@ -43,11 +57,61 @@ class ContourMap:
             top = np.log1p((self.high - self.low) / self._knee)
             return np.log1p(np.maximum(values - self.low, 0.0) / self._knee) / top
 
-    def _trace_contours(self) -> list[Array]:
-        """A polyline for each level, with a row of NaN between its pieces."""
-        generator = contourpy.contour_generator(
-            self.xs, self.ys, self.tones, line_type=contourpy.LineType.ChunkCombinedNan
-        )
-        levels = (np.arange(CONTOURS) + 0.5) / CONTOURS
-        lines = (level[0][0] for level in generator.multi_lines(levels))
-        return [np.asarray(line) for line in lines if line is not None]
+    def contour(self, tone: float) -> Array:
+        return _line(self._tracer, tone)
+
+    def contour_through(self, point: Array) -> Array:
+        """None is drawn out of view, or so near the bottom that the grid cannot resolve it."""
+        column = np.interp(point[0], self.xs, np.arange(len(self.xs)), np.nan, np.nan)
+        row = np.interp(point[1], self.ys, np.arange(len(self.ys)), np.nan, np.nan)
+        if not (self.contours and row < len(self.ys) - 1 and column < len(self.xs) - 1):
+            return np.empty((0, 2))
+        cell = self.tones[int(row) : int(row) + 2, int(column) : int(column) + 2]
+        tone = float((1 - row % 1, row % 1) @ cell @ (1 - column % 1, column % 1))
+        return self.contour(tone) if tone > 0.01 else np.empty((0, 2))
+
+    def level_set(self, values: Array, level: float) -> Array:
+        """Of any function that is sampled on this grid."""
+        return _line(_tracer(self.xs, self.ys, values), level)
+
+
+def _tracer(xs: Array, ys: Array, values: Array) -> contourpy.ContourGenerator:
+    forms = {"line_type": "ChunkCombinedNan", "fill_type": "ChunkCombinedOffset"}
+    return contourpy.contour_generator(xs, ys, values, **forms)  # type: ignore[arg-type]
+
+
+def _line(tracer: contourpy.ContourGenerator, level: float) -> Array:
+    line = tracer.lines(level)[0][0]
+    return np.empty((0, 2)) if line is None else np.asarray(line)
+
+
+def _rings(points: Array | None, ends: Indices) -> Array | None:
+    if points is None or len(ends) == 2:
+        return points
+    return np.insert(points, ends[1:-1].astype(np.intp), np.nan, axis=0)
+
+
+@np.errstate(all="ignore")
+def _saddles(objective: Objective, xs: Array, ys: Array, values: Array) -> Array:
+    """The grid suggests them. Each is kept if Newton's method finds the gradient's zero there,
+    and the Hessian curves up one way and down the other."""
+
+    def turns(slopes: Array) -> np.ndarray:
+        cell = np.array([slopes[:-1, :-1], slopes[1:, :-1], slopes[:-1, 1:], slopes[1:, 1:]])
+        return np.asarray((cell.min(axis=0) <= 0) & (cell.max(axis=0) > 0))
+
+    up, across = np.gradient(values)
+    rows, columns = np.nonzero(turns(up) & turns(across))
+    size, found = xs[1] - xs[0] + ys[1] - ys[0], list[Array]()
+    for guess in np.column_stack([xs[columns], ys[rows]]) if len(rows) <= _MOST_GUESSES else ():
+        w = guess
+        for _ in range(8):
+            hessian = objective.hessian(w)
+            if not -np.inf < np.linalg.det(hessian) < 0:
+                break
+            w = w - (move := np.linalg.solve(hessian, objective.gradient(w)))
+            if norm(move) < 1e-9 * size:
+                if norm(w - guess) < 3 * size and all(norm(w - other) > size for other in found):
+                    found.append(w)
+                break
+    return np.reshape(found, (-1, 2))

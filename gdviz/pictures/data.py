@@ -11,10 +11,11 @@ from gdviz.objectives.fit import FitObjective
 from gdviz.pictures.chart import Chart
 from gdviz.pictures.examples import ShownExamples
 from gdviz.pictures.frame import Frame
-from gdviz.pictures.geometry import sticks
+from gdviz.pictures.geometry import spots_on, sticks
+from gdviz.pictures.paths import penalty_captions
 from gdviz.pictures.picture import UNIT, Axes, Drawing, Page, Picture
 from gdviz.pictures.predictions import Predictions
-from gdviz.pictures.shapes import Caption, Line, Marker, Markers, Message, Shape, Tint, faded
+from gdviz.pictures.shapes import Caption, Label, Line, Marker, Markers, Message, Shape, Tint, faded
 from gdviz.scene.problems import Fit
 
 _MOST_RESIDUALS = 300
@@ -46,8 +47,8 @@ class DataPicture(Picture):
             (fit.train, fit.model, problem.loss, problem.task),
             lambda: ShownExamples(fit),
         )
-        model, w = self._model(chart, fit, page), frame.weights[frame.scene.selected]
-        scores = model.scores(frame.weights)
+        model, w = self._model(chart, fit, page), frame.gliding[frame.scene.selected]
+        scores = model.scores(frame.gliding)
         under: list[Shape] = [
             model.field(scores[frame.scene.selected]) if chart.is_pair else page.grid()
         ]
@@ -63,7 +64,11 @@ class DataPicture(Picture):
         results, view = frame.results, frame.view
         key = model, chart, results.facts, id(results.max_margin), view.ghosts, view.overlays
         lines += self.layer("aims", (key, frame.reveals), _aims(frame, fit, chart, model))
-        moving = [*examples.rings(frame, chart.points), *examples.captions()]
+        moving = [
+            *examples.rings(frame, chart.points),
+            *examples.captions(),
+            *penalty_captions(frame),
+        ]
         if others := chart.data.width - len(chart.columns):
             moving.append(Caption(f"Lines hold the {counted(others, 'other feature')} at the mean"))
         if len(chart.points) > _MOST_OVER_LINES:
@@ -94,15 +99,23 @@ def _aims(frame: Frame, fit: FitObjective, chart: Chart, model: Predictions) -> 
     for ghost in frame.view.ghosts:
         if len(ghost.w[-1]) == fit.dimension:
             color = faded(f"run{ghost.color}", 0.5)
-            yield Line(model.line(model.scores(np.array(ghost.w[-1]))), color, 2.0, dashed=True)
+            line = model.line(model.scores(np.array(ghost.w[-1])))
+            yield Line(line, color, 2.0, dashed=True)
+            yield Label(spots_on(line), ghost.label, f"run{ghost.color}")
     if not frame.reveals:
         return
     if results.facts and results.facts.minimizer is not None:
-        yield Line(model.line(model.scores(results.facts.minimizer)), "ink", 1.6, dashed=True)
+        line = model.line(model.scores(results.facts.minimizer))
+        yield Line(line, "ink", 1.6, dashed=True)
+        yield Label(spots_on(line), "best fit" if results.facts.exact else "best known", "ink")
     if (widest := results.max_margin) and "margin" in frame.view.overlays:
         scores = model.scores(widest.direction / widest.margin)
         if chart.is_pair:
-            yield Line(model.line(scores), "ink", 1.8, dashed=True)
+            yield Line(line := model.line(scores), "ink", 1.8, dashed=True)
+            yield Label(spots_on(line), "max margin", "ink")
+            if not chart.fit.intercept and fit.train.degree == 1 and not fit.train.standardize:
+                yield Markers(np.zeros(2), Marker("cross", 7, None, "ink", 1.6))
+                yield Caption("With no intercept, every line passes through the origin (×)")
             for side in (-1.0, 1.0):
                 yield Line(model.line(scores, side), "muted", 1.0, dashed=True)
         support = np.isin(chart.rows, fit.train.data_rows[widest.support])

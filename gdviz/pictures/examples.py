@@ -6,11 +6,13 @@ from functools import reduce
 import numpy as np
 
 from gdviz.common.arrays import Array, Indices
+from gdviz.common.text import counted
 from gdviz.objectives.fit import FitObjective
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.shapes import Caption, Marker, Markers, Shape, Symbol, Tint, faded
 
 _MOST_SHOWN = 1500
+_MOST_RINGS = 20  # more would hide the data, and the colour behind a point says as much
 # Classes differ in shape as well as colour. After five, the shapes come round again.
 _SYMBOLS: tuple[Symbol, ...] = ("triangle", "circle", "square", "diamond", "wedge")
 _GLYPHS = "▲●■◆▼"
@@ -72,9 +74,18 @@ class ShownExamples:
         """Around mistakes, and around the example under the pointer."""
         size = self._size
         if self.fit.classifies:
-            wrong = ~(self.leads(frame.weights[frame.scene.selected]) > 0)
-            ring = Marker("circle", 1.75 * size, None, "ink", 1.3 if size > 6 else 0.7)
-            yield Markers(points[wrong & ~self._held_out], ring)
+            leads = self.leads(frame.weights[frame.scene.selected])
+            wrong = ~(leads > 0) & ~self._held_out
+            count = int(np.count_nonzero(wrong))
+            text = counted(count, "training mistake" if self.fit.train.test_count else "mistake")
+            text += " in the sample" * (len(self.rows) < len(self.fit.train.data))
+            if not leads.any():
+                text = "Every point is a tie"
+            elif 0 < count <= _MOST_RINGS:
+                ring = Marker("circle", 1.75 * size, None, "ink", 1.3 if size > 6 else 0.7)
+                yield Markers(points[wrong], ring)
+                text += ", ringed"
+            yield Caption(text, frame.color if len(frame.colors) > 1 else "ink", (1, 0))
         if frame.hovered is not None:
             ring = Marker("circle", size + 14, None, "accent", 2.5)
             yield Markers(points[self.rows == frame.hovered], ring)

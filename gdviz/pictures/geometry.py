@@ -67,3 +67,12 @@ def ellipse(centre: Array, axes: Array) -> Array:
     """The outline with these two semi-axes, one a row."""
     angles = np.linspace(0, 2 * np.pi, 97)
     return centre + np.column_stack([np.cos(angles), np.sin(angles)]) @ axes
+
+
+def spots_on(line: Array) -> Array:
+    """Places for a label along a polyline, first near its ends, where a plot is usually empty."""
+    line = line[np.isfinite(line).all(axis=1)]
+    if not len(line):
+        return line
+    places = (len(line) - 1) * np.array([0.9, 0.1, 0.8, 0.2, 0.7, 0.3, 0.6, 0.4, 0.5])
+    return np.column_stack([np.interp(places, np.arange(len(line)), part) for part in line.T])

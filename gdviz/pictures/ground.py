@@ -6,7 +6,7 @@ import numpy as np
 
 from gdviz.common.arrays import Array, Mask, norms
 from gdviz.common.text import counted
-from gdviz.live.contour_map import ContourMap
+from gdviz.live.contour_map import CONTOURS, ContourMap
 from gdviz.objectives.constraints import Box, L1Ball
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.geometry import ellipse, joined
@@ -21,12 +21,14 @@ from gdviz.pictures.shapes import (
     Markers,
     Shape,
     Tint,
+    along,
     faded,
 )
 from gdviz.theory.basins import LEAVES, UNSETTLED, Basins
 
 _PITCH = 34  # of the gradient field's arrows, in pixels
 _GREYS = "card", Tint("card", "muted", 0.3)  # of the heights under basins
+_BANDS = [along(HEIGHTS, k / CONTOURS) for k in range(CONTOURS + 1)]
 _BASINS = tuple(f"class{k}" for k in (1, 0, 3, 7, 6, 5))  # none is red
 
 
@@ -50,17 +52,23 @@ def ground_key(frame: Frame) -> object:
 def ground(frame: Frame, page: Page) -> Iterator[Shape]:
     contour_map, basins = frame.results.contour_map, frame.reveals and frame.results.basins
     xs, ys = contour_map.xs, contour_map.ys
-    yield (
-        page.grid()
-        if len(ys) == 1
-        else Image(contour_map.tones, xs, ys, (_GREYS if basins else HEIGHTS,))
-    )
+    if len(ys) == 1:
+        yield page.grid()
+    elif basins or not contour_map.bands:
+        yield Image(contour_map.tones, xs, ys, (_GREYS if basins else HEIGHTS,))
+    else:
+        for band, color in zip(contour_map.bands, _BANDS, strict=True):
+            if band is not None:
+                yield Area(band, color)
     if basins:
         yield from _basins(frame, basins, page)
     if len(ys) == 1:
         yield Line(np.column_stack([xs, contour_map.values[0]]), "accent", 2.6)
     else:
-        yield Line(joined(contour_map.contours), faded("ink", 0.27), 0)
+        lines = faded("ink", 0.27) if basins else faded("card", 0.75)
+        yield Line(joined(contour_map.contours), lines, 0)
+        if frame.results.plane.weights:
+            yield page.zero_axes()
     if frame.results.objective.constraint is not None:
         allowed = _allowed_outline(frame, np.array(page.window))
         yield Area(allowed, "veil", outside=True)
@@ -103,9 +111,9 @@ def gradient_field(contour_map: ContourMap, page: Page) -> Line:
     sizes = norms(moves)[:, None]
     usable = (np.isfinite(sizes) & (sizes > 0))[:, 0]
     steep = np.quantile(sizes[usable], 0.8) if usable.any() else 1.0
-    along = moves / sizes
-    tips = 0.35 * _PITCH * np.clip(np.sqrt(sizes / steep), 0.3, 1) * along
-    back, across, gap = tips - 5 * along, along[:, ::-1] * (2.75, -2.75), tips * np.nan
+    unit = moves / sizes
+    tips = 0.35 * _PITCH * np.clip(np.sqrt(sizes / steep), 0.3, 1) * unit
+    back, across, gap = tips - 5 * unit, unit[:, ::-1] * (2.75, -2.75), tips * np.nan
     strokes = np.stack([-tips, tips, gap, back - across, tips, back + across, gap], axis=1)
     return Line((feet + strokes * page.units)[usable].reshape(-1, 2), faded("ink", 0.7), 0)
 

@@ -11,7 +11,7 @@ from gdviz.common.arrays import Array
 from gdviz.common.lazy import lazy
 from gdviz.engine.surface import Extent
 from gdviz.pictures.frame import Frame
-from gdviz.pictures.geometry import sticks
+from gdviz.pictures.geometry import joined, sticks
 from gdviz.pictures.shapes import Line, Shape, Trail, faded
 from gdviz.pictures.ticks import ticks
 
@@ -52,6 +52,10 @@ class Page:
 
     def upright(self, x: float) -> Array:
         return np.array([(x, y) for y in self.window[1]])
+
+    def zero_axes(self) -> Line:
+        level = [(x, 0.0) for x in self.window[0]]
+        return Line(joined([self.upright(0), np.array(level)]), faded("ink", 0.3), 0)
 
     def ahead(self, trail: Trail) -> Line:
         return trail.ahead(self.scale * self.density)

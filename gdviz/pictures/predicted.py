@@ -38,7 +38,7 @@ class PredictedPicture(Picture):
         if not (fit := frame.results.objective.fit):
             return Drawing()
         examples = self.examples(fit)
-        points = self.points(fit, frame.weights[frame.scene.selected])
+        points = self.points(fit, frame.gliding[frame.scene.selected])
         ideal = page.upright(0) if fit.classifies else np.transpose([page.window[0]] * 2)
         lines = [page.grid()] * (not fit.classifies) + [Line(ideal, "ink", 1.6, dashed=True)]
         moving: list[Shape] = [

@@ -47,7 +47,7 @@ class Predictions:
         for k, score in enumerate(scores[2:], 2):
             winner[score > first] = k
             first, second = np.maximum(first, score), np.maximum(second, np.minimum(first, score))
-        ramps = tuple(("card", Tint("card", f"class{k}", 0.3)) for k in range(len(scores)))
+        ramps = tuple(("card", Tint("card", f"class{k}", 0.36)) for k in range(len(scores)))
         return Image(np.tanh((first - second) / 2), self._xs, self._ys, ramps, winner)
 
     def line(self, scores: Array, margin: float = 0.0) -> Array:

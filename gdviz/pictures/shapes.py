@@ -33,6 +33,12 @@ HEIGHTS: Ramp = tuple(f"height{k}" for k in range(5))
 RUN_SYMBOLS: tuple[Symbol, ...] = ("circle", "diamond", "triangle", "wedge") * 2
 
 
+def along(ramp: Ramp, shade: float) -> Tint:
+    """The colour at a shade from 0 to 1, of a ramp of plain roles."""
+    place = min(int(shade * (len(ramp) - 1)), len(ramp) - 2)
+    return Tint(str(ramp[place]), str(ramp[place + 1]), shade * (len(ramp) - 1) - place)
+
+
 def faded(color: Color, opacity: float) -> Tint:
     tint = Tint(color) if isinstance(color, str) else color
     return tint._replace(opacity=tint.opacity * opacity)
@@ -71,6 +77,15 @@ class Trail:
     def reached(self, step: float) -> int:
         """The last of its points at or before `step`; −1 if it has none."""
         return int(self.steps.searchsorted(step, side="right")) - 1
+
+    def onward(self, step: float) -> Array:
+        """Its last point at or before `step`, and where it is at `step` itself."""
+        last = self.reached(step)
+        ends = self.points[max(last, 0) : last + 2]
+        if last < 0 or len(ends) < 2 or self.steps[last] == step:
+            return ends[:1]
+        share = (step - self.steps[last]) / (self.steps[last + 1] - self.steps[last])
+        return np.array([ends[0], ends[0] + share * (ends[1] - ends[0])])
 
     def ahead(self, scale: float) -> Line:
         """All of it, faintly. A hairline would be lost on a projector or a dense screen."""

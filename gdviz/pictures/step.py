@@ -1,6 +1,7 @@
 """The selected run at the playhead: the loss's shape there, and the pieces of its next step."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import contourpy
@@ -33,7 +34,26 @@ def step_shapes(frame: Frame, page: Page) -> Iterator[Shape]:
         hessian = plane.axes @ moment.hessian @ plane.axes.T
         yield from _hessian_axes(plane.coordinates(moment.w), hessian, page)
     if "arrows" in overlays and not moment.is_last:
-        yield from _arrows(moment, plane, page, frame.color)
+        shapes = list(_arrows(moment, plane, page, frame.color))
+        stale = moment.r != frame.steps[frame.scene.selected] and frame.partway is not None
+        yield from _grown(
+            shapes, 0.0 if stale and not frame.hurried else frame.growth, frame.hurried
+        )
+
+
+def _grown(shapes: list[Shape], growth: float, wordless: bool) -> Iterator[Shape]:
+    """The arrows grow one after another. What follows an arrow appears when that is whole."""
+    left = growth * sum(isinstance(shape, Arrow) for shape in shapes) if growth < 1 else np.inf
+    for shape in shapes if growth else ():
+        if isinstance(shape, Arrow):
+            if left < 1:
+                end = shape.start + left * (shape.end - shape.start)
+                yield replace(shape, end=end, label="")
+                return
+            left -= 1
+            yield replace(shape, label="") if wordless else shape
+        elif not (wordless and isinstance(shape, Label)):
+            yield shape
 
 
 def _slope(moment: Moment) -> float:
@@ -95,22 +115,24 @@ def _arrows(moment: Moment, plane: Plane, page: Page, color: str) -> Iterator[Sh
 
     after, foot = known["w_next"], known.get("at", w)
     if "hessian" in known:
-        model = _quadratic_model(moment, known["hessian"], after - w, plane, page)
-        yield Line(model, "accent", 1.5, dashed=True)
-        yield Caption("Dashed: Newton's quadratic model", "accent")
+        yield from _newton(moment, known["hessian"], after - w, plane, page)
     if "carried" in known:
         foot = w - known["alpha"] * known["carried"]
-        yield Arrow(at(w), at(foot), "accent", "momentum")
+        yield Arrow(at(w), at(foot), "carried", "carried")
     if "u" in known:
-        yield Arrow(at(w), at(known["u"]), "accent", "look-ahead")
+        yield Arrow(at(w), at(known["u"]), "carried", "look-ahead")
+    if trials := known.get("rejected", ()):
+        yield from _rejected(moment, np.array(trials[-12:]), plane)
     if "g" in known:
-        g, step, name = known["g"], known["alpha"], "−αg"
+        g, step, name = known["g"], known["alpha"], "gradient step"
         if known.keys() & {"scale", "hessian", "estimate", "vertex", "g_j"}:
             # These methods do not step by αg, so show its direction at the length of their move.
             step, name = norm(after - w) / (norm(g) or 1.0), "downhill"
             yield Arrow(at(w), at(after), color, "step")
         batched = moment.record and moment.record.batch is not None
-        yield Arrow(at(foot), at(foot - step * g), "ink", f"{name} (batch)" if batched else name)
+        yield Arrow(
+            at(foot), at(foot - step * g), "downhill", f"{name} (batch)" if batched else name
+        )
         if batched:
             summed = objective.fit and not objective.fit.mean
             share = moment.plan.pace.batch / objective.examples if summed else 1.0
@@ -121,34 +143,50 @@ def _arrows(moment: Moment, plane: Plane, page: Page, color: str) -> Iterator[Sh
         outline = ellipse(at(w), np.diag(42 * page.units * scales / scales.max()))
         yield Line(outline, "accent", 1.6, dashed=True)
         yield Label(outline[72], "step scale", "accent")
-    if rejected := [at(trial) for trial in known.get("rejected", ())[-12:]]:
-        yield Markers(np.array(rejected), Marker("cross", 9, None, "error", 2.0))
-        yield Label(rejected[-1], "rejected", "error")
-    waypoints = {
-        "vertex": "best corner",
-        "unprojected": "before projection",
-        "p": "before prox" if objective.l1 else "before projection",
-    }
-    for name, text in waypoints.items():
+    prox = "shrink" if objective.l1 else "project"
+    if "vertex" in known:
+        corner = at(known["vertex"])
+        yield Line(np.array([corner, at(after)]), "shrink", 1.6, dashed=True)
+        yield Markers(corner, Marker("diamond", 9, "card", "shrink", 1.8))
+        yield Label(corner, "best corner", "shrink")
+    for name, text in (("p", prox), ("unprojected", "project")):
         if name in known and not np.array_equal(known[name], after):
-            point = at(known[name])
-            yield Line(np.array([point, at(after)]), "ink", 1.4, dashed=True)
-            yield Markers(point, Marker("diamond", 9, "card", "ink", 1.6))
-            yield Label(point, text, "ink")
+            yield Arrow(at(known[name]), at(after), "shrink", text)
+            break
     yield Markers(at(after), Marker("circle", 9, "card", color, 2.0))
 
 
-def _quadratic_model(
+def _rejected(moment: Moment, trials: Array, plane: Plane) -> Iterator[Shape]:
+    """Backtracking's trials, each half as far as the one before."""
+    points = plane.coordinates(np.vstack([trials, moment.w]))
+    if len(plane.axes) == 1:
+        points = np.column_stack([points, np.full(len(points), moment.loss)])
+    yield Line(points[[-1, 0]], "error", 1.4, dashed=True)
+    yield Markers(points[:-1], Marker("cross", 12, None, "error", 2.8))
+    yield Label(points[-2::-1], "rejected", "error", style="bold")
+
+
+def _newton(
     moment: Moment, hessian: Array, move: Array, plane: Plane, page: Page
-) -> Array:
-    """Its graph, or with two weights a few of its contours."""
+) -> Iterator[Shape]:
+    """The graph of its quadratic model, or with two weights a few of the model's contours."""
     xs = np.linspace(*page.window[0], 81)
     ys = np.linspace(*page.window[1], 81) if len(plane.axes) == 2 else np.zeros(1)
     moves = grid_points(plane.through(moment.w), xs, ys) - moment.w
     rise = moves @ moment.gradient + 0.5 * ((moves @ hessian) * moves).sum(axis=1)
     if len(ys) == 1:
-        return np.column_stack([xs, moment.loss + rise])
+        parabola = np.column_stack([xs, moment.loss + rise])
+        yield Line(parabola, "carried", 2.4, dashed=True)
+        if hessian[0, 0]:
+            reach = -moment.gradient[0] / hessian[0, 0]
+            vertex = np.array([moment.w[0] + reach, moment.loss + reach * moment.gradient[0] / 2])
+            yield Line(np.array([vertex, (vertex[0], moment.loss)]), "carried", 1.2, dashed=True)
+            yield Markers(vertex, Marker("diamond", 11, "carried", "card"))
+        yield Label(parabola[page.holds(parabola)][::3], "Newton's parabola", "carried")
+        return
     fall = move @ moment.gradient + 0.5 * move @ hessian @ move
     contours = contourpy.contour_generator(xs, ys, rise.reshape(81, 81), line_type="Separate")
     levels = fall * np.array([0.0, 0.55, 0.9]) if np.isfinite(fall) else ()
-    return joined([np.asarray(line) for level in levels for line in contours.lines(level)])
+    model = joined([np.asarray(line) for level in levels for line in contours.lines(level)])
+    yield Line(model, "carried", 1.8, dashed=True)
+    yield Caption("Dashed: Newton's quadratic model", "carried")

@@ -1,15 +1,17 @@
 """The loss as a curve, a contour map or a slice, with every run's path across it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
-from gdviz.common.arrays import norm
+from gdviz.common.arrays import Array, norm
 from gdviz.live.curves import MOST_SAMPLES
 from gdviz.live.landscape import shown_window
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.geometry import joined
 from gdviz.pictures.ground import gradient_field, ground, ground_key, place
+from gdviz.pictures.paths import Path, name_places, penalty_captions, run_label
 from gdviz.pictures.picture import Axes, Drawing, Page, Picture
 from gdviz.pictures.shapes import (
     Caption,
@@ -26,7 +28,8 @@ from gdviz.pictures.shapes import (
 )
 from gdviz.pictures.step import step_shapes
 
-_MOST_BOLD = 250  # steps of a noisy path; more would merge into a blob
+_MOST_JOINED = 120  # steps of a noisy path
+_GHOST_PLACES = np.array([0.5, 0.7, 0.3, 0.9, 0.1])
 
 
 class SurfacePicture(Picture):
@@ -36,70 +39,112 @@ class SurfacePicture(Picture):
         results = frame.results
         window = shown_window(frame.view, results.fitted, results.plane, aspect)
         across, up = (*results.plane.labels, frame.view.letter)[:2]
-        return Axes(window, across, up)
+        return Axes(window) if len(results.plane.axes) == 2 else Axes(window, across, up)
 
     def draw(self, frame: Frame, page: Page) -> Drawing:
         results, view = frame.results, frame.view
         if not results.objective.examples:
             return Drawing(moving=[Message("The surface appears once there are points")])
-        trails = [self.trail(frame, index) for index in range(len(results.traces))]
-        reached = [(trails[i], frame.steps[i]) for i in frame.drawing_order]
-        moving = [*step_shapes(frame, page), *_heads(frame, page, trails)]
+        paths = [self.path(frame, index) for index in range(len(results.traces))]
+        reached = [
+            (trail, frame.progress[i])
+            for i in frame.drawing_order
+            for trail in paths[i].trails(plain=frame.dragging)
+        ]
+        heads = _heads(frame, paths)
+        moving: list[Shape] = []
+        if not frame.dragging:
+            if not results.plane.is_slice and not paths[frame.scene.selected].noisy:
+                level = results.contour_map.contour_through(heads[frame.scene.selected])
+                moving.append(Line(level, frame.color, 1.2, dashed=True))
+            for i in frame.drawing_order:
+                moving += paths[i].recent(frame.progress[i], heads[i], page)
+        on_plane = results.plane.key, frame.reveals
+        aims = results.facts, results.guidance, results.contour_map, frame.colors, on_plane
+        # What holds still is lettered first, so that it never has to give way.
+        moving += _starts(paths)
+        moving += self.layer("goals", aims, _goals(frame))
+        moving += self._names(frame, page, paths, heads)
+        moving += step_shapes(frame, page)
         if average := results.average:
-            step, color = frame.steps[frame.scene.selected], Tint(frame.color, "ink", 0.6)
+            step, color = frame.progress[frame.scene.selected], Tint(frame.color, "ink", 0.6)
             key: object = average, results.plane.key, color
             mean = self.kept(
                 "average", key, lambda: Trail(average.steps, place(frame, average.w), color)
             )
             reached.append((mean, step))
-            end = mean.points[mean.reached(step)]
+            end = mean.onward(step)[-1]
             moving += (
                 Markers(end, Marker("diamond", 10, color, "card")),
                 Label(end, "average", color),
             )
-        on_plane = results.plane.key, frame.reveals
-        aims = results.facts, results.guidance, results.contour_map, frame.colors, on_plane
-        moving += self.layer("goals", aims, _goals(frame))  # over the runs that reach them
+        for i in frame.drawing_order:
+            size = 14 if frame.progress[i] else 9
+            marker = Marker(frame.symbols[i], size, frame.colors[i], "card", 1.8)
+            moving.append(Landmark(heads[i], marker, frame.colors[i]))
         below = self.layer("ground", (ground_key(frame), page), ground(frame, page))
         extras = results.cloud, id(results.path), id(results.max_margin), results.anchor
-        key = below, trails, extras, view.ghosts, view.overlays, frame.color, on_plane
-        routes = self.layer("routes", (key, frame.shows_ahead), _routes(frame, page, trails))
+        key = below, paths, extras, view.ghosts, view.overlays, frame.color, on_plane, results.facts
+        routes = self.layer("routes", (key, frame.shows_ahead), _routes(frame, page, paths))
         return Drawing(still=(below, routes), trails=reached, moving=moving)
 
     def trail(self, frame: Frame, index: int) -> Trail:
+        return self.path(frame, index).bold
+
+    def path(self, frame: Frame, index: int) -> Path:
         results, color = frame.results, frame.colors[index]
         trace = results.traces[index]
         heights = results.heights[index] if results.heights else None
 
-        def build() -> Trail:
-            steps = heights.steps if heights else trace.sampled(MOST_SAMPLES)
+        def build() -> Path:
+            plan, steps = trace.plan, heights.steps if heights else trace.sampled(MOST_SAMPLES)
             points = place(frame, trace.w[steps], heights.values if heights else None)
-            blob = trace.plan.stochastic and trace.plan.steps > _MOST_BOLD
-            return Trail(steps, points, color, 1.1 if blob else 2.6, dotted=not blob)
+            jitters = plan.stochastic and not plan.solver.variance_reduced
+            return Path(steps, points, color, noisy=jitters and plan.steps > _MOST_JOINED)
 
         return self.kept(index, (trace, heights, results.plane.axes.tobytes(), color), build)
 
+    def _names(self, frame: Frame, page: Page, paths: list[Path], heads: Array) -> list[Shape]:
+        """At a fixed place on each path, unless that would give away where the path goes."""
 
-def _heads(frame: Frame, page: Page, trails: list[Trail]) -> Iterator[Shape]:
-    """The starts, and each run at the playhead."""
-    starts = {trail.points[0].tobytes(): trail.points[0] for trail in trails if len(trail.points)}
+        def labels(spots: Iterable[Array]) -> Iterator[Shape]:
+            for i, spot in enumerate(spots):
+                yield Label(spot, run_label(frame, i), frame.colors[i], style="bold")
+
+        if not frame.reveals or not all(len(path.points) for path in paths):
+            return list(labels(heads))
+        shown = len(paths), page
+        places = self.kept("places", shown, partial(name_places, paths, page))
+        if not frame.dragging:
+            places = self.kept("settled", (paths, page), partial(name_places, paths, page))
+            self.kept("places", shown, lambda: places, renew=True)
+        key = paths, page, frame.dragging, frame.scene.runs
+        return self.layer("names", key, labels(map(Path.at, paths, places)))
+
+
+def _heads(frame: Frame, paths: list[Path]) -> Array:
+    """Each run at the playhead. With one weight, it crosses from one height to the next."""
+    heads = place(frame, frame.gliding)
+    for index, step in enumerate(frame.progress if frame.results.heights else ()):
+        trail = paths[index].bold
+        if (last := trail.reached(step)) >= 0 and trail.steps[last] == int(step):
+            heads[index] = trail.onward(step)[-1]
+    return heads
+
+
+def _starts(paths: list[Path]) -> Iterator[Shape]:
+    starts = {path.points[0].tobytes(): path.points[0] for path in paths if len(path.points)}
     for start in starts.values():
-        draggable = page.interactive and page.holds(start) and frame.scene.start
-        name = "start (drag)" if draggable and len(starts) == 1 else "start"
-        yield Landmark(start, Marker("square", 13, "card", "ink", 2.0), "ink", name)
-    heads = place(frame, frame.weights)
-    for index in frame.drawing_order:
-        trail, step = trails[index], frame.steps[index]
-        last = trail.reached(step)
-        head = trail.points[last] if last >= 0 and trail.steps[last] == step else heads[index]
-        marker = Marker("circle", 13 if step else 9, trail.color, "card", 1.6)
-        yield Landmark(head, marker, trail.color)
+        yield Landmark(start, Marker("square", 13, "card", "ink", 2.0), "ink", "start")
 
 
-def _routes(frame: Frame, page: Page, trails: list[Trail]) -> Iterator[Shape]:
+def _routes(frame: Frame, page: Page, paths: list[Path]) -> Iterator[Shape]:
     """The lines over the ground that hold still during playback."""
     results, overlays = frame.results, frame.view.overlays
     is_map = len(results.plane.axes) == 2
+    if is_map and frame.view.surface != "3d":
+        yield from _axis_names(frame)
+    yield from penalty_captions(frame)
     if results.plane.is_slice:
         yield Caption(f"Slice through {results.anchor}; paths are projections")
     if is_map and "field" in overlays:
@@ -110,6 +155,8 @@ def _routes(frame: Frame, page: Page, trails: list[Trail]) -> Iterator[Shape]:
             points, color = place(frame, np.array(ghost.w), heights), f"run{ghost.color}"
             yield Line(points, faded(color, 0.6), 2.0, dashed=True)
             yield Markers(points[-1], Marker("circle", 9, None, color, 1.8))
+            spots = Path(np.array(ghost.steps), points, color, noisy=False).at(_GHOST_PLACES)
+            yield Label(spots, ghost.label, color)
     if not frame.reveals:
         return
     if results.cloud:
@@ -122,7 +169,36 @@ def _routes(frame: Frame, page: Page, trails: list[Trail]) -> Iterator[Shape]:
         reach = 4 * np.abs(page.window).max() / (norm(direction) or 1)
         yield Line(np.outer([0, reach], direction), "ink", 1.8, dashed=True)
         yield Caption("Dashed: the direction of the max margin")
-    yield from map(page.ahead, trails if frame.shows_ahead else ())
+    if is_map and not results.plane.is_slice:
+        yield from _touching(frame)
+    if frame.shows_ahead:
+        yield from (page.ahead(path.bold) for path in paths if not path.noisy)
+
+
+def _axis_names(frame: Frame) -> Iterator[Shape]:
+    for name, corner in zip(frame.results.plane.labels, ((1, 1), (0, 0)), strict=True):
+        yield Caption(name, corner=corner, style="symbol" if len(name) < 4 else "plain")
+
+
+def _touching(frame: Frame) -> Iterator[Shape]:
+    """The lowest contour that reaches the constraint, or the ball that a penalty stands for."""
+    results, objective = frame.results, frame.results.objective
+    facts, heights = results.facts, results.contour_map
+    if not facts or facts.minimizer is None or facts.minimum is None or not facts.exact:
+        return
+    if objective.constraint is not None and np.nanmin(heights.values) < facts.minimum:
+        contour, text = heights.level_set(heights.values, facts.minimum), "touching contour"
+    elif "level" in frame.view.overlays and (objective.l1 or objective.l2):
+        penalty = float(objective.penalties(facts.minimizer[None])[0])
+        ball = heights.level_set(heights.values - heights.unpenalized, penalty)
+        yield Line(ball, "shrink", 2.6)
+        yield Label(ball[:: 1 + len(ball) // 8], "equal penalty", "shrink")
+        contour = heights.level_set(heights.unpenalized, facts.minimum - penalty)
+        text = "equal loss on the data"
+    else:
+        return
+    yield Line(contour, "downhill", 2.6)
+    yield Label(contour[:: 1 + len(contour) // 8], text, "downhill")
 
 
 def _goals(frame: Frame) -> Iterator[Shape]:
@@ -134,6 +210,10 @@ def _goals(frame: Frame) -> Iterator[Shape]:
     def star(color: str) -> Marker:
         return Marker("star", 15, color, "card", 1.0)
 
+    if len(saddles := frame.results.contour_map.saddles) <= 4:
+        for saddle in saddles:
+            yield Markers(saddle, Marker("cross", 8, None, "ink", 1.8))
+            yield Label(saddle, "saddle", "ink")
     if not facts.exact:
         yield Markers(place(frame, facts.local_minima[facts.tied : 64]), Marker("star", 9, "muted"))
     if facts.tied > 1:
@@ -143,6 +223,7 @@ def _goals(frame: Frame) -> Iterator[Shape]:
         if guidance and guidance.aim is not None:
             yield Landmark(place(frame, guidance.aim)[0], star(color), color, "aim of shrink")
     if facts.minimizer is not None and facts.tied == 1:
-        name = "lowest known" if not facts.exact else "w*" if facts.unique else "a minimiser"
+        best = "best fit" if frame.scene.fit else "minimum"
+        name = "lowest known" if not facts.exact else best if facts.unique else f"a {best}"
         point = place(frame, facts.minimizer, np.array([facts.minimum]))[0]
         yield Landmark(point, star("ink"), "ink", name)

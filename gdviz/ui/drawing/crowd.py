@@ -19,9 +19,14 @@ class Crowd:
     """Of a drawing's trails, and its still markers and bold lines. It counts them only if asked."""
 
     def __init__(
-        self, drawing: Drawing, pixels: Callable[[Array], Array], before: "Crowd | None" = None
+        self,
+        drawing: Drawing | None = None,
+        pixels: Callable[[Array], Array] = np.asarray,
+        before: "Crowd | None" = None,
     ) -> None:
-        self._drawing, self._to_pixels = drawing, pixels
+        self._drawing, self._to_pixels = drawing or Drawing(), pixels
+        # By label: the pixels that it was beside, and which of them and which side it took.
+        self.places: dict[object, tuple[object, tuple[int, tuple[float, float]]]] = {}
         self._corner: Corner = before._corner if before else (0, 1)
         self._settled = False
 
@@ -57,6 +62,3 @@ class Crowd:
         marked = [s.points for s in still if isinstance(s, Markers)]
         points = np.vstack([along.reshape(-1, 2), *marked])
         return np.ascontiguousarray(self._to_pixels(points[:: 1 + len(points) // _SAMPLES]).T)
-
-
-NO_CROWD = Crowd(Drawing(), np.asarray)

@@ -1,7 +1,7 @@
 """Draws a picture's shapes with Qt, for the window, for 3D and for every export."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Self
 
@@ -30,7 +30,7 @@ from gdviz.pictures.shapes import (
     Shape,
     Trail,
 )
-from gdviz.ui.drawing.crowd import NO_CROWD, Crowd
+from gdviz.ui.drawing.crowd import Crowd
 from gdviz.ui.drawing.lettering import Lettering
 from gdviz.ui.drawing.mapping import Mapping
 from gdviz.ui.drawing.marks import draw_marker, sprite
@@ -49,7 +49,7 @@ class Ink:
     exact: bool = False  # as for an export: all is drawn as outlines, and nothing is cached
     rough: bool = False  # as for a drag: speed matters more than finish
     margin: int = 0  # to the right of the plot, in pixels, for labels
-    crowd: Crowd = NO_CROWD
+    crowd: Crowd = field(default_factory=Crowd)
 
     def __post_init__(self) -> None:
         self.ratio = 1.0 if self.exact else self.painter.device().devicePixelRatioF()
@@ -58,7 +58,7 @@ class Ink:
 
     @lazy
     def text(self) -> Lettering:
-        return Lettering(self.painter, self.mapping.rect, self.theme, self.crowd)
+        return Lettering(self.painter, self.mapping.rect, self.theme, self.crowd, self.exact)
 
     @property
     def look(self) -> object:
@@ -76,6 +76,10 @@ class Ink:
         if landmarks := [shape.point for shape in shapes if isinstance(shape, Landmark)]:
             for pixel in self.pixels(np.array(landmarks)):
                 self.text.reserve(pixel, 14)
+        for arrow in (shape for shape in shapes if isinstance(shape, Arrow)):
+            tail, tip = self.arrow_ends(arrow)
+            for share in (0.35, 0.7, 1.0):
+                self.text.reserve(tail + share * (tip - tail), 9)
         in_margin = []
         for shape in shapes:
             match shape:
@@ -90,7 +94,7 @@ class Ink:
                 case Label(place="on"):
                     self.text.on(self.pixels(shape.point), shape.text, shape.color)
                 case Label():
-                    self.text.beside(self.pixels(shape.point), shape.text, shape.color)
+                    self.text.beside(self.pixels(shape.point), shape.text, shape.color, shape.style)
                 case Arrow():
                     self.arrow(shape)
                 case Area():
@@ -110,6 +114,9 @@ class Ink:
     def trail(self, trail: Trail, first: int, last: int) -> None:
         """From one of its points to another."""
         pixels = self.pixels(trail.points[first : last + 1])
+        if not trail.joined:
+            self.stamp(thinned(pixels[1:], 2.0), Marker("circle", 2 * trail.width + 1, trail.color))
+            return
         self.stroke(pixels, trail.color, trail.width, trail.dashed)
         if trail.dotted:
             self.dots(pixels, trail.color, 2 * trail.width + 1)
@@ -130,30 +137,41 @@ class Ink:
             self.arrowhead(centre + reach * along, along, self.theme.px(15), landmark.color)
             pixel = centre + (reach - self.theme.px(10)) * along
         if landmark.label:
-            self.text.beside(pixel, landmark.label, landmark.color, 13)
+            self.text.beside(pixel, landmark.label, landmark.color, landmark.style)
 
     def arrow(self, arrow: Arrow) -> None:
         tail, tip = self.arrow_ends(arrow)
         length = norm(tip - tail) if self.mapping.inside(tail, 1e4) else 0.0
         if not 3 < length < 1e300:
             return
-        along, head = (tip - tail) / length, min(self.theme.px(11), 0.6 * length)
-        self.stroke(np.array([tail, tip - 0.8 * head * along]), arrow.color, 2.0, arrow.dashed)
+        along, head = (tip - tail) / length, min(self.theme.px(13), 0.6 * length)
+        self.stroke(np.array([tail, tip - 0.8 * head * along]), arrow.color, 2.8, arrow.dashed)
         if self.mapping.inside(tip, 20):
             self.arrowhead(tip, along, head, arrow.color)
         if arrow.label and length > self.theme.px(14):
-            named = tail + min(length, self.theme.px(120)) * along
+            named = tail + min(length, self.theme.px(160)) * np.outer((0.55, 1.0), along)
             self.text.beside(named, arrow.label, arrow.color)
 
     def arrow_ends(self, arrow: Arrow) -> Array:
         return self.pixels(np.array([arrow.start, arrow.end]))
 
     def area(self, area: Area) -> None:
-        pixels = self.pixels(area.outline).clip(-2e4, 2e4)
-        path = pg.arrayToQPath(*pixels[~np.isnan(pixels).any(axis=1)].T)
-        if area.outside:
-            path.addRect(self.mapping.rect)  # Qt fills what is inside an odd number of outlines
-        self.painter.fillPath(path, self.theme.color(area.color))
+        pixels, color = self.pixels(area.outline).clip(-2e4, 2e4), self.theme.color(area.color)
+        if self.exact or area.outside or color.alpha() < 255:
+            path = pg.arrayToQPath(*pixels.T, connect="finite")
+            if area.outside:
+                path.addRect(self.mapping.rect)  # Qt fills what is inside an odd number of rings
+            self.painter.fillPath(path, color)
+            return
+        # Solid bands tile the plot. Unsmoothed they leave no seams, and fill many times faster.
+        pixels[np.isnan(pixels[:, 0])] = pixels[0]  # each ring is reached and left by one line
+        polygon = pg.functions.create_qpolygonf(len(pixels))
+        pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
+        self.painter.setRenderHint(_HINT.Antialiasing, False)
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(color)
+        self.painter.drawPolygon(polygon)
+        self.painter.setRenderHint(_HINT.Antialiasing)
 
     def image(self, image: Image) -> None:
         corners = self.pixels(np.array([(image.xs[0], image.ys[-1]), (image.xs[-1], image.ys[0])]))

@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter, QPixmap
 
 from gdviz.pictures.picture import Drawing
 from gdviz.pictures.shapes import Shape, Trail
-from gdviz.ui.drawing.crowd import NO_CROWD, Crowd
+from gdviz.ui.drawing.crowd import Crowd
 from gdviz.ui.drawing.ink import Ink
 
 
@@ -26,7 +26,7 @@ class Layers:
     def __init__(self) -> None:
         self._look: object = None
         self._layers: list[_Layer] = []
-        self._crowd: tuple[object, Crowd] = None, NO_CROWD
+        self._crowd: tuple[object, Crowd] = None, Crowd()
         self._below = self._trodden = QPixmap()  # the top layer, and it with the trails on it
         self._drawn: list[tuple[Trail, int]] = []
         self._seen: tuple[Sequence[Sequence[Shape]], list[Trail]] = (), []

@@ -3,27 +3,39 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import product
-from math import isfinite
+from math import inf, isfinite
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPixmap
 
 from gdviz.common.arrays import Array
-from gdviz.pictures.shapes import Caption, Color, Label, faded
+from gdviz.pictures.shapes import Caption, Color, Label, Style, faded
 from gdviz.ui.drawing.crowd import Crowd
 from gdviz.ui.style.theme import Theme
 
 _SIDES = ((1, 0), (1, -1), (-1, 0), (-1, -1), (1, 1), (-1, 1), (0, -1.5), (0, 1.5))
 _WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 
+_LABEL = 14
+_HALO = faded("card", 0.85)
+_AROUND = ((1.6, 0), (-1.6, 0), (0, 1.6), (0, -1.6), *product((-1.1, 1.1), repeat=2))
 
-_font = lru_cache(maxsize=16)(Theme.font)
+
+@lru_cache(maxsize=32)
+def _font(theme: Theme, size: float, style: Style = "plain") -> QFont:
+    font = theme.font(size, bold=style == "bold")
+    if style == "symbol":
+        font.setFamilies(["STIX Two Text", "STIXGeneral", "Cambria", "Times New Roman", "serif"])
+        font.setItalic(True)
+    return font
 
 
 @lru_cache(maxsize=512)
-def _size_of(text: str, theme: Theme, size: float, room: float = 1e6) -> QSizeF:
-    metrics = QFontMetricsF(theme.font(size))
+def _size_of(
+    text: str, theme: Theme, size: float, style: Style = "plain", room: float = 1e6
+) -> QSizeF:
+    metrics = QFontMetricsF(_font(theme, size, style))
     return metrics.boundingRect(QRectF(0, 0, room, 1e6), Qt.TextFlag.TextWordWrap, text).size()
 
 
@@ -34,48 +46,63 @@ def width_of(texts: Iterable[str], theme: Theme) -> float:
 class Lettering:
     """It works in pixels."""
 
-    def __init__(self, painter: QPainter, rect: QRectF, theme: Theme, crowd: Crowd) -> None:
+    def __init__(
+        self, painter: QPainter, rect: QRectF, theme: Theme, crowd: Crowd, exact: bool
+    ) -> None:
         self._painter, self._rect, self._theme, self._crowd = painter, rect, theme, crowd
-        self.taken: list[QRectF] = []  # by text and markers that later text keeps clear of
+        self._exact = exact
+        self.taken: list[QRectF] = []  # by text, which later text keeps clear of
+        self._passing: list[QRectF] = []  # by markers and arrows
 
     def reserve(self, pixel: Array, size: float) -> None:
         (x, y), side = pixel.tolist(), self._theme.px(size)
         if isfinite(x + y):
-            self.taken.append(QRectF(x - side / 2, y - side / 2, side, side))
+            self._passing.append(QRectF(x - side / 2, y - side / 2, side, side))
 
-    def beside(self, pixels: Array, text: str, color: Color, size: float = 12) -> None:
-        """With no free side, at any of the pixels, it is left out."""
-        box, gap = self._box(text, size), self._theme.px(10)
-        best: tuple[int, QRectF] | None = None
-        for (right, down), (x, y) in product(_SIDES, pixels.reshape(-1, 2).tolist()):
+    def beside(self, pixels: Array, text: str, color: Color, style: Style = "plain") -> None:
+        """It keeps the side that it had, while it can. With no free side, it is left out."""
+        anchors, name = pixels.reshape(-1, 2).tolist(), (text.partition("=")[0], color)
+        box, gap = self._box(text, _LABEL, style), self._theme.px(8)
+
+        def is_free(place: tuple[int, tuple[float, float]], of: list[QRectF]) -> bool:
+            (x, y), (right, down) = anchors[place[0] % len(anchors)], place[1]
             if not (isfinite(x + y) and self._rect.contains(x, y)):
-                continue
+                return False
             x, y = x + right * (gap + box.width() / 2), y + down * (gap + box.height() / 4)
             box.moveCenter(QPointF(x, y))
-            if self._rect.contains(box) and not any(map(box.intersects, self.taken)):
-                hidden = self._crowd.count_in(box)
-                if best is None or hidden < best[0]:
-                    best = hidden, QRectF(box)
-                if not hidden:
-                    break
-        if best:
-            self._write(best[1], text, color, size, 0.85 if best[0] else 0.55)
+            return self._rect.contains(box) and not any(map(box.intersects, of))
+
+        everything = self.taken + self._passing
+        before, place = self._crowd.places.get(name, (None, None))
+        # What holds still does not dodge a run that goes by.
+        if not (
+            anchors and place and is_free(place, self.taken if before == anchors else everything)
+        ):
+            place, least = None, inf
+            for trial in product(range(len(anchors)), _SIDES):
+                if is_free(trial, everything) and (hidden := self._crowd.count_in(box)) < least:
+                    place, least = trial, hidden
+                    if not hidden:
+                        break
+        if place and is_free(place, []):
+            self._crowd.places[name] = anchors, place
+            self._write(box, text, color, _LABEL, style)
 
     def on(self, pixel: Array, text: str, color: Color) -> None:
         box = self._box(text, 12)
         box.moveCenter(QPointF(*pixel))
-        self._write(box, text, color, 12, 0.95)
+        self._write(box, text, color, 12)
 
     def caption(self, caption: Caption) -> None:
         right, low = caption.corner or self._crowd.quiet_corner(self._rect)
-        room = self._rect.adjusted(4, 4, -4, -4)
-        box = self._box(caption.text, 12, room.width() - 8)
+        room, size = self._rect.adjusted(4, 4, -4, -4), 20 if caption.style == "symbol" else 12
+        box = self._box(caption.text, size, caption.style, room.width() - 8)
         box.moveLeft(room.left() + right * (room.width() - box.width()))
         box.moveTop(room.top() + low * (room.height() - box.height()))
-        for _ in range(12):
-            if any(map(box.intersects, self.taken)):
-                box.translate(0, (1 - 2 * low) * (self._box("", 12).height() + 1))
-        self._write(box, caption.text, caption.color, 12, 0.8)
+        for _ in range(24):
+            if other := next(filter(box.intersects, self.taken), None):
+                box.moveTop(other.top() - box.height() - 1 if low else other.bottom() + 1)
+        self._write(box, caption.text, caption.color, size, caption.style)
 
     def message(self, text: str) -> None:
         self._use(15, "muted")
@@ -103,17 +130,58 @@ class Lettering:
             )
         self._painter.setClipping(True)
 
-    def _box(self, text: str, size: float, room: float = 1e6) -> QRectF:
-        return QRectF(QPointF(), _size_of(text, self._theme, size, room) + QSizeF(7, 0))
+    def _box(self, text: str, size: float, style: Style = "plain", room: float = 1e6) -> QRectF:
+        return QRectF(QPointF(), _size_of(text, self._theme, size, style, room) + QSizeF(7, 0))
 
     def _use(self, size: float, color: Color) -> None:
         self._painter.setFont(_font(self._theme, size))
         self._painter.setPen(self._theme.color(color))
 
-    def _write(self, box: QRectF, text: str, color: Color, size: float, backing: float) -> None:
+    def _write(
+        self, box: QRectF, text: str, color: Color, size: float, style: Style = "plain"
+    ) -> None:
+        """With a halo, which hides less than a box would."""
         self.taken.append(box)
-        self._painter.setPen(Qt.PenStyle.NoPen)
-        self._painter.setBrush(self._theme.color(faded("card", backing)))
-        self._painter.drawRoundedRect(box, self._theme.px(4), self._theme.px(4))
-        self._use(size, color)
-        self._painter.drawText(box.adjusted(3, 0, 0, 0), _WRAPPED, text)
+        painter, theme, font = self._painter, self._theme, _font(self._theme, size, style)
+        if not self._exact:
+            ratio, sides = painter.device().devicePixelRatioF(), box.size().toTuple()
+            corner = QPointF((box.topLeft() * ratio).toPoint()) / ratio
+            painter.drawPixmap(corner, _haloed(text, color, size, style, sides, theme, ratio))
+            return
+        metrics, halo = QFontMetricsF(font), theme.color(_HALO)
+        if box.height() > 1.5 * metrics.height():
+            painter.fillRect(box, halo)
+        elif style != "symbol":
+            outline = QPainterPath()
+            baseline = box.center().y() + (metrics.ascent() - metrics.descent()) / 2
+            outline.addText(box.left() + 3, baseline, font, text)
+            painter.strokePath(outline, theme.pen(halo, 3.0))
+        painter.setFont(font)
+        painter.setPen(theme.color(color))
+        painter.drawText(box.adjusted(3, 0, 0, 0), _WRAPPED, text)
+
+
+@lru_cache(maxsize=128)
+def _haloed(
+    text: str,
+    color: Color,
+    size: float,
+    style: Style,
+    sides: tuple[float, float],
+    theme: Theme,
+    ratio: float,
+) -> QPixmap:
+    box = QRectF(3, 0, sides[0] - 3, sides[1])
+    pixmap = QPixmap((QSizeF(*sides) * ratio + QSizeF(1, 1)).toSize())
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setFont(_font(theme, size, style))
+        painter.setPen(theme.color(_HALO))
+        for right, down in _AROUND if style != "symbol" else ():
+            painter.drawText(
+                box.translated(right * theme.scale, down * theme.scale), _WRAPPED, text
+            )
+        painter.setPen(theme.color(color))
+        painter.drawText(box, _WRAPPED, text)
+    return pixmap

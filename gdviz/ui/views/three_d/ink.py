@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QRadialGradient
 from gdviz.common.arrays import Array, norm
 from gdviz.pictures.geometry import clipped
 from gdviz.pictures.shapes import (
+    RUN_SYMBOLS,
     Area,
     Arrow,
     Color,
@@ -65,13 +66,16 @@ class TerrainInk(Ink):
         self._stroke_laid(self.terrain.laid(line.points), line.color, line.width, line.dashed)
 
     def trail(self, trail: Trail, first: int, last: int) -> None:
-        path, width = trail.points[first : last + 1], 1.4 * trail.width
+        path, width = trail.points[first : last + 1], trail.width
+        if not trail.joined:
+            self.stamp(self._in_sight(path[1:]), Marker("circle", 2 * trail.width + 1, trail.color))
+            return
         laid = self.terrain.laid(path)
         if not self.rough:
             self.stroke(self.sight.split(laid * (1, 1, 0))[0], faded(trail.color, 0.5), 0)
         self._stroke_laid(laid, trail.color, width, trail.dashed)
         if trail.dotted and not self.rough:
-            self.dots(self._in_sight(path), trail.color, 1.9 * width)
+            self.dots(self._in_sight(path), trail.color, 2 * width + 1)
 
     def markers(self, markers: Markers) -> None:
         self.stamp(self._in_sight(markers.points), markers.marker)
@@ -83,7 +87,7 @@ class TerrainInk(Ink):
         return self.sight.camera.pixels(np.minimum(ends, (np.inf, np.inf, TOP)))
 
     def landmark(self, landmark: Landmark) -> None:
-        """A round one is a ball. One beyond the box gets a pointer at the edge."""
+        """A run's head is a ball. One beyond the box gets a pointer at the edge."""
         terrain, camera = self.terrain, self.sight.camera
         spot = terrain.across(landmark.point)
         if np.isnan(spot).any():
@@ -99,13 +103,13 @@ class TerrainInk(Ink):
             self.arrowhead(pixel + size * along, along, size, landmark.color)
         else:
             self.painter.setOpacity(_BEHIND if self.sight.hides(point[None])[0] else 1.0)
-            if landmark.marker.symbol == "circle":
+            if landmark.marker.symbol in RUN_SYMBOLS:
                 self._ball(point, landmark.color, 1.4 * landmark.marker.size)
             else:
                 self.stamp(pixel[None], landmark.marker)
             self.painter.setOpacity(1.0)
         if landmark.label:
-            self.text.beside(pixel, landmark.label, landmark.color, 13)
+            self.text.beside(pixel, landmark.label, landmark.color, landmark.style)
 
     def _lifted(self, points: Array) -> Array:
         return self.terrain.lifted(self.terrain.across(points.reshape(-1, 2)))

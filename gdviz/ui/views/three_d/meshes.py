@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from gdviz.common.arrays import Array
 from gdviz.live.contour_map import CONTOURS
-from gdviz.pictures.shapes import Area, Image, Shape
+from gdviz.pictures.shapes import HEIGHTS, Area, Image, Shape
 from gdviz.ui.drawing.ink import Ink
 from gdviz.ui.drawing.mapping import Mapping
 from gdviz.ui.style.theme import Theme, faded
@@ -43,5 +43,7 @@ def _node_colors(terrain: Terrain, ground: Sequence[Shape], theme: Theme) -> Arr
     image.fill(theme.card)
     with QPainter(image) as painter:
         ink = Ink(painter, Mapping(((left, right), (bottom, top)), (0, 0, columns, rows)), theme)
-        ink.draw([shape for shape in ground if isinstance(shape, Image | Area)])
+        heights = terrain.contour_map  # bands would be ragged at this size
+        ink.image(Image(heights.tones, heights.xs, heights.ys, (HEIGHTS,)))
+        ink.draw([s for s in ground if isinstance(s, Image) or (isinstance(s, Area) and s.outside)])
     return pg.functions.ndarray_from_qimage(image)[::-1, :, :3] / 255

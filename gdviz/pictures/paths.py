@@ -1,0 +1,94 @@
+"""A run's way across the surface: pale where it is old, with its name beside it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gdviz.common.arrays import Array, Indices, norms
+from gdviz.common.lazy import lazy
+from gdviz.common.text import number
+from gdviz.pictures.frame import Frame
+from gdviz.pictures.picture import Page
+from gdviz.pictures.shapes import Caption, Line, Marker, Markers, Shape, Tint, Trail, faded
+
+_OLD = 0.42  # how far the old part's colour has gone towards the ground's
+_FRESH = 260  # pixels behind the head at full strength, at most; as many again are half faded
+_NOISY_START, _NOISY_TAIL = 25, 6  # steps of a noisy path that are joined up
+
+
+class Path:
+    """A `noisy` one is a cloud of dots, since lines would merge into a blob."""
+
+    def __init__(self, steps: Indices, points: Array, color: str, *, noisy: bool) -> None:
+        self.points, self.color, self.noisy = points, color, noisy
+        self.bold = Trail(steps, points, color, dotted=True)
+        old = replace(self.bold, color=Tint(color, "height1", _OLD), width=2.2)
+        self._faded, self._plain = [old], [self.bold]
+        if noisy:
+            cloud = Trail(steps, points, faded(color, 0.5), 1.5, joined=False)
+            start = Trail(steps[:_NOISY_START], points[:_NOISY_START], old.color, 1.5)
+            self._faded = self._plain = [start, cloud]
+
+    def trails(self, *, plain: bool) -> list[Trail]:
+        return self._plain if plain else self._faded
+
+    def recent(self, step: float, head: Array, page: Page) -> Iterator[Shape]:
+        """Drawn over the faded trail, up to the head."""
+        last, color = self.bold.reached(step), self.color
+        if last < 0:
+            return
+        if self.noisy:
+            tail = self.points[max(last - _NOISY_TAIL, 0) : last + 1]
+            yield Line(np.vstack([tail, head]), color, 1.6)
+            return
+        lengths = self._lengths
+        fresh = min(_FRESH * float(np.sqrt(page.units.prod())), 0.4 * lengths[last])
+        older, newer = lengths.searchsorted(lengths[last] - fresh * np.array([2, 1])).clip(0, last)
+        newer = min(newer, max(last - 1, 0))
+        if older < newer:
+            yield Line(self.points[older : newer + 1], Tint(color, "height1", _OLD / 2), 2.4)
+        yield Line(np.vstack([self.points[newer : last + 1], head]), color, 2.8)
+        dotted = self.points[max(newer, 1) : last + 1][:12]
+        yield Markers(dotted, Marker("circle", 6, color))
+
+    def at(self, shares: Array) -> Array:
+        """The points at these shares of its length."""
+        lengths = self._lengths
+        spots = [np.interp(shares * lengths[-1], lengths, column) for column in self.points.T]
+        return np.column_stack(spots)
+
+    @lazy
+    def _lengths(self) -> Array:
+        moves = np.nan_to_num(norms(np.diff(self.points, axis=0)), posinf=0.0)
+        return np.append(0.0, moves.cumsum())
+
+
+def name_places(paths: Sequence[Path], page: Page) -> list[Array]:
+    """For each path, shares of its length where it is in view and furthest from the others."""
+    shares = np.append(np.geomspace(1e-12, 0.02, 24), np.linspace(0.04, 1, 40))
+    spots = [path.at(shares) for path in paths]
+    places = []
+    for index, own in enumerate(spots):
+        others = np.vstack([own[:1], *spots[:index], *spots[index + 1 :]])
+        clearance = norms((own[:, None] - others) / page.units).min(axis=1)
+        merit = np.minimum(clearance, 90) - 30 * np.abs(shares - 0.5)
+        best = np.argsort(np.where(page.holds(own), -np.nan_to_num(merit), np.inf))
+        places.append(shares[best[:12:2]])
+    return places
+
+
+def run_label(frame: Frame, index: int) -> str:
+    """Its name, with its step size where that is one number."""
+    name, plan = frame.scene.run_names[index], frame.results.traces[index].plan
+    stepped = plan.run.step_size or plan.solver.auto_step
+    if "α" in name or not stepped or plan.run.rule_name != "constant":
+        return name
+    return f"{name}, α = {number(plan.step_size, 3)}"
+
+
+def penalty_captions(frame: Frame) -> Iterator[Shape]:
+    objective = frame.results.objective
+    for name, strength in (("L2", objective.l2), ("L1", objective.l1)):
+        if strength:
+            yield Caption(f"{name} penalty: λ = {number(strength, 3)}", style="bold")
