@@ -34,14 +34,14 @@ def export(options: Namespace) -> None:
     if checked_ending(out) in TEXT_WRITERS:
         write_text(chosen_scene(options).scene, out)
         return
-    from gdviz.ui.export import Picture, export_scene
+    from gdviz.ui.export import Figure, export_scene
 
     if not (sides := re.fullmatch(r"(\d{1,6})[x×](\d{1,6})", options.size.lower())):
         raise InputError(
             f"--size must be a width and a height, such as 1280x720, not {options.size}"
         )
     size = int(sides[1]), int(sides[2])
-    picture = Picture(options.view, size, options.scale, options.step, options.dark, options.frames)
+    picture = Figure(options.view, size, options.scale, options.step, options.dark, options.frames)
     if remark := export_scene(chosen_scene(options).scene, out, picture):
         print(remark)
 

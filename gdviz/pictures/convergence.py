@@ -31,6 +31,7 @@ from gdviz.theory.stability import inertia
 
 _TITLES = {"steps": "step", "epochs": "epoch", "examples": "examples seen"}
 _MOST_DECADES = 14  # below the start; a gap smaller than that is rounding
+_MOST_STAIRS = 200
 _MOST_RISE = 4  # decades above the start that a diverging run is followed
 
 
@@ -71,6 +72,7 @@ class _Series:
     name: str
     run: int | None  # the run whose playhead it follows; None if it is drawn whole
     in_range: bool = True  # whether the axes make room for it
+    waits: bool = False  # for each batch, so that it is a staircase
 
     def reached(self, frame: Frame) -> Array:
         """Its points up to the playhead."""
@@ -102,20 +104,27 @@ class ConvergencePicture(Picture):
         series, results, clock = self._series(frame), frame.results, frame.scene.clock
         pace = results.selected.plan.pace
         steps = pace.steps_by(frame.time, clock)
-        seen = frame.time if clock == "examples" else pace.examples_after(steps)
-        moving: list[Shape] = [
-            Line(page.upright(float(_Scales.of(frame).x(steps, seen))), "ink", 1.2)
-        ]
+        time = frame.time + (frame.partway or 0.0)
+        steps = steps if clock == "examples" else time
+        seen = time if clock == "examples" else pace.examples_after(frame.time)
+        now = float(_Scales.of(frame).x(steps, seen))
+        moving: list[Shape] = [Line(page.upright(now), faded("ink", 0.35), 0)]
         for one in series:
             color, so_far = one.trail.color, one.reached(frame)
             if one.run is not None:
-                moving.append(Markers(so_far[-1:], Marker("circle", 9, color, "card")))
+                onward = one.trail.onward(frame.progress[one.run])
+                if one.waits and len(onward) and frame.steps[one.run] < one.trail.steps[-1]:
+                    onward = np.array([onward[0], (now, onward[0, 1])])
+                if len(onward) > 1:
+                    moving.append(Line(onward, color, one.trail.width, one.trail.dashed))
+                head = Marker(frame.symbols[one.run], 11, color, "card", 1.5)
+                moving.append(Markers(onward[-1:], head))
             points = one.trail.points if frame.reveals else so_far
             if len(known := np.flatnonzero(~np.isnan(points[:, 1]))):
                 moving.append(Label(points[known[-1]], one.name, color, "margin"))
         key = series, results.cloud, frame.reveals, frame.shows_ahead, page
         still = self.layer("still", key, _still(frame, page, series))
-        trails = [(one.trail, frame.steps[one.run]) for one in series if one.run is not None]
+        trails = [(one.trail, frame.progress[one.run]) for one in series if one.run is not None]
         return Drawing(still=[still], trails=trails, moving=moving)
 
     def _series(self, frame: Frame) -> list[_Series]:
@@ -156,7 +165,9 @@ def _all_series(frame: Frame, scales: _Scales) -> Iterator[_Series]:
         elif curve:
             steps = curve.steps
             width = 1.6 if results.traces[i].plan.stochastic and len(steps) > 400 else 2.6
-            yield _Series(trail(i, steps, scales.y(curve.values), color, width), names[i], i)
+            line = trail(i, steps, scales.y(curve.values), color, width)
+            waits = _waits(frame, scales, i) and len(steps) == results.traces[i].steps + 1
+            yield _Series(_staircase(line) if waits else line, names[i], i, waits=waits)
             if curve.test_values is not None and (i == selected or len(names) < 4):
                 test = replace(trail(i, steps, scales.y(curve.test_values), color, 2), dashed=True)
                 yield _Series(test, f"{names[i]}, test" if len(names) > 1 else "test", i)
@@ -178,6 +189,23 @@ def _all_series(frame: Frame, scales: _Scales) -> Iterator[_Series]:
             points = np.column_stack([scales.x(ghost.steps, ghost.examples), y])
             tint = Tint(f"run{ghost.color}", "card", 0.35)
             yield _Series(Trail(np.array(ghost.steps), points, tint, 1.8), ghost.label, None)
+
+
+def _waits(frame: Frame, scales: _Scales, run: int) -> bool:
+    """Whether others step while it gathers a batch, and its steps are few enough to see."""
+    plans = [trace.plan for trace in frame.results.traces]
+    by_examples = frame.scene.clock == "examples" and scales.axis != "steps"
+    slower = plans[run].pace.batch > min(plan.pace.batch for plan in plans)
+    return by_examples and slower and plans[run].steps <= _MOST_STAIRS
+
+
+def _staircase(trail: Trail) -> Trail:
+    points = trail.points.repeat(2, axis=0)
+    return replace(
+        trail,
+        steps=trail.steps.repeat(2)[1:],
+        points=np.column_stack([points[1:, 0], points[:-1, 1]]),
+    )
 
 
 def _edges(frame: Frame) -> dict[int, tuple[str, float]]:

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from gdviz.scene.scene import Scene
+from gdviz.ui.export.figure import Figure
 from gdviz.ui.export.jobs import finish, to_file
-from gdviz.ui.export.picture import Picture
 from gdviz.ui.launch.startup import application
 
-__all__ = ["Picture", "export_scene"]
+__all__ = ["Figure", "export_scene"]
 
 
-def export_scene(scene: Scene, out: Path, picture: Picture) -> str:
+def export_scene(scene: Scene, out: Path, picture: Figure) -> str:
     """Write what `out`'s ending asks for. Gives a remark that the user should read, or nothing."""
     application(headless=True)
     return finish(to_file(scene, out, picture))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
@@ -19,13 +19,15 @@ from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
 from gdviz.ui.controls.dialogs import ask_for_file, file_name, show_once
 from gdviz.ui.export import jobs
+from gdviz.ui.export.figure import Figure
 from gdviz.ui.export.jobs import Job
 from gdviz.ui.export.options import CLIPBOARD, PictureDialog
-from gdviz.ui.export.picture import Picture
-from gdviz.ui.export.slide import Solid
 from gdviz.ui.panels.status_line import StatusLine
 from gdviz.ui.playback.lanes import right_of_way
 from gdviz.ui.shell.card_grid import CardGrid
+
+if TYPE_CHECKING:  # importing it loads OpenGL
+    from gdviz.ui.views.three_d.view import TerrainView
 
 
 class Exporter(QObject):
@@ -51,19 +53,19 @@ class Exporter(QObject):
         self._ask_for_picture(animated=True)
 
     def trace(self) -> None:
-        self._save("trace", ".csv", partial(jobs.to_file, self._document.scene, picture=Picture()))
+        self._save("trace", ".csv", partial(jobs.to_file, self._document.scene, picture=Figure()))
 
     def script(self) -> None:
-        self._save("script", ".py", partial(jobs.to_file, self._document.scene, picture=Picture()))
+        self._save("script", ".py", partial(jobs.to_file, self._document.scene, picture=Figure()))
 
     def dataset(self) -> None:
         if fit := self._document.scene.fit:
             self._save("data", ".csv", partial(_dataset_job, fit))
 
-    def copy(self, picture: Picture | None = None) -> None:
+    def copy(self, picture: Figure | None = None) -> None:
         def job() -> Job[str]:
             dark, step = self._context.theme.dark, self._document.playhead
-            wanted = replace(picture or Picture(scale=2.0, dark=dark), step=step)
+            wanted = replace(picture or Figure(scale=2.0, dark=dark), step=step)
             image: QImage = yield from jobs.image(self._on_screen(), wanted, self._solid())
             QGuiApplication.clipboard().setImage(image)
             return "Copied the figure."
@@ -77,7 +79,7 @@ class Exporter(QObject):
             job.close()
 
     def _ask_for_picture(self, *, animated: bool) -> None:
-        def chosen(ending: str, picture: Picture) -> None:
+        def chosen(ending: str, picture: Figure) -> None:
             if ending == CLIPBOARD:
                 self.copy(picture)
                 return
@@ -117,10 +119,10 @@ class Exporter(QObject):
             scene = with_view(scene, surface_x=x, surface_y=y)
         return scene
 
-    def _solid(self) -> Solid | None:
+    def _solid(self) -> "TerrainView | None":
         surface = self._card_grid.surface
         solid = surface.views.get("3d")
-        return solid.picture if solid and solid is surface.shown else None
+        return solid if solid is surface.shown else None
 
     def _start(self, doing: str, job: Job[str]) -> None:
         if self.busy:

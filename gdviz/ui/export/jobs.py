@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from PIL import Image
@@ -22,18 +22,23 @@ from gdviz.live.moment import Moments
 from gdviz.live.results import Request, Results
 from gdviz.live.workbench import Workbench
 from gdviz.pictures.frame import Frame
+from gdviz.pictures.motion import times_across
 from gdviz.scene.objective_latex import objective_latex
 from gdviz.scene.scene import Scene
 from gdviz.ui.export import vector
 from gdviz.ui.export.encoders import Gif, Mp4, pixels_of, why_no_mp4
-from gdviz.ui.export.picture import Picture
-from gdviz.ui.export.slide import Slide, Solid
+from gdviz.ui.export.figure import Figure
+from gdviz.ui.export.slide import Slide
 from gdviz.ui.style.typeset import to_svg
+
+if TYPE_CHECKING:  # importing it loads OpenGL
+    from gdviz.ui.views.three_d.view import TerrainView
 
 T = TypeVar("T")
 Job = Generator[Callable[[], Any], Any, T]
 
 _FLATTENED = "The surface is drawn as a map: 3D needs the window, and OpenGL."
+_SHORTEST_MS = 40  # of a frame
 _REST_MS = 2000  # on an animation's last frame
 
 
@@ -49,7 +54,9 @@ def finish(job: Job[T]) -> T:
             result = work()
 
 
-def to_file(scene: Scene, out: Path, picture: Picture, solid: Solid | None = None) -> Job[str]:
+def to_file(
+    scene: Scene, out: Path, picture: Figure, solid: "TerrainView | None" = None
+) -> Job[str]:
     """Ends with a remark for the user, or nothing."""
     ending = checked_ending(out)
     if ending in TEXT_WRITERS:
@@ -72,14 +79,14 @@ def to_file(scene: Scene, out: Path, picture: Picture, solid: Solid | None = Non
     return _FLATTENED if slide.flattened else ""
 
 
-def image(scene: Scene, picture: Picture, solid: Solid | None = None) -> Job[QImage]:
+def image(scene: Scene, picture: Figure, solid: "TerrainView | None" = None) -> Job[QImage]:
     picture.require_pixels_fit(animated=False)
     with closing(Slide(scene, picture, solid, exact=True)) as slide:
         yield from _computed(slide, picture)
         return slide.image()
 
 
-def _computed(slide: Slide, picture: Picture) -> Job[Results]:
+def _computed(slide: Slide, picture: Figure) -> Job[Results]:
     """Leaves the slide showing the picture's step."""
     scene, workbench = slide.scene, Workbench()
     if picture.step is not None and picture.step > scene.steps:
@@ -96,23 +103,26 @@ def _computed(slide: Slide, picture: Picture) -> Job[Results]:
     return results
 
 
-def _frame_at(results: Results, moments: Moments, time: int) -> Frame:
-    scene, trace = results.scene, results.selected
+def _frame_at(results: Results, moments: Moments, instant: float, glides: bool = False) -> Frame:
+    scene, trace, time = results.scene, results.selected, int(instant)
     moment = moments.at(trace, trace.step_at(time, scene.clock), scene.view)
     rules = [line.latex for line in moment.lines if line.latex]
     for latex in (objective_latex(scene.problem, scene.view.letter), *rules):
         checkpoint()
         to_svg(latex)  # so that drawing finds it typeset
-    return Frame(results, scene.view, time, moment, holding=True)
+    return Frame(
+        results, scene.view, time, moment, holding=True, partway=instant % 1 if glides else None
+    )
 
 
-def _animated(slide: Slide, results: Results, picture: Picture, ending: str) -> Job[bytes]:
+def _animated(slide: Slide, results: Results, picture: Figure, ending: str) -> Job[bytes]:
     end = results.end if picture.step is None else picture.step
-    times = np.linspace(0, end, min(picture.frames, end + 1)).round().astype(int).tolist()
-    delay, moments = _delay(results.scene, end, len(times)), Moments()
+    count = _frames(results.scene, end, picture.frames)
+    times = times_across(results.scene.view, end, count).tolist()
+    delay, moments = _delay(results.scene, end, count), Moments()
 
-    def painted(time: int) -> Job[QImage]:
-        slide.present((yield partial(_frame_at, results, moments, time)))
+    def painted(time: float) -> Job[QImage]:
+        slide.present((yield partial(_frame_at, results, moments, time, time < end)))
         return slide.image()
 
     samples = []
@@ -137,11 +147,19 @@ def _encode(encoder: Gif | Mp4, frame: QImage, milliseconds: int, done: float) -
     encoder.add(pixels_of(frame), milliseconds)
 
 
+def _frames(scene: Scene, end: int, most: int) -> int:
+    """If there is room, a whole number for each step, so that every iterate has its own."""
+    if end >= most:
+        return most
+    smooth = max(round(1000 / _SHORTEST_MS / (scene.view.speed or np.inf)), 1)
+    return 1 + end * min(smooth, (most - 1) // max(end, 1))
+
+
 def _delay(scene: Scene, end: int, frames: int) -> int:
     """Milliseconds a frame, in GIF's units of 10: the scene's speed, if that is watchable."""
     wanted = 1000 * end / max(frames - 1, 1) / (scene.view.speed or np.inf)
     slowest = 1000 if frames > end else 100
-    return 10 * round(min(max(wanted, 40), slowest) / 10)
+    return 10 * round(min(max(wanted, _SHORTEST_MS), slowest) / 10)
 
 
 def _png(picture: QImage) -> bytes:

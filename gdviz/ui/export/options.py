@@ -10,7 +10,7 @@ from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import label, row
 from gdviz.ui.controls.choices import Choice, Option, options
 from gdviz.ui.export.encoders import why_no_mp4
-from gdviz.ui.export.picture import LARGEST_SIDE, MOST_FRAMES, SMALLEST_SIDE, Picture
+from gdviz.ui.export.figure import LARGEST_SIDE, MOST_FRAMES, SMALLEST_SIDE, Figure
 
 CLIPBOARD = ""  # as an ending
 
@@ -31,7 +31,7 @@ class PictureDialog(QDialog):
         self,
         context: Context,
         parent: QWidget,
-        chosen: Callable[[str, Picture], object],
+        chosen: Callable[[str, Figure], object],
         *,
         animated: bool,
     ) -> None:
@@ -40,7 +40,7 @@ class PictureDialog(QDialog):
         self._animated = animated
         self._values: dict[str, Any] = {}
         self._form = form = QFormLayout(self)
-        scene, usual = context.document.scene, Picture()
+        scene, usual = context.document.scene, Figure()
         views = [o for o in options(_VIEWS) if o.value != "data" or scene.fit]
         films = [Option(".gif", "GIF"), Option(".mp4", "MP4", why_no_mp4())]
         self._width = self._count("Width", SMALLEST_SIDE, LARGEST_SIDE, usual.size[0])
@@ -93,10 +93,10 @@ class PictureDialog(QDialog):
     def _is_vector(self) -> bool:
         return self._values["Format"] in (".svg", ".pdf")
 
-    def _picture(self) -> Picture:
+    def _picture(self) -> Figure:
         size, scale = (self._width.value(), self._height.value()), self._scale.value() / 100
         view, dark, frames = self._values["View"], self._values["Theme"], self._frames.value()
-        return Picture(view, size, 1.0 if self._is_vector else scale, None, dark, frames)
+        return Figure(view, size, 1.0 if self._is_vector else scale, None, dark, frames)
 
     def _review(self) -> None:
         picture, refusal = self._picture(), ""

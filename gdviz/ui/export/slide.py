@@ -1,7 +1,8 @@
 """A scene's views laid out as a slide: titles, plots and a legend, with none of the controls."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QCoreApplication, QEvent, QMargins, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
@@ -15,12 +16,13 @@ from gdviz.ui.cards.card import Card
 from gdviz.ui.context import Context
 from gdviz.ui.documents.document import Document
 from gdviz.ui.drawing.plot import Plot
-from gdviz.ui.export.picture import Picture
+from gdviz.ui.export.figure import Figure
 from gdviz.ui.export.table import draw_table
 from gdviz.ui.shell.card_grid import CardGrid
-from gdviz.ui.style.theme import DARK, LIGHT, Theme
+from gdviz.ui.style.theme import DARK, LIGHT
 
-Solid = Callable[[QSize, Frame, float, Theme], QImage]  # the 3D view, at a pixel ratio
+if TYPE_CHECKING:  # importing it loads OpenGL
+    from gdviz.ui.views.three_d.view import TerrainView
 
 _LEAST_SCALE = 0.85  # of the type; a smaller slide is laid out at this and then shrunk
 _LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
@@ -29,7 +31,9 @@ _LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 class Slide:
     """It takes its views, their titles and their places from a card grid that is never shown."""
 
-    def __init__(self, scene: Scene, picture: Picture, solid: Solid | None, *, exact: bool) -> None:
+    def __init__(
+        self, scene: Scene, picture: Figure, solid: "TerrainView | None", *, exact: bool
+    ) -> None:
         self.scene = scene = _as_pictured(scene, picture)
         self._picture, self._exact, alone = picture, exact, scene.view.maximized
         fits = min(picture.size[0] / 1280, picture.size[1] / 720)
@@ -174,7 +178,7 @@ class Slide:
             ratio = max(painter.device().devicePixelRatioF(), 2.0 if self._exact else 1.0)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(
-                rect, self._solid(rect.size().toSize(), self._frame, ratio, self.theme)
+                rect, self._solid.picture(rect.size().toSize(), self._frame, ratio, self.theme)
             )
         elif isinstance(part, Plot):
             part.paint_on(painter)
@@ -193,7 +197,7 @@ class Slide:
         painter.drawText(rect, _LINE, short)
 
 
-def _as_pictured(scene: Scene, picture: Picture) -> Scene:
+def _as_pictured(scene: Scene, picture: Figure) -> Scene:
     alone = picture.view or scene.view.maximized
     if alone == "data" and not scene.fit:
         if picture.view:

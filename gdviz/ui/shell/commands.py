@@ -41,6 +41,8 @@ def surface_entries(window: Workspace) -> list[Entry]:
         "axes",
         "upper_model",
         "path",
+        "level",
+        "losses",
         "margin",
     )
     return [

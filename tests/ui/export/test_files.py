@@ -14,7 +14,7 @@ from PIL import Image, ImageColor, ImageSequence
 import gdviz
 from gdviz.cli import main
 from gdviz.scene.edits import with_view
-from gdviz.ui.export import Picture, export_scene, jobs
+from gdviz.ui.export import Figure, export_scene, jobs
 from gdviz.ui.export.encoders import Gif, pixels_of
 from gdviz.ui.style.theme import DARK, LIGHT
 from tests.solvers.problems import data
@@ -34,7 +34,7 @@ def scene():
 @pytest.fixture
 def svg(tmp_path):
     def svg(scene, **picture):
-        export_scene(scene, tmp_path / "f.svg", Picture(**picture))
+        export_scene(scene, tmp_path / "f.svg", Figure(**picture))
         return ElementTree.parse(tmp_path / "f.svg").getroot()
 
     return svg
@@ -92,7 +92,7 @@ def test_which_step_is_shown(svg, scene, saved, step, shown):
 
 
 def test_png_scale_and_theme(scene, tmp_path):
-    export_scene(scene, tmp_path / "f.PNG", Picture("surface", SMALL, 2.5, dark=True))
+    export_scene(scene, tmp_path / "f.PNG", Figure("surface", SMALL, 2.5, dark=True))
     image = Image.open(tmp_path / "f.PNG").convert("RGB")
     assert image.size == (1200, 750)
     colors = {color for _, color in image.getcolors(1 << 24)}
@@ -100,18 +100,18 @@ def test_png_scale_and_theme(scene, tmp_path):
 
 
 def test_pdf_has_the_size_and_real_fonts(scene, tmp_path):
-    export_scene(scene, tmp_path / "f.pdf", Picture("convergence"))
+    export_scene(scene, tmp_path / "f.pdf", Figure("convergence"))
     content = (tmp_path / "f.pdf").read_bytes()
     assert b"/MediaBox [0 0 960.000000 540.000000]" in content
     assert b"/Type /Font" in content and b"/Subtype /Image" not in content
 
 
-def test_a_gif_has_a_frame_a_step_and_rests_on_the_figure_of_the_end(scene, tmp_path):
-    picture = Picture("surface", SMALL)
+def test_a_gif_glides_between_steps_and_rests_on_the_figure_of_the_end(scene, tmp_path):
+    picture = Figure("surface", SMALL)
     export_scene(scene, tmp_path / "f.gif", picture)
     with Image.open(tmp_path / "f.gif") as film:
         frames = [(f.convert("RGB"), f.info["duration"]) for f in ImageSequence.Iterator(film)]
-    assert [duration for _, duration in frames] == [100] * 12 + [2000]
+    assert [duration for _, duration in frames] == [50] * 24 + [2000]
     first, last = (np.asarray(frames[i][0], dtype=int) for i in (0, -1))
     figure = (
         pixels_of(jobs.finish(jobs.image(scene, picture)))[..., None] >> np.array([16, 8, 0]) & 255
@@ -136,14 +136,14 @@ def test_gif_frames_of_few_colours_decode_exactly():
 
 
 def test_mp4_of_an_odd_size(scene, tmp_path):
-    export_scene(scene, tmp_path / "f.mp4", Picture("convergence", (481, 301), step=4))
+    export_scene(scene, tmp_path / "f.mp4", Figure("convergence", (481, 301), step=4))
     with av.open(tmp_path / "f.mp4") as film:
         frames = [frame.to_ndarray(format="rgb24") for frame in film.decode(video=0)]
-    assert np.shape(frames) == (4 + 20, 300, 480, 3) and frames[0][0, 0].min() > 245
+    assert np.shape(frames) == (8 + 40, 300, 480, 3) and frames[0][0, 0].min() > 245
 
 
 def test_3d_without_opengl_is_a_map_and_says_so(scene, tmp_path):
-    remark = export_scene(with_view(scene, surface="3d"), tmp_path / "f.png", Picture(size=SMALL))
+    remark = export_scene(with_view(scene, surface="3d"), tmp_path / "f.png", Figure(size=SMALL))
     assert "drawn as a map" in remark
 
 
@@ -176,7 +176,7 @@ def test_a_failure_part_way_keeps_the_old_file(scene, tmp_path, monkeypatch):
     (path := tmp_path / "f.gif").write_text("old")
     monkeypatch.setattr(jobs.Gif, "finish", lambda self: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        export_scene(scene, path, Picture("convergence", SMALL, frames=2))
+        export_scene(scene, path, Figure("convergence", SMALL, frames=2))
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 

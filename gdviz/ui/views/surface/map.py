@@ -13,6 +13,7 @@ from gdviz.live.results import Results
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.shapes import Caption, Shape
 from gdviz.pictures.surface import SurfacePicture
+from gdviz.scene.edits import with_start
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.plot import Drag, Plot
 
@@ -33,19 +34,16 @@ class MapView(Plot):
         return [Caption(text, corner=(1, 0))] if objective is frame.results.objective else []
 
     def grab_at(self, position: QPointF, button: Qt.MouseButton) -> Drag | None:
-        return (
-            self._move_start
-            if button == Qt.MouseButton.LeftButton and self._on_start(position)
-            else None
-        )
+        run = self._start_at(position) if button == Qt.MouseButton.LeftButton else None
+        return None if run is None else partial(self._move_start, run)
 
     def click(self, position: QPointF, button: Qt.MouseButton) -> None:
         if button == Qt.MouseButton.LeftButton:
-            self._move_start(position)
+            self._move_start(self.document.scene.selected, position)
 
     def hover(self, position: QPointF | None) -> None:
         assert self.frame
-        on_start = position is not None and self._on_start(position)
+        on_start = position is not None and self._start_at(position) is not None
         self.viewport().setCursor(
             Qt.CursorShape.OpenHandCursor if on_start else Qt.CursorShape.ArrowCursor
         )
@@ -60,17 +58,26 @@ class MapView(Plot):
         self._readout = readout
         self.refresh()
 
-    def _on_start(self, position: QPointF) -> bool:
-        assert self.frame
-        points = self.picture.trail(self.frame, 0).points
-        return bool(len(points)) and self.is_near(position, points[0], 14)
+    def _start_at(self, position: QPointF) -> int | None:
+        """The run whose start is there, the selected one first."""
+        frame = self.frame
+        assert frame
+        for run in (frame.scene.selected, *range(len(frame.scene.runs))):
+            points = self.picture.path(frame, run).points
+            if len(points) and self.is_near(position, points[0], 14):
+                return run
+        return None
 
-    def _move_start(self, to: QPointF) -> None:
+    def _move_start(self, run: int, to: QPointF) -> None:
         assert self.frame
-        plane, start = self.frame.results.plane, np.array(self.document.scene.start)
+        results, scene = self.frame.results, self.document.scene
+        if run >= len(scene.runs):
+            return
+        plane = results.plane
+        start = scene.starting_weights(scene.problem.objective(), scene.runs[run])
         if len(start) == len(plane.origin):
             moved = plane.moved(start, self.mapping.rounded(to)[: len(plane.axes)])
-            self.document.edit("Move start", lambda scene: scene.replace(start=moved))
+            self.document.edit("Move start", lambda scene: with_start(scene, moved, run))
 
 
 def _read_out(results: Results, coordinates: Array) -> tuple[object, str]:

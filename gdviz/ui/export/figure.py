@@ -14,7 +14,7 @@ MOST_FRAMES = 2000
 
 
 @dataclass(frozen=True)
-class Picture:
+class Figure:
     view: Pane | Literal["all"] | None = None  # None: all, or the one that the scene maximises
     size: tuple[int, int] = (1280, 720)
     scale: float = 1.0  # pixels for each unit of `size`

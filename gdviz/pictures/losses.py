@@ -1,0 +1,99 @@
+"""The loss against an example's margin or error, with the examples on the curve."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gdviz.common.arrays import Array
+from gdviz.objectives.fit import FitObjective
+from gdviz.objectives.losses import LOSSES, Loss
+from gdviz.pictures.examples import ShownExamples
+from gdviz.pictures.frame import Frame
+from gdviz.pictures.geometry import spots_on
+from gdviz.pictures.picture import UNIT, Axes, Drawing, Page, Picture
+from gdviz.pictures.shapes import Caption, Label, Line, Shape, Tint, faded
+
+_LEAST_REACH = 3.0
+_COMPARED = ("squared", "absolute", "huber", "logistic", "hinge", "exponential", "perceptron")
+
+
+class LossesPicture(Picture):
+    def axes(self, frame: Frame, aspect: float) -> Axes:
+        results = frame.results
+        if not (fit := results.objective.fit):
+            return Axes(UNIT)
+        loss = _curve(fit)
+
+        def window() -> tuple[tuple[float, float], tuple[float, float]]:
+            ends = [0, -1] if frame.reveals and not any(results.diverging) else [0]
+            seen = np.concatenate([self._arguments(fit, results.selected.w[r]) for r in ends])
+            seen = seen[np.abs(seen) < 1e100]
+            least = _LEAST_REACH if loss.on_margin else 1e-9
+            reach = 1.15 * (float(np.abs(seen).max(initial=least)) if len(seen) else _LEAST_REACH)
+            low = 1.15 * float(seen.min(initial=-_LEAST_REACH)) if loss.on_margin else -reach
+            top = min(float(loss.value(np.array([low]))[0]), 1e100) or 1.0
+            return (low, reach), (-0.07 * top, 1.07 * top)
+
+        key = results.request.framing, results.ended or frame.holding, frame.reveals, loss
+        x, y = self.kept("window", key, window)
+        across = "margin: y · score" if loss.on_margin else "error: prediction − y"
+        if fit.loss.multiclass:
+            across = "margin: log-odds of the true class"
+        return Axes((x, y), across, "loss of one example")
+
+    def draw(self, frame: Frame, page: Page) -> Drawing:
+        if not (fit := frame.results.objective.fit):
+            return Drawing()
+        examples, loss = self._examples(fit), _curve(fit)
+        arguments = self._arguments(fit, frame.gliding[frame.scene.selected])
+        points = np.column_stack([arguments, loss.value(arguments)])
+        moving: list[Shape] = [
+            *examples.batch(frame, points),
+            *examples.markers(points),
+            *examples.rings(frame, points),
+            *examples.captions(),
+        ]
+        if outside := np.count_nonzero(~page.holds(points)):
+            moving.append(Caption(f"{outside:,} of the examples lie out of view", corner=(1, 0)))
+        compared = "losses" in frame.view.overlays
+        shapes = _curves(loss, fit.loss.label, frame.color, page, compared=compared)
+        key = fit.loss, frame.color, page, compared
+        return Drawing(still=[self.layer("curves", key, shapes)], moving=moving)
+
+    def _examples(self, fit: FitObjective) -> ShownExamples:
+        return self.kept("examples", fit, lambda: ShownExamples(fit))
+
+    def _arguments(self, fit: FitObjective, w: Array) -> Array:
+        examples = self._examples(fit)
+        scores, data = examples.scores(w), examples.data
+        if not fit.classifies:
+            return np.asarray(scores[0] - data.y)
+        own = np.arange(len(scores))[:, None] == data.labels
+        odds = (scores * own).sum(axis=0) - np.logaddexp.reduce(np.where(own, -np.inf, scores))
+        # A loss of the error meets labels of ±1, and the score is the margin times the label.
+        return np.asarray(odds if _curve(fit).on_margin else data.y * odds - data.y)
+
+
+def _curve(fit: FitObjective) -> Loss:
+    """Softmax's loss is the logistic loss of the true class's log-odds."""
+    return LOSSES["logistic"]() if fit.loss.multiclass else fit.loss
+
+
+def _curves(loss: Loss, name: str, color: str, page: Page, *, compared: bool) -> Iterator[Shape]:
+    xs = np.union1d(np.linspace(*page.window[0], 200), (0.0, 1.0))  # with the kinks
+
+    def graph(of: Loss) -> Array:
+        return np.column_stack([xs, of.value(xs)])
+
+    yield page.grid()
+    yield page.zero_axes()
+    others = [LOSSES[key](loss.delta) for key in _COMPARED] if compared else []
+    others = [one for one in others if one.on_margin == loss.on_margin and one.label != loss.label]
+    curves = [(name, graph(loss), Tint(color), True)]
+    for k, other in enumerate(others):
+        curves.append((other.label, graph(other), Tint(f"class{k + 2}", "muted", 0.4), False))
+    for _, points, tint, own in reversed(curves):
+        yield Line(points, tint if own else faded(tint, 0.6), 3.0 if own else 1.8)
+    for text, points, tint, own in curves:
+        apart = page.holds(points) & (points[:, 1] > 0.15 * page.window[1][1])
+        yield Label(spots_on(points[apart][::-1]), text, tint, style="bold" if own else "plain")
