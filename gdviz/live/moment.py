@@ -5,10 +5,27 @@ import numpy as np
 from gdviz.common.arrays import Array
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.replay import Replay
+from gdviz.engine.scores import scores
 from gdviz.engine.trace import Trace
-from gdviz.scene.view import View
+from gdviz.engine.units import idle_units
+from gdviz.objectives.objective import Objective
+from gdviz.scene.view import Explanation, View
 from gdviz.theory.arithmetic import worked_step
 from gdviz.theory.contributions import contributions
+
+
+def shown_explanation(view: View, objective: Objective) -> Explanation:
+    """The view's own. Else a network shows its scores, unless an example is being followed."""
+    if view.explain == "scores" and not objective.fit:
+        return "step"
+    plain = objective.finds_minimum or followed_row(view, objective) is not None
+    return view.explain or ("step" if plain else "scores")
+
+
+def followed_row(view: View, objective: Objective) -> int | None:
+    """The dataset's row that is followed forward and back. With one score w·x, none is."""
+    fit = None if objective.linear else objective.fit
+    return view.example if fit and (view.example or 0) < len(fit.train.data) else None
 
 
 class Moment:
@@ -22,10 +39,13 @@ class Moment:
             worked_step(replay.record(trace, worked)) if worked >= 0 and objective.examples else []
         )
         self.record = replay.record(trace, r) if objective.examples else None
-        wants_table = self.record and view.explain == "examples"
+        explains = shown_explanation(view, objective)
+        wants_table = self.record and explains == "examples"
         self.contributions = contributions(self.record) if self.record and wants_table else None
         self.hessian: Array | None = None
         self.mistakes: int | None = None
+        self.scores = scores(objective.fit, w) if explains == "scores" else None
+        self.idle = idle_units(objective.fit, w) if objective.fit else []
         with np.errstate(all="ignore"):
             self.loss, self.gradient = objective.value(w), objective.gradient(w)
             if "axes" in view.overlays:

@@ -11,6 +11,7 @@ from gdviz.analysis.facts import Analysis
 from gdviz.analysis.max_margin import MaxMargin
 from gdviz.analysis.path import regularization_path
 from gdviz.common.arrays import Array
+from gdviz.engine.goal import Standing, standing
 from gdviz.engine.measures import MEASURES, shown_measure
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.plane import Plane
@@ -146,6 +147,14 @@ class Results(Table):
     @at_once
     def diverging(self) -> Task[tuple[bool, ...]]:
         return Task(_diverging, self.traces)
+
+    @if_quick
+    def standing(self) -> Task[Standing] | None:
+        scene = self.scene
+        if not (scene.goal and self.ended and self.facts):
+            return None
+        key = scene.goal, scene.goal.foul(scene), scene.run_names, scene.clock
+        return Task(standing, scene, self.traces).keyed_on(self.traces, key)
 
     @property
     def verdict(self) -> Verdict | None:

@@ -10,6 +10,7 @@ import numpy as np
 from gdviz.common.arrays import Array, Mask, read_only
 from gdviz.common.lazy import lazy
 from gdviz.common.text import subscript
+from gdviz.models.activations import ACTIVATIONS, Activation
 
 Pull = Callable[[Array], Array]  # from the loss's slope in each score to its gradient in w
 
@@ -39,6 +40,7 @@ class Model(ABC):
 
     widths: tuple[int, ...]  # the number of features, of units in each hidden layer, and of scores
     bias: bool
+    activation: Activation = ACTIVATIONS["identity"]  # of its hidden units
 
     linear: ClassVar[bool] = False  # the scores are linear in w
 
@@ -77,6 +79,14 @@ class Model(ABC):
     def smooth(self) -> bool:
         """The scores have a continuous gradient."""
         return True
+
+    def layers(self, w: Array) -> list[Array]:
+        """Each layer's weights, with a row for each unit. Any bias is the first column."""
+        return [block.matrix(w) for block in self.layout]
+
+    def inputs(self, layers: list[Array], x: Array) -> list[Array]:
+        """What goes into each layer, with a column for each example. A bias multiplies a 1."""
+        return [x.mT]
 
     @abstractmethod
     def latex(self, row: str) -> str:

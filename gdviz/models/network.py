@@ -8,13 +8,11 @@ import numpy as np
 from gdviz.common.arrays import Array
 from gdviz.common.lazy import lazy
 from gdviz.common.streams import stream
-from gdviz.models.activations import Activation
 from gdviz.models.model import Model, Pull
 
 
 @dataclass(frozen=True)
 class NetworkModel(Model):
-    activation: Activation
     init_scale: float = 1.0
 
     @property
@@ -38,12 +36,10 @@ class NetworkModel(Model):
         return w
 
     def layers(self, w: Array) -> list[Array]:
-        """Each layer's weights, with a row for each unit. Any bias is the first column."""
         runs = w.shape[:-1]
         return [w[..., first:stop].reshape(runs + shape) for first, stop, shape in self.spans]
 
     def inputs(self, layers: list[Array], x: Array) -> list[Array]:
-        """What goes into each layer, with a column for each example. A bias multiplies a 1."""
         inputs = [x.mT]
         for layer in layers[:-1]:
             h = np.empty((*layer.shape[:-2], self.bias + layer.shape[-2], x.shape[-2]))

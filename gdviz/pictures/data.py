@@ -12,6 +12,7 @@ from gdviz.pictures.chart import Chart
 from gdviz.pictures.examples import ShownExamples
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.geometry import spots_on, sticks
+from gdviz.pictures.network.units import large_unit
 from gdviz.pictures.paths import penalty_captions
 from gdviz.pictures.picture import UNIT, Axes, Drawing, Page, Picture
 from gdviz.pictures.predictions import Predictions
@@ -52,6 +53,8 @@ class DataPicture(Picture):
         under: list[Shape] = [
             model.field(scores[frame.scene.selected]) if chart.is_pair else page.grid()
         ]
+        unit, note = large_unit(frame, chart, fit, page.window)
+        under[: bool(unit) and chart.is_pair] = unit
         if chart.data.width == 1 and len(chart.points) <= _MOST_RESIDUALS:
             predicted = np.column_stack([chart.points[:, 0], model.heights(examples.scores(w))])
             under.append(
@@ -66,6 +69,7 @@ class DataPicture(Picture):
         lines += self.layer("aims", (key, frame.reveals), _aims(frame, fit, chart, model))
         moving = [
             *examples.rings(frame, chart.points),
+            *note,
             *examples.captions(),
             *penalty_captions(frame),
         ]

@@ -7,6 +7,7 @@ import numpy as np
 
 from gdviz.common.arrays import Array, Indices
 from gdviz.common.text import counted
+from gdviz.live.moment import followed_row
 from gdviz.objectives.fit import FitObjective
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.shapes import Caption, Marker, Markers, Shape, Symbol, Tint, faded
@@ -30,6 +31,10 @@ def shown_rows(count: int) -> Indices:
 def lead(scores: Array, k: int) -> Array:
     """How far class `k` is ahead of the best of the others."""
     return scores[k] - reduce(np.maximum, (*scores[:k], *scores[k + 1 :]))
+
+
+def class_marker(k: int, size: float) -> Marker:
+    return Marker(_SYMBOLS[k % 5], size, f"class{k}")
 
 
 class ShownExamples:
@@ -71,7 +76,7 @@ class ShownExamples:
             yield Markers(points[batch], glow)
 
     def rings(self, frame: Frame, points: Array) -> Iterator[Shape]:
-        """Around mistakes, and around the example under the pointer."""
+        """Around mistakes, the example that is followed, and the one under the pointer."""
         size = self._size
         if self.fit.classifies:
             leads = self.leads(frame.weights[frame.scene.selected])
@@ -86,6 +91,8 @@ class ShownExamples:
                 yield Markers(points[wrong], ring)
                 text += ", ringed"
             yield Caption(text, frame.color if len(frame.colors) > 1 else "ink", (1, 0))
+        if (row := followed_row(frame.view, self.fit)) is not None:
+            yield Markers(points[self.rows == row], Marker("square", size + 12, None, "ink", 2.5))
         if frame.hovered is not None:
             ring = Marker("circle", size + 14, None, "accent", 2.5)
             yield Markers(points[self.rows == frame.hovered], ring)

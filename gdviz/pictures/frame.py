@@ -26,6 +26,7 @@ class Frame:
     dragging: bool = False  # another frame is about to replace this one, so it may be drawn roughly
     # While the playhead moves, how far it is past `time`. Shapes follow it, and numbers never do.
     partway: float | None = None
+    unit: tuple[int, int] | None = None  # under the pointer: its layer, with the inputs as 0
 
     @property
     def scene(self) -> Scene:

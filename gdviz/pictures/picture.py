@@ -29,6 +29,7 @@ class Axes:
     log_y: bool = False
     whole_x: bool = False
     margin_texts: tuple[str, ...] = ()  # the right margin has room for these
+    bare: bool = False  # a diagram: no axes, margins or frame
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 Points are in data coordinates; on a log axis those are the logarithms. Widths and sizes are in
 pixels at scale 1. A colour is a role, which a theme resolves: "ink", "muted", "line", "card",
-"accent", "error", "veil", "run0", "class0", "height0" and so on.
+"accent", "error", "veil", "plus", "minus", "run0", "class0", "height0" and so on.
 """
 
 from dataclasses import dataclass
@@ -170,4 +170,37 @@ class Message:
     text: str
 
 
-Shape = Line | Markers | Landmark | Arrow | Area | Image | Label | Caption | Message
+@dataclass(frozen=True, eq=False)
+class Text:
+    """One line, exactly there. The point is at half its height, and `align` of its width."""
+
+    point: Array
+    text: str
+    color: Color = "ink"
+    size: float = 12
+    align: float = 0.5
+    bold: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Tiles:
+    """Small images. Each of `shades`, from 0 to 1 and top row first, fills its box."""
+
+    shades: Array
+    boxes: Array  # a row (left, top, right, bottom) for each
+    ramps: tuple[Ramp, ...]  # one for all, or one for each
+    smooth: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """Curves that leave their starts and reach their ends level, each with its own width."""
+
+    starts: Array
+    ends: Array
+    widths: Array
+    color: Color
+
+
+Writing = Label | Caption | Message | Text
+Shape = Line | Links | Markers | Landmark | Arrow | Area | Image | Tiles | Writing

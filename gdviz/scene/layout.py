@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
+from gdviz.data.images import image_shape
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import Pane
 
@@ -28,8 +29,9 @@ class Place(NamedTuple):
 
 
 def possible_panes(scene: Scene) -> tuple[Pane, ...]:
-    """A formula has no data, and only a network has units to show."""
-    has = {"data": scene.fit, "network": scene.fit and scene.fit.network}
+    """A formula has no data, and only a network, or a model of images, has units to show."""
+    fit = scene.fit
+    has = {"data": fit, "network": fit and (fit.network or image_shape(fit.data.features))}
     return tuple(pane for pane in PANES if has.get(pane, True))
 
 

@@ -12,6 +12,7 @@ from gdviz.ui.style.typeset import Typesetter
 class Context(QObject):
     restyled = Signal()
     hovered = Signal(object)  # the dataset's row under the pointer, or None
+    hovered_unit = Signal(object)  # as `Frame.unit`
 
     def __init__(self, document: Document, theme: Theme, *, live: bool = True) -> None:
         """One that is not `live` serves an export, and typesets on the spot."""

@@ -9,7 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPolygonF
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPolygonF
 
 from gdviz.common.arrays import Array, norm
 from gdviz.common.lazy import lazy
@@ -23,11 +23,14 @@ from gdviz.pictures.shapes import (
     Label,
     Landmark,
     Line,
+    Links,
     Marker,
     Markers,
     Message,
     Ramp,
     Shape,
+    Text,
+    Tiles,
     Trail,
 )
 from gdviz.ui.drawing.crowd import Crowd
@@ -101,6 +104,12 @@ class Ink:
                     self.area(shape)
                 case Image():
                     self.image(shape)
+                case Tiles():
+                    self.tiles(shape)
+                case Links():
+                    self.links(shape)
+                case Text():
+                    self.text.at(self.pixels(shape.point), shape)
                 case Caption():
                     self.text.caption(shape)
                 case Message():
@@ -200,6 +209,35 @@ class Ink:
         self.painter.setRenderHint(_HINT.SmoothPixmapTransform)
         self.painter.drawImage(target, source)
         self.painter.restore()
+
+    def tiles(self, tiles: Tiles) -> None:
+        count, height, width = tiles.shades.shape
+        places = (np.nan_to_num(tiles.shades, nan=0.5).clip(0, 1) * 255).astype(np.intp)
+        places += 256 * np.arange(len(tiles.ramps))[:, None, None]
+        colors = np.ascontiguousarray(_color_table(tiles.ramps, self.theme).take(places))
+        corners = np.rint(self.pixels(tiles.boxes.reshape(-1, 2))).reshape(count, 4)
+        self.painter.save()
+        self.painter.setRenderHint(_HINT.Antialiasing, False)
+        self.painter.setRenderHint(_HINT.SmoothPixmapTransform, tiles.smooth)
+        for tile, (left, top, right, bottom) in zip(colors, corners.tolist(), strict=True):
+            source = QImage(tile.data, width, height, 4 * width, QImage.Format.Format_RGB32)
+            target = QRectF(left, top, right - left, bottom - top)
+            if self.exact:  # readers of SVG and PDF differ in how they smooth an image
+                size, modes = (2 * target.size()).toSize(), Qt.TransformationMode
+                mode = modes.SmoothTransformation if tiles.smooth else modes.FastTransformation
+                source = source.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, mode)
+            self.painter.drawImage(target, source)
+        self.painter.restore()
+
+    def links(self, links: Links) -> None:
+        pen = self.theme.pen(self.theme.color(links.color))
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        rows = np.column_stack([self.pixels(links.starts), self.pixels(links.ends), links.widths])
+        for x, y, to_x, to_y, width in rows.tolist():
+            path = QPainterPath(QPointF(x, y))
+            path.cubicTo((x + to_x) / 2, y, (x + to_x) / 2, to_y, to_x, to_y)
+            pen.setWidthF(width * self.theme.scale)
+            self.painter.strokePath(path, pen)
 
     # In pixels
 

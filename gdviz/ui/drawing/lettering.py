@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPixmap
 
 from gdviz.common.arrays import Array
-from gdviz.pictures.shapes import Caption, Color, Label, Style, faded
+from gdviz.pictures.shapes import Caption, Color, Label, Style, Text, faded
 from gdviz.ui.drawing.crowd import Crowd
 from gdviz.ui.style.theme import Theme
 
@@ -103,6 +103,13 @@ class Lettering:
             if other := next(filter(box.intersects, self.taken), None):
                 box.moveTop(other.top() - box.height() - 1 if low else other.bottom() + 1)
         self._write(box, caption.text, caption.color, size, caption.style)
+
+    def at(self, pixel: Array, text: Text) -> None:
+        self._painter.setFont(_font(self._theme, text.size, "bold" if text.bold else "plain"))
+        self._painter.setPen(self._theme.color(text.color))
+        (x, y), metrics = pixel.tolist(), self._painter.fontMetrics()
+        x -= text.align and text.align * metrics.horizontalAdvance(text.text)
+        self._painter.drawText(QPointF(x, y + metrics.capHeight() / 2), text.text)
 
     def message(self, text: str) -> None:
         self._use(15, "muted")

@@ -97,7 +97,7 @@ class Plot(pg.PlotWidget):
 
     def paint_on(self, painter: QPainter) -> None:
         """For an export. Rendering the widget instead would lose the axes in SVG."""
-        for axis in (self._x_axis, self._y_axis):
+        for axis in () if self._bare else (self._x_axis, self._y_axis):
             axis.paint_on(painter, self.mapping, self.context.theme)
         self._paint(painter)
 
@@ -119,6 +119,10 @@ class Plot(pg.PlotWidget):
         theme, axes = self.context.theme, self.picture.axes(frame, self.aspect)
         look = theme, self.size(), self.exact
         if (axes, look) == (self._axes, self._look):
+            return
+        if axes.bare:
+            self._axes, self._look, self._canvas = axes, look, self.rect()
+            self.mapping = Mapping(axes.window, (0, 0, self.width(), self.height()))
             return
 
         def room(texts: Sequence[str], spare: int, step: int) -> int:
@@ -169,15 +173,20 @@ class Plot(pg.PlotWidget):
             self._layers.paint(ink, replace(drawing, moving=moving))
         finally:
             painter.restore()
-        painter.setPen(theme.color("line"))
-        painter.drawRect(mapping.rect.adjusted(0, 0, -1, -1))
+        if not self._bare:
+            painter.setPen(theme.color("line"))
+            painter.drawRect(mapping.rect.adjusted(0, 0, -1, -1))
+
+    @property
+    def _bare(self) -> bool:
+        return bool(self._axes and self._axes.bare)
 
     # Qt's events
 
     @reporting_faults()
     def paintEvent(self, event: QPaintEvent) -> None:
         """pyqtgraph paints the axes, and only when they need it."""
-        if not self._canvas.contains(event.rect()):
+        if not (self._bare or self._canvas.contains(event.rect())):
             super().paintEvent(event)
         with QPainter(self.viewport()) as painter:
             painter.fillRect(

@@ -37,6 +37,7 @@ class Scheduler(QObject):
         self._dragging = False  # the button is down, and has changed something
         self._resting = False  # deferred work has started since the last change
         self._hovered: int | None = None
+        self._unit: tuple[int, int] | None = None
         # Slow work has its own threads, so that it never queues ahead of a drag.
         self._solver_lane, self._moment_lane = context.lane(), context.lane()
         self._deferred_lanes = {False: context.lane(), True: context.lane()}  # by `Deferred.long`
@@ -47,6 +48,7 @@ class Scheduler(QObject):
         document.changed.connect(self._scene_changed)
         document.sought.connect(self._sought)
         context.hovered.connect(self._hover)
+        context.hovered_unit.connect(self._hover_unit)
         self.player.toggled.connect(self.request)
         self.player.glided.connect(self._emit_frame)
 
@@ -65,6 +67,11 @@ class Scheduler(QObject):
     def _hover(self, row: int | None) -> None:
         if row != self._hovered:
             self._hovered = row
+            self._emit_frame()
+
+    def _hover_unit(self, unit: tuple[int, int] | None) -> None:
+        if unit != self._unit:
+            self._unit = unit
             self._emit_frame()
 
     def request(self) -> None:
@@ -177,7 +184,7 @@ class Scheduler(QObject):
         time = min(document.playhead, results.frontier)
         hands = self._holding, self._hovered, self._dragging
         partway = self.player.partway if time == document.playhead else None
-        self.frame = Frame(results, view, time, moment, current, *hands, partway)
+        self.frame = Frame(results, view, time, moment, current, *hands, partway, self._unit)
         with right_of_way():
             self.framed.emit(self.frame)
 

@@ -34,6 +34,8 @@ class Theme:
     downhill: str  # the terms of an update, and their arrows
     carried: str
     shrink: str
+    plus: str  # a positive weight or output
+    minus: str
     classes: tuple[str, ...]
     runs: tuple[str, ...]
     heights: tuple[str, ...]  # the surface, from low to high
@@ -151,6 +153,8 @@ LIGHT = Theme(
     downhill="#0072b2",
     carried="#9a4fb5",
     shrink="#b8336a",
+    plus="#1f9a8a",
+    minus="#8662b8",
     classes=(
         *("#e69f00", "#0072b2", "#cc79a7", "#009e73", "#882255"),
         *("#56b4e9", "#999933", "#332288", "#d55e00", "#666666"),
@@ -176,6 +180,8 @@ DARK = Theme(
     downhill="#56b4e9",
     carried="#cf9bf0",
     shrink="#ff8fb8",
+    plus="#3cc7b2",
+    minus="#b08ce8",
     classes=(
         *("#f0b232", "#56b4e9", "#ee99c4", "#35d0a0", "#ff7373"),
         *("#99eeff", "#bbcc33", "#a99cff", "#ff8a4c", "#bbbbbb"),
