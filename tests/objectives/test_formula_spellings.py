@@ -33,6 +33,12 @@ SPELLINGS = [
     (r"f\left(x,y\right)=\left(x-1\right)^{2}+3y^{2}", "x y", bowl),
     ("lambda w: (w[0]-1)**2 + 3*np.square(w[1])", "w₀ w₁", bowl),
     ("def loss(m, c):\n    return np.power(m-1, 2) + 3*math.pow(c, 2)", "m c", bowl),
+    ("f <- function(x) (x[1]-1)^2 + 3*x[2]^2  # a bowl, + 1", "x₁ x₂", bowl),
+    ("f = @(x, y) (x-1).^2 + 3*y.^2; % 2 wells", "x y", bowl),
+    ('def f(w):\n    """A bowl."""\n    return (w[0]-1)**2 + 3*w[1]**2', "w₀ w₁", bowl),
+    (r"\min_{x \in R^2} f(x) = (x_1-1)^2 + 3x^2_2,", "x₁ x₂", bowl),
+    ("minimize (w1-1)^2 + 3b^2", "w₁ b", bowl),
+    (r"-\log\sigma(z) + ½z²", "z", lambda a, b: log(1 + exp(-a)) + a**2 / 2),
     ("x_1x_2 + x1x2", "x₁ x₂", lambda a, b: 2 * a * b),
     ("x_2^2", "x₁ x₂", lambda a, b: b**2),
     ("x(2) + y(3) + x", "x y", lambda a, b: 3 * a + 3 * b),
@@ -91,6 +97,8 @@ def test_the_users_letters_are_typeset():
         ("x2 + y2", r"\^2"),
         (r"\sum_i x", "sum"),
         ("f(rate) = rate^2", "one letter"),
+        ("1½x", "½"),
+        ("x % 2", "%"),
         ("pow(x)", "two arguments"),
     ],
 )
@@ -102,3 +110,8 @@ def test_what_has_no_sure_meaning_is_refused(text, words):
 def test_indices_can_be_spelt_as_products():
     formula = parse_formula(with_products("x[0] + x (3)^2 + exp(1)y(2)"))
     assert formula.value.at(np.array([2.0, 1.0])) == [pytest.approx(18 + 2 * np.e)]
+
+
+def test_a_functions_power_stays_apart_from_its_argument():
+    formula = parse_formula(with_products("x + sin^y[2]"))
+    assert formula.value.at(np.array([1.0, 3.0])) == [pytest.approx(1 + sin(2) ** 3)]

@@ -6,7 +6,7 @@ LaTeX, NumPy and MATLAB spell these differently, and all come out as the same to
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from gdviz.objectives.formula.errors import FormulaError
@@ -21,6 +21,7 @@ FUNCTIONS = (
 )
 ALIASES = {"ln": "log", "√": "sqrt", "arctan": "atan", "fabs": "abs", "absolute": "abs"}
 ALIASES |= {"maximum": "max", "minimum": "min", "power": "pow", "expit": "sigmoid"}
+ALIASES |= {"sigma": "sigmoid", "σ": "sigmoid"}
 _COMPOUND = ("log2", "log1p", "expm1", "square", "pow", "hypot", "sigmoid", "softplus", "relu")
 _NAMES = (
     dict.fromkeys(("e", "pi", "π"), "NAME")
@@ -53,13 +54,14 @@ _FLAGS = re.IGNORECASE | re.ASCII
 _DECORATION = re.compile(
     r"\\(?:operatorname|mathrm|mathit|mathcal|mathbf|boldsymbol|text)\s*\{\s*(\\?\w+)\s*\}"
     r"|\\(?:left|right|[bB]igg?[lr]?|displaystyle|q?quad)(?![a-zA-Z])|\\[,;:! ()\[\]]|\\(?=[{}])"
-    r"|(?<![a-zA-Z])(?:np|numpy|jnp|math|torch|tf|sp|sympy|Math)\.(?=[a-zA-Z])|[$~]|;(?=\s*$)",
+    r"|(?<![a-zA-Z])(?:np|numpy|jnp|math|torch|tf|sp|sympy|Math)\.(?=[a-zA-Z])|[$~]"
+    r"|#.*|(?<=;)\s*%.*|%\s+[a-zA-Z]{3}.*|[;,](?=\s*(?:[#%].*)?$)|\"{3}[^\"]*\"{3}",
     re.ASCII,
 )
 _HEADING = re.compile(
-    r"\s*+(?:def\s+\w+\s*\((?P<a>[^()]*)\)\s*:\s*return\b|return\b"
-    r"|(?:\w+\s*=\s*)?(?:lambda\b(?P<b>[^:]*):|@\s*\((?P<c>[^()]*)\))"
-    r"|\\?[a-zℓ]\w*+(?:\{\w+\})?\s*\((?P<d>[^()]*)\)\s*:?=|(?:(?P<y>y)|[fgjlz]|loss|cost)\s*=)",
+    r"\s*+(?:(?:minimi[sz]e\b|\\min\s*_(?:\{[^{}]*\}|\\?[a-z]+))\s*+)?(?:def\s+\w+\s*\((?P<a>[^()]*)\)\s*:\s*return\b|return\b"
+    r"|(?:\w+\s*(?:=|<-)\s*)?(?:lambda\b(?P<b>[^:]*):|(?:@|function)\s*\((?P<c>[^()]*)\))"
+    r"|\\?[a-zℓ]\w*+(?:\{\w+\})?\s*\((?P<d>[^()]*)\)\s*:?=|(?:(?P<y>y)|[fgjlz]|loss|cost)\s*=)?",
     _FLAGS,
 )
 _PIECE = re.compile(
@@ -71,6 +73,7 @@ _PIECE = re.compile(
 )
 _SUBSCRIPT = re.compile(r"\s*_(\d+)|\s*_\{\s*(\d+)\s*\}|([₀-₉]+)|(\d)(?!\.?\d)", re.ASCII)
 _INDEX = re.compile(r"\s*(?:\[\s*(-?\d+)\s*\]|\(\s*(\d+)\s*\))", re.ASCII)
+_POWER_FIRST = re.compile(r"(?<=[^\W\d])(\^(?:\d|\{\d+\}))(_(?:\d|\{\d\}))")  # x^2_1
 _BASE = re.compile(r"_(\d+|e)|_\{\s*(\d+|e)\s*\}|([₀-₉]+)", re.ASCII)
 _DEGREE = re.compile(r"\s*\[\s*([1-9]\d*)\s*\]\s*(?=\{)", re.ASCII)
 _LONE_DIGITS = re.compile(r"\s*(\d)\s*(\d)?", re.ASCII)
@@ -114,6 +117,7 @@ def tokenize(text: str) -> tuple[Iterator[Token], tuple[Variable, ...]]:
 def _undecorated(text: str) -> str:
     # Text copied from a PDF or a slide has the mathematical italics 𝑥 and 𝜃.
     text = re.sub("[\U0001d400-\U0001d7ffϑϕ]", lambda m: unicodedata.normalize("NFKC", m[0]), text)
+    text = _POWER_FIRST.sub(r"\2\1", text)
     return _DECORATION.sub(lambda found: (found[1] or "").rjust(len(found[0])), text)
 
 
@@ -214,19 +218,26 @@ def _pieces(text: str, place: int, letters: frozenset[str]) -> Iterator[Token]:
             if piece[0] == "⁻":
                 yield Token("MINUS", piece, column)
             yield Token("NUMBER", piece.lstrip("⁻").translate(_DIGITS), column)
+        elif piece in "½⅓¼⅔¾" and not text[: column - 1].rstrip()[-1:].isdigit():
+            yield Token("FRACTION", piece, column)
+            yield from _braced(unicodedata.normalize("NFKC", piece)[::2], column)
         elif match["bar"]:
             yield Token("_BAR", "|", column)
         elif piece in _SIGNS:
             yield Token(_SIGNS[piece], piece, column)
             if _SIGNS[piece] == "FRACTION" and (digits := _LONE_DIGITS.match(text, place)):
                 place = digits.end()  # \frac12 is a half
-                for digit in filter(None, digits.groups()):
-                    group = (("_OPEN", "{"), ("NUMBER", digit), ("_CLOSE", "}"))
-                    yield from (Token(*part, column) for part in group)
+                yield from _braced(filter(None, digits.groups()), column)
         elif not piece.isspace():
             raise FormulaError(f"Unexpected {piece!r}", column)
     if place > MAX_LENGTH:
         raise FormulaError("Too long", MAX_LENGTH + 1, f"the limit is {MAX_LENGTH} characters")
+
+
+def _braced(digits: Iterable[str], column: int) -> Iterator[Token]:
+    for digit in digits:
+        group = (("_OPEN", "{"), ("NUMBER", digit), ("_CLOSE", "}"))
+        yield from (Token(*part, column) for part in group)
 
 
 def _with_number(name: Token, text: str, place: int, *, is_command: bool) -> tuple[Token, int]:

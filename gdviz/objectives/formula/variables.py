@@ -9,10 +9,14 @@ from gdviz.objectives.formula.errors import FormulaError
 
 GREEK = {"theta": "θ", "alpha": "α", "beta": "β", "phi": "φ"}
 # Without a heading only these go together, so that the a of a x² is never taken for a variable.
-_PAIRS = ("wb", "θb", "mb", "mc", "ab", "uv", "αβ", "θφ", "t")
+_PAIRS = ("wb", "θb", "mb", "mc", "ab", "uv", "αβ", "θφ", "t", "z")
 LETTERS = frozenset("xy" + "".join(_PAIRS))
 
-_BEFORE_AN_INDEX = re.compile(r"[xy](?=\s*[(\[]\s*[-−]?\d+\s*[)\]])", re.IGNORECASE)
+_BEFORE_AN_INDEX = re.compile(
+    r"((?:sin|cos|tan|exp|log|ln|log10|sqrt|abs|√)h?\s*(?:\^|\*\*)\s*)?"  # the y of sin^y(2)
+    r"([xy])(?=\s*[(\[]\s*[-−]?\d+\s*[)\]])",
+    re.IGNORECASE,
+)
 _COMMANDS = {letter: rf"\{name}" for name, letter in GREEK.items()}
 
 
@@ -38,6 +42,7 @@ def in_order(used: dict[Variable, int], declared: Sequence[Variable]) -> tuple[V
     orders += [tuple(map(Variable, pair)) for pair in _PAIRS]
     for letter in dict.fromkeys(variable.letter for variable in used):
         orders += [(Variable(letter, first), Variable(letter, first + 1)) for first in (1, 0)]
+    orders += [(v, Variable("b")) for v in used if v.letter in "wθ" and v.number == 1]
     met: list[Variable] = []
     for variable, column in used.items():
         met.append(variable)
@@ -59,4 +64,4 @@ def _misfit(met: list[Variable], column: int) -> FormulaError:
 
 def with_products(text: str) -> str:
     """`x(3)` as `x*(3)`, which is what it means in a scene saved before indices were read."""
-    return _BEFORE_AN_INDEX.sub(r"\g<0>*", text)
+    return _BEFORE_AN_INDEX.sub(lambda m: f"{m[1]}({m[2]})" if m[1] else f"{m[2]}*", text)
