@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,11 +21,21 @@ _FIELDS = ("x", "y", "features", "target", "classes", "source")
 _SURROGATES = re.compile("[\ud800-\udfff]")
 
 
+class Omitted(NamedTuple):
+    """What a table held besides the dataset that was read from it."""
+
+    rows: int = 0
+    columns: tuple[str, ...] = ()
+
+
+_NOTHING = Omitted()
+
+
 class Dataset:
     """Features `x`, a row for each example, and targets `y`. Equal when the contents are.
 
     `classes` names the labels −1 and +1, in that order, or the labels 0, 1, 2 and so on.
-    `source` says where the rows came from.
+    `source` says where the rows came from. `omitted` is not compared, saved or kept by an edit.
     """
 
     x: Array
@@ -34,6 +44,7 @@ class Dataset:
     target: str
     classes: tuple[str, ...]
     source: str
+    omitted: Omitted
 
     def __init__(
         self,
@@ -43,6 +54,7 @@ class Dataset:
         target: object = "y",
         classes: Iterable[object] = SIGNS,
         source: object = "",
+        omitted: Omitted = _NOTHING,
     ) -> None:
         x, y = _read_only(x, "x"), _read_only(y, "y")
         columns, labels = _names(features, "features"), _names(classes, "classes")
@@ -59,7 +71,7 @@ class Dataset:
         if not 2 <= len(labels) <= MAX_CLASSES:
             raise InputError(f"`classes` needs from 2 to {MAX_CLASSES} names, lowest label first")
         values = x, y, columns, as_text(target), labels, as_text(source)
-        vars(self).update(zip(_FIELDS, values, strict=True))
+        vars(self).update(zip(_FIELDS, values, strict=True), omitted=omitted)
 
     def __setattr__(self, name: str, value: object = None) -> None:
         raise AttributeError("a Dataset cannot be changed; `replace` makes a changed copy")
@@ -69,7 +81,7 @@ class Dataset:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copied or unpickled array would be writable."""
-        return Dataset, tuple(getattr(self, name) for name in _FIELDS)
+        return Dataset, (*(getattr(self, name) for name in _FIELDS), self.omitted)
 
     @property
     def width(self) -> int:

@@ -20,8 +20,12 @@ def write_table(folder, rows):
 def table(peers):
     with tempfile.TemporaryDirectory() as folder:
         path = write_table(folder, 1_000_000)
-        plain = seconds(lambda: np.loadtxt(path, delimiter=",", skiprows=1), 3)
-        ours = seconds(lambda: select(read_table(path), Selection("y", ("a", "b"))), 3)
+        readers = (
+            lambda: np.loadtxt(path, delimiter=",", skiprows=1),
+            lambda: select(read_table(path), Selection("y", ("a", "b"))),
+        )
+        # In turns, and the best of each: a busy machine interrupts the longer one more often.
+        plain, ours = np.min([[seconds(read, 1) for read in readers] for _ in range(5)], axis=0)
     yield Row("Open a table of 1,000,000 × 3", ours, "s", 1 / 3, "`np.loadtxt`", plain)
 
 

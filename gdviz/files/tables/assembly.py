@@ -1,7 +1,7 @@
 """From rows of cells to a Table: each column gets a name, a kind and its values."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -42,28 +42,26 @@ _SIDEWAYS_LINES = 30
 
 
 def guessed_table(
-    rows: Iterator[Row], name: str, sheets: tuple[str, ...], options: TableOptions
+    rows: Iterator[Row],
+    name: str,
+    sheets: tuple[str, ...],
+    options: TableOptions,
+    rest: Iterable[str] = (),
 ) -> Table:
-    """A table whose header, notes and totals have to be found."""
+    """A table whose header, notes and totals have to be found. `rest` is text below `rows`."""
     spaced = options.delimiter in (SPACE, ALIGNED)
     rows, options = _upright(rows, options, spaced)
     head = _head(rows)
     layout = find_layout(head, None if options.transpose else options.delimiter, options.header)
     body = Body(chain(head[layout.start :], rows), layout, spaced and not options.transpose)
+    for block in rest:
+        body.add_text(block, options.delimiter or ",")
     return _table(body, layout, name, sheets, options)
 
 
 def declared_table(declared: Declared, name: str, options: TableOptions) -> Table:
     rows, names = declared.rows, declared.names
-    options = TableOptions(
-        None,
-        None,
-        options.decimal or ".",
-        None,
-        options.encoding,
-        options.day_first,
-        options.transpose,
-    )
+    options = replace(options, delimiter=None, header=None, decimal=options.decimal or ".")
     if names is None:
         rows, options = _upright(rows, options, spaced=False)
     else:
@@ -152,12 +150,9 @@ def _table(
         column.aliases = {fold(unguarded(row[j])) for row in headers if j < len(row)} - {""}
         columns.append(column)
         body.columns[j] = []
-    settled = replace(
-        options,
-        decimal=None if any(doubts.values()) else max(".,", key=decimals.__getitem__),
-        header=None if layout.doubt else layout.names is not None,
-    )
-    settled = replace(settled, decimal=options.decimal or settled.decimal)
+    commonest = None if any(doubts.values()) else max(".,", key=decimals.__getitem__)
+    header = None if layout.doubt else layout.names is not None
+    settled = replace(options, decimal=options.decimal or commonest, header=header)
     set_aside = dict(+body.set_aside)
     question = ambiguous_direction() if options.transpose is None else layout.doubt
     form = declared.format if declared else ""

@@ -8,6 +8,7 @@ from itertools import islice
 from gdviz.common.interrupt import checkpoint
 from gdviz.common.limits import MAX_CELLS, MAX_ROWS, OverLimit, require_at_most
 from gdviz.files.tables.cells import Row, filled, fold, is_number, is_word
+from gdviz.files.tables.delimited import plain_columns, split_rows
 from gdviz.files.tables.layout import Layout, is_blank, is_comment, is_units
 
 Chunks = list[str]
@@ -40,22 +41,32 @@ class Body:
         self._probe = probes[-1] if probes else None
         self._below_header, self._after_gap = bool(self._names), False
         self._other_width = 0  # of a second table, while its rows are passing
-        lines = 0
-        while block := list(islice(rows, max(1, _BLOCK_CELLS // layout.width))):
-            checkpoint()
-            lines += len(block)
-            require_at_most(lines, _MAX_LINES, "lines")
-            self._add(block)
+        self._lines = 0
+        self._add_rows(rows)
 
-    def _add(self, block: list[Row]) -> None:
-        if set(map(len, block)) == {self._layout.width} and self._are_data(
-            chunks := _chunks(block)
-        ):
-            self._below_header = self._after_gap = False
-        else:
-            block = [row for cells in block if (row := self._as_data(cells))]
-            chunks = _chunks(block)
-        self.rows += len(block)
+    def add_text(self, text: str, delimiter: str) -> None:
+        """Further lines, which hold no quotes."""
+        if not self._took(plain_columns(text, delimiter, self._layout.width)):
+            self._add_rows(split_rows(text, delimiter))
+
+    def _add_rows(self, rows: Iterator[Row]) -> None:
+        while block := list(islice(rows, max(1, _BLOCK_CELLS // self._layout.width))):
+            checkpoint()
+            if set(map(len, block)) != {self._layout.width} or not self._took(_chunks(block)):
+                self._lines += len(block)
+                require_at_most(self._lines, _MAX_LINES, "lines")
+                self._store(_chunks([row for cells in block if (row := self._as_data(cells))]))
+
+    def _took(self, chunks: list[str] | None) -> bool:
+        """Stores a whole block at once, if nothing in it needs a closer look."""
+        if not chunks or not self._are_data(chunks):
+            return False
+        self._below_header = self._after_gap = False
+        self._store(chunks)
+        return True
+
+    def _store(self, chunks: list[str]) -> None:
+        self.rows += chunks[0].count("\n") + 1 if chunks else 0
         if self.rows > MAX_ROWS + _SPARE_ROWS:
             raise OverLimit(f"the table is over the limit of {MAX_ROWS:,} rows")
         if (self.rows - _SPARE_ROWS) * (self._layout.width - 2) > MAX_CELLS:

@@ -32,6 +32,7 @@ class Column:
     aliases: set[str] = field(default_factory=set)  # folded names that also find it
     doubt: Ambiguous | None = None
     role: Literal["target", "ignored"] | None = None  # where the file itself says so
+    numbers_classes: bool = False  # whether its numbers stand for classes, unless the user says not
 
     @lazy
     def labels(self) -> dict[str, float]:
@@ -52,6 +53,11 @@ class Column:
     def count(self) -> int:
         """How many cells hold a value."""
         return int(np.count_nonzero(~np.isnan(self.values)))
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The labels, unless they are measurements."""
+        return tuple(self.labels) if self.numbers_classes else self.words
 
     @property
     def can_be_feature(self) -> bool:

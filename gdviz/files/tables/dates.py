@@ -28,6 +28,8 @@ _FORMS = [
         r"(?P<y>\d{4})(?P<mark>[./-])(?P<m>\d\d?)(?P=mark)(?P<d>\d\d?)",
         r"(?P<d>\d\d?)\.?[ -]?(?P<m>[a-z]{3,9})\.?,?[ -]?(?P<y>\d{4}|\d\d)",
         r"(?P<m>[a-z]{3,9})\.? (?P<d>\d\d?),? (?P<y>\d{4})",
+        r"(?P<y>(?:1[89]|20)\d\d)-(?P<m>\d\d)(?P<d>)",
+        r"(?P<d>)(?P<m>[a-z]{3,9})\.?[ -](?P<y>\d{4})",
     )
 ]
 
@@ -82,7 +84,7 @@ def _readings(cell: str) -> tuple[float, float]:
         if found := form.fullmatch(cell):
             if form is _FORMS[0]:
                 return _days(found, found["a"], found["b"]), _days(found, found["b"], found["a"])
-            days = _days(found, found["d"], found["m"])
+            days = _days(found, found["d"] or "1", found["m"])
             return days, days
     return np.nan, np.nan
 

@@ -21,6 +21,7 @@ _LONGEST_LINE = 1 << 18
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 400, 1 << 17
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
 _DECLARED = re.compile(r'\ufeff?"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_TOP = re.compile(r"(?:[^\n]*+\n){2100}")
 _DIGIT = re.compile(r"\d")
 _QUOTED = r'"((?:[^"\\]|""|\\.)*+)"(?!\S)'
 _SPACED_CELL = {
@@ -60,22 +61,46 @@ def split_rows(text: str, delimiter: str) -> Iterator[Row]:
 
 
 def lines_of(text: str) -> Iterator[str]:
-    return chain.from_iterable(line_blocks(text))
+    return chain.from_iterable(map(io.StringIO, text_blocks(text)))
 
 
-def line_blocks(text: str) -> Iterator[io.StringIO]:
-    declared = _DECLARED.match(text)
-    start = declared.end() if declared else 0
+def plain_from(text: str, delimiter: str) -> int:
+    """Where the lines begin that are well below the header and the last quote."""
+    top = _TOP.match(text, max(0, text.rfind('"'), text.rfind("'")))
+    return top.end() if top and delimiter not in _SPACED_CELL else len(text)
+
+
+def plain_columns(block: str, delimiter: str, width: int) -> list[str] | None:
+    """Unquoted lines as columns with a cell on each line, if all have `width` cells.
+
+    This makes no list for each row, which is most of what `csv` costs.
+    """
+    if " " in block:
+        block = re.sub(f"(?<![^\n{re.escape(delimiter)}]) +", "", block)
+    marked = block.replace("\n", "\n" + delimiter)
+    cells, rows = marked.split(delimiter), (len(marked) - len(block))
+    last = "".join(cells[width - 1 :: width])
+    if cells.pop() or len(cells) != rows * width or last.count("\n") != rows:
+        return None
+    return [*("\n".join(cells[j::width]) for j in range(width - 1)), last[:-1]]
+
+
+def text_blocks(text: str, start: int = 0) -> Iterator[str]:
+    """Some whole lines at a time, each ending in a line feed alone."""
+    if not start and (declared := _DECLARED.match(text)):
+        start = declared.end()
     while start < len(text):
         checkpoint(0.5 * start / len(text))
         line_end = _LINE_END.search(text, start + _BLOCK, start + _BLOCK + _LONGEST_LINE)
         end = line_end.end() if line_end else len(text)
         if end - start > _BLOCK + _LONGEST_LINE:
             raise OverLimit(f"a line is over the limit of {_LONGEST_LINE:,} characters")
-        block = text[start:end].replace("\r\r\n", "\n")
+        block = text[start:end]
+        if "\r" in block:
+            block = block.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
         for padding in "\0\x1a\ufeff":
             block = block.replace(padding, "")
-        yield io.StringIO(block, newline=None)
+        yield block
         start = end
 
 

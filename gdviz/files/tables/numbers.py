@@ -2,6 +2,7 @@
 
 import math
 import re
+import struct
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -30,6 +31,8 @@ def _shows_decimal(mark: str, other: str) -> re.Pattern[str]:
 _DOUBTFUL = _cell_with(r"[1-9]\d{0,2}[.,]\d{3}")
 _SHOWS_DECIMAL = {".": _shows_decimal(".", ","), ",": _shows_decimal(",", ".")}
 _decode_floats = msgspec.json.Decoder(list[float]).decode
+_OPEN_ENDED = re.compile(r"\d+\+|\d* ?(?:or )?more")
+_MOST_LEVELS = 12
 _FLOAT_STARTS = " +-.0123456789"
 _MISSING, _STRAY = "missing", "stray"  # stand where a cell's unit would
 
@@ -77,7 +80,8 @@ def doubtful_cell(chunks: Chunks, mark: str = "") -> tuple[str, str] | None:
 
 
 def _twice_in_a_cell(mark: str, chunk: str) -> bool:
-    return mark in chunk and bool(re.search(rf"[{mark}]\d\d\d[{mark}]", chunk))
+    marks = chunk.encode(errors="replace").translate(None, b"0123456789") if mark in chunk else b""
+    return 2 * mark.encode() in marks
 
 
 def _numbers_matching(pattern: re.Pattern[str], chunk: str) -> Iterator[re.Match[str]]:
@@ -86,7 +90,7 @@ def _numbers_matching(pattern: re.Pattern[str], chunk: str) -> Iterator[re.Match
 
 def read_numbers(chunks: Chunks, rows: int, decimal: str) -> Numbers | None:
     """None if the column holds more text than numbers."""
-    strays = 0
+    strays, open_ended = 0, False
     codes = {"": 0, _MISSING: 1, _STRAY: 2}
     value_parts, code_parts = [np.empty(0)], [np.empty(0, np.uint8)]
     for chunk in chunks:
@@ -103,9 +107,12 @@ def read_numbers(chunks: Chunks, rows: int, decimal: str) -> Numbers | None:
         value_parts.append(np.fromiter(map(values.__getitem__, cells), np.float64, len(cells)))
         code_parts.append(np.fromiter(map(units.__getitem__, cells), np.uint8, len(cells)))
         strays += int(np.count_nonzero(code_parts[-1] == codes[_STRAY]))
+        open_ended = open_ended or any(map(_OPEN_ENDED.fullmatch, list(values)[:_MOST_LEVELS]))
         if 2 * strays > rows:
             return None
     read = _in_one_unit(np.concatenate(value_parts), np.concatenate(code_parts), list(codes))
+    if open_ended and len(np.unique(read.values)) <= _MOST_LEVELS:
+        return None  # 0, 1, 2 and 3+ are labels
     return read if np.count_nonzero(~np.isnan(read.values)) >= max(1, read.stray.sum()) else None
 
 
@@ -114,9 +121,10 @@ def _plain_numbers(chunk: str, decimal: str) -> Array | None:
     if not chunk.strip() or ("," if decimal == "." else ".") in chunk:
         return None
     try:
-        return np.array(_decode_floats(f"[{chunk.replace(',', '.').replace(chr(10), ',')}]"))
+        floats = _decode_floats(f"[{chunk.replace(',', '.').replace(chr(10), ',')}]")
     except (msgspec.DecodeError, UnicodeError):
         return None
+    return np.frombuffer(struct.pack(f"{len(floats)}d", *floats))  # thrice as fast as np.array
 
 
 def _read(cell: str, decimal: str) -> tuple[float, str]:

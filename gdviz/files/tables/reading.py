@@ -11,6 +11,7 @@ from gdviz.files.tables import delimited, workbook
 from gdviz.files.tables.assembly import declared_table, guessed_table
 from gdviz.files.tables.cells import fold, short
 from gdviz.files.tables.formats.arff import read_arff
+from gdviz.files.tables.formats.frames import without_padding
 from gdviz.files.tables.formats.libsvm import is_libsvm, read_libsvm
 from gdviz.files.tables.formats.orange import read_orange
 from gdviz.files.tables.formats.printed import read_printed
@@ -68,14 +69,15 @@ def parse_table(text: str, name: str, options: TableOptions = _AUTOMATIC) -> Tab
             return Table(name, (), settled, len(columns[0].values), columns, {}, format="LIBSVM")
         if declared := read_arff(text) or read_printed(text):
             return declared_table(declared, name, options)
-        text = without_latex(text)
+        text = without_padding(without_latex(text))
     delimiter = (
         options.delimiter or delimited.declared_delimiter(text) or delimited.guess_delimiter(text)
     )
     if declared := read_orange(text, delimiter):
         return declared_table(declared, name, options)
-    rows = delimited.split_rows(text, delimiter)
-    return guessed_table(rows, name, (), replace(options, delimiter=delimiter))
+    cut = len(text) if options.transpose else delimited.plain_from(text, delimiter)
+    rows, rest = delimited.split_rows(text[:cut], delimiter), delimited.text_blocks(text, cut)
+    return guessed_table(rows, name, (), replace(options, delimiter=delimiter), rest)
 
 
 def _read_workbook(path: Path, options: TableOptions) -> Table:

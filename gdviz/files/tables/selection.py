@@ -10,7 +10,7 @@ from gdviz.common.arrays import Array, Mask, blocks
 from gdviz.common.errors import InputError
 from gdviz.common.interrupt import checkpoint
 from gdviz.common.limits import MAX_CLASSES, require_table_fits
-from gdviz.data.dataset import SIGNS, Dataset, Task
+from gdviz.data.dataset import SIGNS, Dataset, Omitted, Task
 from gdviz.data.generators import usual_loss
 from gdviz.files.tables.cells import is_missing, listed, read_number, short
 from gdviz.files.tables.column import MAX_LABELS, Column, label_key
@@ -24,8 +24,11 @@ class Imported:
     dataset: Dataset
     task: Task
     dropped: dict[str, int]  # rows, by the reason in plain words
-    left_out: tuple[str, ...]  # the table's other columns
     warning: str  # if over a fifth of the rows were lost, and not for being of another class
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        return self.dataset.omitted.columns
 
     @property
     def loss(self) -> str:
@@ -63,11 +66,7 @@ def select(table: Table, selection: Selection) -> Imported:
 
     positive, negative, wanted = selection.positive, selection.negative, selection.task
     named = positive is not None or negative is not None
-    if (
-        not named
-        and wanted is None
-        and 2 < len(_present(target, keep, target.words)) <= MAX_CLASSES
-    ):
+    if not (named or wanted) and 2 < len(_present(target, keep, target.classes)) <= MAX_CLASSES:
         wanted = "softmax"
     if selection.target is None and not named and wanted != "softmax" and len(target.words) > 2:
         positive = target.words[0]
@@ -84,9 +83,10 @@ def select(table: Table, selection: Selection) -> Imported:
     encoded = [feature for column in features for feature in _encoded(column, keep)]
     require_table_fits(table.rows, len(encoded))
     names = [feature.name for feature in encoded]
-    dataset = Dataset(_matrix(encoded, keep), y[keep], names, target.name, classes, table.source)
     left_out = tuple(c.name for c in table.columns if c is not target and c not in features)
-    return Imported(dataset, task, dropped, left_out, warning)
+    x, omitted = _matrix(encoded, keep), Omitted(sum(dropped.values()), left_out)
+    dataset = Dataset(x, y[keep], names, target.name, classes, table.source, omitted)
+    return Imported(dataset, task, dropped, warning)
 
 
 def _warning(dropped: dict[str, int], rows: int) -> str:

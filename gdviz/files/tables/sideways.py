@@ -26,6 +26,10 @@ def variables_in(rows: list[Row], spaced: bool) -> list[Row]:
         rows = [_named(row, _trailing_numbers(row) or count) for row in rows]
     while rows and not any(row[0].strip() for row in rows):
         rows = [row[1:] for row in rows]
+    names = [row[0] for row in rows]
+    if len(rows) > 2 and names == names[:2] * (len(rows) // 2) and all(map(is_word, names)):
+        # A long table goes on below, under the same two names.
+        rows = [[names[j], *(cell for row in rows[j::2] for cell in row[1:])] for j in (0, 1)]
     return rows[:-1] if len(rows) > 2 and _ends_with_total(rows) else rows
 
 
@@ -68,4 +72,4 @@ def _trailing_numbers(row: Row) -> int:
 
 
 def _named(row: Row, values: int) -> Row:
-    return [" ".join(row[:-values]), *row[-values:]] if len(row) > values else row
+    return [" ".join(row[:-values]).rstrip(" |"), *row[-values:]] if len(row) > values else row

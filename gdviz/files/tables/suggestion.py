@@ -16,15 +16,17 @@ from gdviz.files.tables.table import Table
 
 Choice = Task | Literal["softmax"]  # classification is of two classes, and softmax of all
 
-_TARGET = re.compile(r"y|target|label|class(es)?|outcome|response")
+_TARGET = re.compile(
+    r"y(s|_?(i|train|data|true|obs))?|targets?|labels?|class(es)?|outcome|response"
+)
 _CALENDAR = re.compile(r"year|month|day|date")
 _CODE = re.compile(
     r"(.* )?(id|uid|identifier|zip|zipcode|postcode|code|phone)( (no|number))?|id .*"
 )
 _SERIAL = re.compile(
-    r"(.* )?(#|no|nr|num|number|key)|column 1|unnamed: 0|1|obs(ervation)?|index|idx|row ?(names?)?"
-    r"|record|serial|case|instant|sample|student|subject|patient|participant|person|ticket"
-    r"|(student|subject|patient|customer|user|passenger|employee|sample|row|case)id"
+    r"(.* )?(#|no|nr|num|number|key)|column 1|unnamed: 0|1|i|obs(ervation)?|index|idx"
+    r"|row ?(names?)?|record|serial|case|instant|sample|student|subject|patient|participant"
+    r"|person|ticket|(student|subject|patient|customer|user|passenger|employee|sample|row|case)id"
 )
 _COUNTS_UP = re.compile(
     r"[xtn]\d?|(?i:.*(time|hour|day|week|month|quarter|year|period|age|step).*)"
@@ -66,7 +68,7 @@ def suggest(table: Table, target: str | None = None, most: int | None = None) ->
         closest = sorted(features, key=lambda feature: -_correlation(feature.values, y))[:most]
         features = [feature for feature in features if feature in closest]
     names = tuple(feature.name for feature in features)
-    if 2 < len(column.words) <= MAX_CLASSES:
+    if 2 < len(column.classes) <= MAX_CLASSES:
         return Selection(column.name, names, task="softmax")
     return Selection(
         column.name, names, positive, task="classification" if classes else "regression"
@@ -121,7 +123,7 @@ def _is_bookkeeping(column: Column, table: Table) -> bool:
     if codes > max(1, len(column.preview) / 20) and _is_whole(column):
         return True  # tickets such as 31013 and AB 28
     if not table.options.header:
-        return False
+        return _is_case_number(column, table)
     name = fold(re.sub(r"(?<=[a-z])(?=[A-Z#])|[_.-]", " ", column.name))
     if _SPLIT.fullmatch(name):
         return 0 < len(column.labels) <= (MAX_CLASSES if name == "fold" else 3)
@@ -134,6 +136,15 @@ def _is_bookkeeping(column: Column, table: Table) -> bool:
         and _is_whole(column)
         and len(np.unique(values)) == len(values)
     )
+
+
+def _is_case_number(column: Column, table: Table) -> bool:
+    """UCI's files have no header, and many begin with a number far longer than any value."""
+    first, *others = table.columns
+    if column is not first or len(others) < 3 or not first.count or not _is_whole(first):
+        return False
+    values = np.nan_to_num([other.values[:_SAMPLE_ROWS] for other in others])
+    return bool(np.nanmedian(first.values) > max(500_000, 100 * np.abs(values).max()))
 
 
 def _counts_rows(column: Column, table: Table) -> bool:

@@ -42,6 +42,14 @@ def lines(header, *columns):
         "y =\n\n3 4.5 8 9 -14",
         "x: 1, 2, 4, 5, 7\ny: 3, 4.5, 8, 9, -14",
         "x 1 2 4 5 7\ny 3 4.5 8 9 -14",
+        "x 1 2 4\ny 3 4.5 8\n\nx 5 7\ny 9 -14",
+        "A(1, 3), B(2, 4.5), C(4, 8), D(5, 9), E(7, -14)",
+        "((1), 3), ((2), 4.5), ((4), 8), ((5), 9), ((7), -14)",
+        "A = [1 3,\n2 4.5,\n4 8,\n5 9,\n7 -14]",
+        "y_train = [3, 4.5, 8, 9, -14]\nx_train = [1, 2, 4, 5, 7]",
+        "i 1 2 3 4 5\nx_i 1 2 4 5 7\ny_i 3 4.5 8 9 -14",
+        "df = pd.DataFrame({\n 'hours slept': [1, 2, 4, 5, 7],\n 'y': [3, 4.5, 8, 9, -14],\n})",
+        "d <- data.frame(y = c(3, 4.5, 8, 9, -14), x = c(1, 2, 4, 5, 7))",
         "x,1,2,4,5,7\ny,3,4.5,8,9,-14\nTotal,4,6.5,12,14,-7",
         "x,y\n(1,3)\n(2,4.5)\n(4,8)\n(5,9)\n(7,-14)",
         "In [3]: print(a)\nThe data\n[[1 3]\n [2 4.5]\n [4 8]\n [5 9]\n [7 -14]]",
@@ -215,3 +223,74 @@ def test_three_labels_are_all_classes_unless_one_is_chosen():
     assert (result.loss, result.dataset.classes) == ("softmax", ("ash", "elm", "oak"))
     assert result.dataset.y.tolist() == [2, 0, 1, 0]
     assert imported(text, "kind", (), "ash").dataset.y.tolist() == [-1, 1, -1, 1]
+
+
+FRAME = """\
+              top speed        maker
+Roadster 2 GT       1.5 North Motors
+Van                12.0        South
+Coupe 128           4.0 North Motors
+                 y
+Roadster 2 GT  3.0
+Van           -4.5
+Coupe 128      8.0
+"""
+
+
+@pytest.mark.parametrize("prefix", ["", "## ", "#> "])
+def test_a_printed_data_frame_may_hold_spaces_and_go_on_below(prefix):
+    text = "> cars\n" + "".join(prefix + line for line in FRAME.splitlines(keepends=True))
+    data = imported(text, "y", ("top speed", "maker")).dataset
+    assert (data.x.tolist(), data.y.tolist()) == ([[1.5, 0], [12, 1], [4, 0]], [3, -4.5, 8])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("    a   y\n0   1   2\n.. ... ...\n99  3   5\n\n[100 rows x 2 columns]\n", "leaves"),
+        ("  a y\n1 1 2\n2 3 5\n3 4 4\n# ℹ 140 more rows\n", "leaves"),
+        (";A = [1 2 3\n;4 5 6\n;7 8 8\n;1 5 2]\n", "brackets"),
+    ],
+)
+def test_what_would_lose_rows_unseen_is_refused(text, words):
+    with pytest.raises(InputError, match=words):
+        imported(text)
+
+
+def test_a_few_small_whole_libsvm_labels_are_classes_unless_told_otherwise():
+    text = "".join(f"{label} 1:{row}.5\n" for row, label in enumerate([1, 2, 3, 3, 2, 1]))
+    classes = imported(text)
+    assert (classes.loss, classes.dataset.classes) == ("softmax", ("1", "2", "3"))
+    assert classes.dataset.y.tolist() == [0, 1, 2, 2, 1, 0]
+    values = imported(text, None, (), None, None, "regression")
+    assert values.dataset.y.tolist() == [1, 2, 3, 3, 2, 1]
+    assert imported(text.replace("3 1:", "30 1:")).task == "regression"
+
+
+@pytest.mark.parametrize("last", ["3+", "5more", "more"])
+def test_counts_with_an_open_end_are_labels(last):
+    data = imported(lines("doors,y", [1, 2, last, 2, 1], Y), "y", ("doors",)).dataset
+    assert data.x.tolist() == [[0, 0], [1, 0], [0, 1], [1, 0], [0, 0]]
+
+
+@pytest.mark.parametrize("months", [["1970-02", "1971-01"], ["Feb 1970", "January 1971"]])
+def test_a_month_is_its_first_day(months):
+    assert imported(lines("month,y", months, [0.5, 2])).dataset.x.tolist() == [[31], [365]]
+
+
+def test_a_long_case_number_is_left_out_of_a_file_with_no_header():
+    read = imported(lines("", [842302, 84300903, 843786, 844359, 844981], Y, Y[::-1], Y))
+    assert read.dataset.omitted == (0, ("column 1",))
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "odd", ["", "# note", "a,kind,y", "1,u,2,3{end}4,v", " 5, u, 6", "7,,NA", "8,u,9,"]
+)
+def test_unquoted_lines_far_down_read_as_csv_reads_them(odd, end):
+    rows = [f"{n % 97}.5,{'uv'[n % 2]},{n % 89}" for n in range(12_000)]
+    rows[9_000] = odd.format(end=end)
+    plain = end.join(["a,kind,y", *rows, "1,u,2"])
+    fast, slow = (imported(text, "y", ("a", "kind")) for text in (plain, plain[:-1] + '"2"'))
+    assert len(fast.dataset) >= 12_000
+    assert (fast.dataset, fast.dropped) == (slow.dataset, slow.dropped)

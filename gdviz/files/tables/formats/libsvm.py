@@ -8,10 +8,10 @@ import numpy as np
 from gdviz.common.arrays import Array
 from gdviz.common.errors import InputError
 from gdviz.common.interrupt import checkpoint
-from gdviz.common.limits import MAX_CELLS, MAX_MAGNITUDE, MAX_ROWS, require_at_most
+from gdviz.common.limits import MAX_CELLS, MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS, require_at_most
 from gdviz.files.tables.cells import short
 from gdviz.files.tables.column import PREVIEW_ROWS, Column
-from gdviz.files.tables.delimited import line_blocks, lines_of
+from gdviz.files.tables.delimited import lines_of, text_blocks
 from gdviz.files.tables.options import MAX_COLUMNS
 
 _LINE = re.compile(r"[-+.\deE]++(?:[ \t]++\d{1,15}+:[-+.\deE]++)*+", re.ASCII)
@@ -35,8 +35,8 @@ def read_libsvm(text: str) -> list[Column]:
     """The features, so that a column's number is its index, and then the label."""
     parts: list[Array] = []  # the label, then the features from index 0
     rows, width, first = 0, 2, 1
-    for block in line_blocks(text):
-        if not (lines := _examples(block.read())):
+    for block in text_blocks(text):
+        if not (lines := _examples(block)):
             continue
         labels, owners, indices, values = _entries(lines)
         rows, last = rows + len(lines), int(indices.max(initial=0))
@@ -55,7 +55,10 @@ def read_libsvm(text: str) -> list[Column]:
     for j, column in enumerate(columns, start=first):
         column.aliases = {str(j)}
     columns.append(_column("label", table[0]))
-    columns[-1].role = "target"
+    # The format serves regression too, but classes are what it numbers 1, 2, 3 or 0 to 9.
+    labels = columns[-1].labels.values()
+    few = 2 * len(labels) <= rows and all(abs(v) <= MAX_CLASSES and v % 1 == 0 for v in labels)
+    columns[-1].role, columns[-1].numbers_classes = "target", few
     return columns
 
 

@@ -26,16 +26,25 @@ _NOISE = re.compile(
     r"|,\s*+(?:dtype|requires_grad)=[\w.']++"
 )
 _SCALAR = re.compile(r"np\.(?:float|int)\d\d\(([^()]{1,40})\)")
+_KEY = re.compile(r"""(['"]?)\b([^\W\d][^'"\n:=,]{0,40}+)\1 *+[:=](?= *+(?:\[|c\(|np\.array))""")
+_FRAME = re.compile(
+    rf"\s*+(?:{_NAME} *+(?:=|<-) *+)?(?:(?:pd\.DataFrame\()?\{{|data\.frame\(|tibble\()"
+    rf"(?=\s*+{_KEY.pattern})"
+)
+_LABELLED = re.compile(r"\( *+\(([^()]{1,200}+)\) *+,(?! *+\()")  # ((1, 2), −1)
 _SCALE = r"(?:([\d.]++e[-+]\d{1,3}) *+\*)"
 _CONTINUED = r"Columns? \d++(?: (?:through|and) \d++)?:?"
 _START = re.compile(
-    rf"\s*+(?:{_NAME} *+(?:=|<-|:)|(?:[\w.]*(?:array|tensor|matrix))?[(\[{{]|{_SCALE}|{_CONTINUED})"
+    rf"\s*+(?:{_NAME} *+(?:=|<-|:)|(?:[\w.]*(?:array|tensor|matrix)|[A-Z]\d?)?[(\[{{]"
+    rf"|{_SCALE}|{_CONTINUED})"
 )
 _TITLE = re.compile(r"(?:[^\n(\[{=]{0,200}+\n){1,5}?(?= *+(?:[\w.]{1,40} *= *)?[\w.]{0,12}[(\[{])")
 _PART = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]|([^\s,;()\[\]{}]++)")
-_WRAPPER = re.compile(r"[\w.]*(?:array|tensor|matrix)|c|and|\.|\.?'|\.T")
+_WRAPPER = re.compile(r"[\w.]*(?:array|tensor|matrix)|c|[A-Z]\d?|and|\.|\.?'|\.T")
 _CELL = re.compile(r"""'([^'\t]*)'|"([^"\t]*)"|([^\s,]+)""")
 _SHOWN = re.compile(r"(?:[-−+\d.,;\s]++|[eE][-+]?\d|NaN|Inf)*+")
+_OPENS = re.compile(r"(?m)^[^\n\[#%]*+\[+ *+[-.\d][^\])\n]*+\n")
+_CLOSES = re.compile(r"\n[^\[(\n]*\d\.? *+\]")
 _LINE = re.compile(r"[^;\n]++")
 
 
@@ -44,6 +53,14 @@ class _NoArray(Exception):
 
 
 def read_printed(text: str) -> Declared | None:
+    declared = _read(text)
+    if not declared and _OPENS.search(text, 0, 4096) and _CLOSES.search(text[-400:]):
+        # As a plain table it would lose the two rows that touch the brackets.
+        raise InputError("this looks like an array, but has other text in or around its brackets")
+    return declared
+
+
+def _read(text: str) -> Declared | None:
     top = _without_noise(text[:4096])
     title = "" if _START.match(top) or not (found := _TITLE.match(top)) else found[0]
     if not _START.match(top, len(title)) or re.search(r"(?m)^ *+[-+.]?\d", title):
@@ -73,7 +90,13 @@ def read_printed(text: str) -> Declared | None:
 
 def _without_noise(text: str) -> str:
     text = "\n" + text.replace("\r\n", "\n").replace("\r", "\n")
-    return _SCALAR.sub(r"\1", _NOISE.sub(lambda found: "\n" * (found[0][0] == "\n"), text))
+    text = _SCALAR.sub(r"\1", _NOISE.sub(lambda found: "\n" * (found[0][0] == "\n"), text))
+    if frame := _FRAME.match(text):
+        named = _KEY.sub(
+            lambda key: "\n" + re.sub(r"\W", "_", key[2].strip()) + " =", text[frame.end() :]
+        )
+        return re.sub(r"(?<=[])])[\s,]*+(?:\}\s*+\)?|\))\s*+\Z", "", named)
+    return _LABELLED.sub(r"(\1,", text)
 
 
 def _bracketed(body: str) -> Matrix:
@@ -81,7 +104,8 @@ def _bracketed(body: str) -> Matrix:
     if len(groups) == 1:
         inside = re.sub(r"\.\.\. *+\n", " ", groups[0])  # MATLAB's way to go on in the next line
         rows = [row for line in _checked(_LINE.finditer(inside)) if (row := _row(line[0]))]
-        wrapped = re.search(r", *+\n", inside) or len({row.count("\t") for row in rows}) > 1
+        listed = re.search(r", *+\n", inside) and re.search(r", *+\S", inside)
+        wrapped = listed or len({row.count("\t") for row in rows}) > 1
         if wrapped and ";" not in inside:
             rows = ["\t".join(rows)]
     else:
