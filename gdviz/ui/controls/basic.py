@@ -147,7 +147,12 @@ class Disclosure(QWidget):
         self.link = button("More ▸", self.toggle, "link", name)
         self._content = column(*widgets)
         self._content.hide()
-        fill(QVBoxLayout(self), self._content, self.link, spacing=2)
+        self._foot = fill(QHBoxLayout(), self.link, STRETCH)
+        fill(QVBoxLayout(self), self._content, spacing=2).addLayout(self._foot)
+
+    def beside(self, widget: QWidget) -> None:
+        """At the other end of the link's line."""
+        self._foot.addWidget(widget)
 
     @property
     def is_open(self) -> bool:
@@ -180,6 +185,17 @@ def turn(*layouts: QBoxLayout, across: bool, spacing: int = 4) -> None:
 def row(*widgets: QWidget | None, spacing: int = 6) -> QWidget:
     holder = QWidget()
     fill(QHBoxLayout(holder), *widgets, spacing=spacing)
+    return holder
+
+
+def named(text: str, control: QWidget) -> QWidget:
+    """A control after its name. The controls of such rows line up."""
+    holder = QWidget()
+    layout = fill(QHBoxLayout(holder), spacing=4)
+    name = label(text)
+    name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    layout.addWidget(name, 3)
+    layout.addWidget(control, 7)
     return holder
 
 

@@ -114,6 +114,10 @@ class Segments(QWidget):
         self._value: Any = None
         fill(QHBoxLayout(self), *self.buttons.values(), spacing=2)
 
+    def fill_width(self) -> None:
+        for segment in self.buttons.values():
+            segment.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
     def show_value(self, value: Any) -> None:
         self._value = value
         for own, segment in self.buttons.items():

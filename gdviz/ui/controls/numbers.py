@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSizePolicy
 
 from gdviz.common.errors import InputError
 from gdviz.common.text import number
-from gdviz.ui.controls.text_entry import is_numeric
+from gdviz.ui.controls.text_entry import is_enter, is_numeric
 
 _ROUND_NUMBERS = (1, 1.5, 2, 3, 5, 7)
 
@@ -125,6 +125,11 @@ class NumberBox(QDoubleSpinBox):
             if event.key() == Qt.Key.Key_Space or not (is_numeric(event) or typing):
                 return False
         return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if is_enter(event):
+            self.clearFocus()  # so that the next key is a command again
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         super().wheelEvent(event) if self.hasFocus() else event.ignore()

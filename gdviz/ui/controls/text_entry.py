@@ -1,11 +1,56 @@
 """Text that is still being typed: which keys belong to it, and entering it unasked."""
 
-from PySide6.QtCore import Qt
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QPlainTextEdit, QWidget
 
 _Standard = QKeySequence.StandardKey
 _EDITING = (_Standard.Cut, _Standard.Copy, _Standard.Paste, _Standard.SelectAll)
+
+
+class TextBox(QLineEdit):
+    """Its text is entered on Enter or on leaving it, and Escape drops it."""
+
+    def __init__(self, name: str, entered: Callable[[str], object], longest: int = 80) -> None:
+        super().__init__(maxLength=longest)
+        self.setAccessibleName(name)
+        self._entered, self._shown = entered, ""
+        self.editingFinished.connect(self._enter)
+
+    def show_text(self, text: str) -> None:
+        self._shown = text
+        if text != self.text() and not (self.hasFocus() and self.isModified()):
+            self.setText(text)
+
+    def drop_typing(self) -> None:
+        self.setText(self._shown)
+        self.clearFocus()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            if event.type() == QEvent.Type.KeyPress:
+                self.drop_typing()
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if is_enter(event):
+            event.accept()
+            self.clearFocus()  # which gives Space and the arrows back to playback
+
+    def _enter(self) -> None:
+        if self.isModified():
+            text = self.text()
+            self.setText(self._shown)  # it stays so if the text is refused
+            self._entered(text)
+
+
+def is_enter(event: QKeyEvent) -> bool:
+    return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def is_numeric(event: QKeyEvent) -> bool:

@@ -1,4 +1,4 @@
-"""The sidebar's loss, penalties, features and constraint."""
+"""The sidebar's model, loss, penalties, features and constraint."""
 
 from typing import Any
 
@@ -6,16 +6,20 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gdviz.objectives.constraints import Ball, Box, Constraint, L1Ball
 from gdviz.objectives.losses import LOSSES
+from gdviz.scene import ridge
 from gdviz.scene.edits import loss_objection, with_problem
 from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import Control
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import STRETCH, Check, Disclosure, fill, label, row, turn
+from gdviz.ui.controls.basic import STRETCH, Check, Disclosure, fill, label, named, row, turn
 from gdviz.ui.controls.choices import Choice, Option, Segments, options
 from gdviz.ui.controls.dial import Dial, Setter, Span
+from gdviz.ui.panels.network_rows import NetworkRows
 
 _PENALTY = Span(1e-4, 100, log=True, from_zero=True)
+_OUTSIDE = Span(1e-5, 1, log=True, from_zero=True)
+_PLACES = {False: "w ← w − α(g + λw)", True: "w ← w − αg − λw"}
 _CONSTRAINTS = options(
     {
         type(None): "No constraint",
@@ -31,11 +35,18 @@ class ModelSection(QWidget):
         super().__init__()
         self._document = context.document
         self._heading = label("MODEL", "section")
+        self.network = NetworkRows(context)
         self.loss = Choice("Loss", lambda loss: self._set("Change loss", loss=loss))
         self._delta = Dial(
             context, "δ", "Huber threshold", Span(0.01, 10, log=True), _field("huber_delta")
         )
-        self.l2 = Dial(context, "L2  λ", "Penalty L2", _PENALTY, _field("l2"))
+        self.l2 = Dial(context, "L2  λ", "Penalty L2", _PENALTY, ridge.with_lambda)
+        self._place = Segments(
+            "Place of λ", {False: "λ inside α", True: "λ outside α"}, self._place_lambda
+        )
+        for outside, half in self._place.buttons.items():
+            half.setToolTip(_PLACES[outside])
+        self._place.fill_width()
         self._l1 = Dial(context, "L1  λ₁", "Penalty L1", _PENALTY, _field("l1"))
         self._degree = Dial(context, "degree", "Degree", Span(1, 12, whole=True), _field("degree"))
         self._intercept = self._check("Intercept", "intercept", "Adds a weight w₀ on a constant 1")
@@ -60,11 +71,12 @@ class ModelSection(QWidget):
         }
         self._plain = row(self._intercept, STRETCH, self._reduction)
         loss, constraint = QWidget(), QWidget()
-        named_loss = row(label("Loss"), self.loss, spacing=14)
+        named_loss = named("Loss", self.loss)
         self._loss_layout = fill(QVBoxLayout(loss), named_loss, self._delta, spacing=4)
         bounds = self._bounds.values()
         self._constraint_layout = fill(QVBoxLayout(constraint), self.constraint, *bounds, spacing=4)
         self._parts: dict[Control, QWidget] = {
+            "model": self.network,
             "loss": loss,
             "l2": self.l2,
             "l1": self._l1,
@@ -73,12 +85,14 @@ class ModelSection(QWidget):
             "constraint": constraint,
         }
         self._more = Disclosure("More about the model", self._penalized)
+        self._more.beside(self.network.start)
         self._layout = fill(QVBoxLayout(self), self._heading, *self._parts.values(), spacing=4)
-        self._layout.insertWidget(3, self._plain)
+        for place, part in enumerate((self._place, self.network.scale, self._plain), 4):
+            self._layout.insertWidget(place, part)
         self._layout.addWidget(self._more)
         self._more.toggled.connect(lambda: self.sync(self._document.scene, self._kept))
         self._kept: tuple[Control, ...] | None = None
-        self._in_use: set[Control] = set()
+        self._in_use: set[str] = set()
         self._document.turned.connect(self._forget_use)
 
     def sync(self, scene: Scene, kept: tuple[Control, ...] | None) -> None:
@@ -89,10 +103,12 @@ class ModelSection(QWidget):
         for name, dial in self._bounds.items():
             dial.setVisible(hasattr(problem.constraint, name))
             dial.show_value(getattr(problem.constraint, name, 1.0))
-        in_force: dict[Control, object] = {"constraint": problem.constraint or not fit}
+        in_force: dict[str, object] = {"constraint": problem.constraint or not fit}
         if fit:
-            self._sync_fit(fit)
+            self._sync_fit(scene, fit)
             in_force |= {
+                "model": 1,
+                "scale": fit.network and fit.network.init_scale != 1,
                 "loss": 1,
                 "l2": 1,
                 "l1": fit.l1,
@@ -107,24 +123,38 @@ class ModelSection(QWidget):
             wanted = in_force.get(name) or name in self._in_use or self._more.is_open
             wanted = wanted or name in scene.view.controls  # its notes may say to try it
             part.setVisible(name in in_force and bool(wanted if kept is None else name in kept))
-        for part in (self._heading, self._plain, self._more):
-            part.setVisible(fit is not None and kept is None)
+        editing, more = fit is not None and kept is None, self._more.is_open
+        for part in (self._heading, self._more):
+            part.setVisible(editing)
+        network = bool(fit and fit.network)
+        usual = bool(fit and fit.intercept and fit.reduction == "mean")
+        self._plain.setVisible(editing and (more or not (network and usual)))
+        self.network.start.setVisible(network)
+        self.network.scale.setVisible(editing and network and (more or "scale" in self._in_use))
+        is_ridge = bool(fit and fit.loss == "squared" and not network)
+        offered = more or is_ridge or ridge.outside_lambda(scene) is not None
+        self._place.setVisible(editing and offered and ridge.can_go_outside(scene))
 
     def lay_out(self, *, across: bool) -> None:
+        self.network.lay_out(across=across)
         turn(self._layout, self._loss_layout, self._constraint_layout, across=across)
 
     def _forget_use(self) -> None:
         self._in_use.clear()
         self.sync(self._document.scene, self._kept)
 
-    def _sync_fit(self, fit: Fit) -> None:
+    def _sync_fit(self, scene: Scene, fit: Fit) -> None:
+        self.network.sync(fit)
         losses = [
             Option(name, loss.label, loss_objection(fit, name)) for name, loss in LOSSES.items()
         ]
         self.loss.offer(losses, fit.loss)
         self._delta.setVisible(LOSSES[fit.loss].uses_delta)
         self._delta.show_value(fit.huber_delta)
-        self.l2.show_value(fit.l2)
+        outside = ridge.outside_lambda(scene)
+        self._place.show_value(outside is not None)
+        self.l2.span = _PENALTY if outside is None else _OUTSIDE
+        self.l2.show_value(outside or fit.l2)
         self._l1.show_value(fit.l1)
         self._degree.show_value(fit.degree)
         self._intercept.show_value(fit.intercept)
@@ -138,6 +168,13 @@ class ModelSection(QWidget):
 
     def _set(self, action: str, **changes: Any) -> None:
         self._document.edit(action, lambda scene: with_problem(scene, **changes))
+
+    def _place_lambda(self, outside: bool) -> None:
+        def change(scene: Scene) -> Scene:
+            value = ridge.outside_lambda(scene) or (scene.fit.l2 if scene.fit else 0.0)
+            return ridge.with_lambda(scene, value, outside=outside)
+
+        self._document.edit("Move λ", change)
 
     def _choose_constraint(self, kind: type) -> None:
         radius = getattr(self._document.scene.problem.constraint, "radius", 1.0)

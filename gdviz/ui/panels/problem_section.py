@@ -8,7 +8,7 @@ from gdviz.common.errors import InputError
 from gdviz.common.text import counted
 from gdviz.data.builtin import BUILTIN_DATASETS
 from gdviz.data.dataset import Dataset
-from gdviz.data.generators import GENERATORS, Recipe
+from gdviz.data.generators import GENERATORS, MOST_CLASSES, Recipe
 from gdviz.objectives.formula import FormulaError, parse_formula
 from gdviz.objectives.gallery import GALLERY, quadratic_formula
 from gdviz.pictures.frame import Frame
@@ -29,11 +29,13 @@ from gdviz.ui.controls.basic import (
 )
 from gdviz.ui.controls.choices import HEADING, Choice, Option
 from gdviz.ui.controls.dial import Dial, Setter, Span
+from gdviz.ui.documents import folders
 from gdviz.ui.panels.import_origins import was_imported
 
 Source = tuple[str, str]  # its kind, and its name among those
 
 _SEPARATION = {"complete": "separable", "quasi": "quasi-separable", "none": "not separable"}
+_UNFINISHED = "unfinished_formula"  # in the settings: the last good formula, and what followed it
 _BLANKS = {
     "pairs": ("Blank: two features, two classes", 2, "classification"),
     "line": ("Blank: one feature, two classes", 1, "classification"),
@@ -42,7 +44,11 @@ _BLANKS = {
 
 
 class FormulaEdit(QLineEdit):
+    dropped = Signal()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.dropped.emit()
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
             self.clearFocus()  # which gives Space and the arrows back to playback
         else:
@@ -70,6 +76,9 @@ class ProblemSection(QWidget):
             context, "size", "Number of points", Span(4, 10_000, True, True), _recipe("size")
         )
         self._noise = Dial(context, "noise", "Noise", Span(0, 1), _recipe("noise"))
+        self._classes = Dial(
+            context, "classes", "Classes", Span(2, MOST_CLASSES, whole=True), _recipe("classes")
+        )
         self._generated = column(
             self._size, self._noise, button("Draw a new sample", self._resample, "link")
         )
@@ -90,8 +99,11 @@ class ProblemSection(QWidget):
             Dial(context, "angle", "Angle of the valley", Span(0, 180, whole=True), _bowl(1)),
         ]
         self._header = row(self._heading, STRETCH, self._columns, self._clear, self._gallery)
-        parts = (self.source, self.formula, self.error, self._summary, *self._shape, self._more)
+        parts: tuple[QWidget, ...] = (self.source, self.formula, self.error, self._summary, *self._shape)
+        parts += (self._classes, self._more)
         self._layout = fill(QVBoxLayout(self), self._header, *parts, spacing=4)
+        self._unfinished = str(folders.settings().value(_UNFINISHED, "")).rsplit("\n", 1)
+        self.formula.dropped.connect(self._drop_unfinished)
 
     def lay_out(self, *, across: bool) -> None:
         turn(self._layout, across=across)
@@ -102,6 +114,9 @@ class ProblemSection(QWidget):
         self.source.offer(self._options(scene), self._source_of(scene))
         self._heading.setText("DATA" if is_fit else "FUNCTION")
         self._more.setVisible(is_fit)
+        classes = fit.generator.class_count if fit and fit.generator else None
+        self._classes.setVisible(bool(classes))
+        self._classes.show_value(classes or 2)
         self._clear.setVisible(bool(fit and len(fit.data)))
         self._columns.setVisible(bool(scene.fit and was_imported(scene.fit.data)))
         self._gallery.setVisible(not is_fit)
@@ -115,20 +130,16 @@ class ProblemSection(QWidget):
             dial.show_value(bowl[place] if bowl else 1)
         if fit:
             self._sync_fit(fit)
-        elif (
-            function
-            and function.formula != self.formula.text()
-            and not (self.formula.hasFocus() and self.error.isVisible())
-        ):
-            self.formula.setText(function.formula)
-            self.formula.setCursorPosition(0)
-            self.error.hide()
+        elif function:
+            self._sync_formula(function.formula)
 
     def present(self, frame: Frame) -> None:
         scene, facts = frame.scene, frame.results.facts
         if fit := scene.fit:
             parts = [counted(len(fit.data), "point"), counted(fit.data.width, "feature")]
-            if facts and facts.separation:
+            if many := fit.classifies and len(fit.data.classes) > 2:
+                parts.append(f"{len(fit.data.classes)} classes")
+            if facts and facts.separation and not (many and facts.separation == "none"):
                 pinned = facts.separation == "none" and not fit.intercept
                 parts.append(_SEPARATION[facts.separation] + " through the origin" * pinned)
             self._summary.setText(", ".join(parts))
@@ -145,6 +156,7 @@ class ProblemSection(QWidget):
             self._document.edit("Clear points", lambda scene: edits.with_points(scene, empty))
 
     def _sync_fit(self, fit: Fit) -> None:
+        self.formula.clear()
         self.error.hide()
         self._generated.setVisible(fit.generator is not None)
         if fit.generator:
@@ -152,6 +164,23 @@ class ProblemSection(QWidget):
             self._noise.show_value(fit.generator.noise)
         self._test.show_value(fit.test_fraction)
         self._resplit.setVisible(fit.test_fraction > 0)
+
+    def _sync_formula(self, formula: str) -> None:
+        """Text that is not a formula yet stays for as long as the formula that it grew from."""
+        text = self._unfinished[1] if self._unfinished[:1] == [formula] else formula
+        if text != self.formula.text():
+            self.formula.setText(text)
+            self.formula.setCursorPosition(0)
+            self._check(text)
+
+    def _keep_unfinished(self, texts: list[str]) -> None:
+        if texts != self._unfinished:
+            self._unfinished = texts
+            folders.settings().setValue(_UNFINISHED, "\n".join(texts))
+
+    def _drop_unfinished(self) -> None:
+        self._keep_unfinished([])
+        self.sync(self._document.scene)
 
     def _source_of(self, scene: Scene) -> Source:
         if function := scene.function:
@@ -184,6 +213,7 @@ class ProblemSection(QWidget):
         elif source[0] == "forget":
             self._document.edit("Forget points", lambda scene: edits.with_shelf(scene, ()))
         else:
+            self._keep_unfinished([])
             self._document.edit(
                 "Change problem", lambda scene: with_source(scene, source), anew=True
             )
@@ -191,7 +221,7 @@ class ProblemSection(QWidget):
             self.formula.setFocus()
             self.formula.selectAll()
 
-    def _type(self, text: str) -> None:
+    def _check(self, text: str) -> bool:
         try:
             parse_formula(text)
         except InputError as error:
@@ -200,11 +230,18 @@ class ProblemSection(QWidget):
                 f"{text[max(place - 12, 0) : place]}▸{text[place : place + 12]}\n{error}"
             )
             self.error.show()
-            return
+            return False
         self.error.hide()
-        self._document.edit(
-            "Type formula", lambda s: edits.with_formula(s, text), series=self.formula
-        )
+        return True
+
+    def _type(self, text: str) -> None:
+        if self._check(text):
+            self._keep_unfinished([])
+            self._document.edit(
+                "Type formula", lambda s: edits.with_formula(s, text), series=self.formula
+            )
+        elif function := self._document.scene.function:
+            self._keep_unfinished([function.formula, text])
 
     def _resample(self) -> None:
         fit = self._document.scene.fit
@@ -268,16 +305,16 @@ def _generators(task: str) -> list[Option]:
 
 
 _STOCK_OPTIONS = [
+    Option(HEADING, "Your own"),
+    *(Option(("blank", name), blank[0]) for name, blank in _BLANKS.items()),
+    Option(("table", ""), "Open a table…"),
+    Option(("formula", ""), "Your own formula"),
     Option(HEADING, "Classification"),
     *_generators("classification"),
     Option(HEADING, "Regression"),
     *_generators("regression"),
     Option(HEADING, "Real data"),
     *(Option(("dataset", name), d.label, about=d.credit) for name, d in BUILTIN_DATASETS.items()),
-    Option(("table", ""), "Open a table…"),
-    Option(HEADING, "Place your own"),
-    *(Option(("blank", name), blank[0]) for name, blank in _BLANKS.items()),
     Option(HEADING, "Functions"),
     *(Option(("function", name), f.label, about=f.about) for name, f in GALLERY.items()),
-    Option(("formula", ""), "Your own formula"),
 ]

@@ -4,23 +4,26 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gdviz.common.errors import InputError
 from gdviz.pictures.frame import Frame
 from gdviz.scene import edits
+from gdviz.scene.network_edits import with_new_run_start
 from gdviz.scene.problems import Problem
+from gdviz.scene.ridge import outside_lambda
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene
 from gdviz.solvers.contract import SOLVERS
 from gdviz.solvers.step_rules import STEP_RULES
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import STRETCH, ElidedLabel, IconButton, button, fill, row, turn
+from gdviz.ui.controls.basic import STRETCH, Check, ElidedLabel, IconButton, button, fill, row, turn
 from gdviz.ui.controls.choices import HEADING, Choice, Option, options
 from gdviz.ui.controls.dial import Dial, Setter, Span
+from gdviz.ui.controls.step_scale import step_span
+from gdviz.ui.controls.text_entry import TextBox
 from gdviz.ui.faults import reporting_faults
 from gdviz.ui.style.icons import icon
 
@@ -39,6 +42,7 @@ class RunCard(QWidget):
         self.definition = definition = run.definition
         self._look: tuple[str, bool] = ("", False)
         self._expanded = False
+        self._frame: Frame | None = None
         self._course_step: float | None = None
         self._marks: dict[str, list[tuple[str, float]]] = {}
         of_run = f"of run {index + 1}"
@@ -50,7 +54,7 @@ class RunCard(QWidget):
             context,
             "step α",
             f"Step size {of_run}",
-            Span(1e-4, 10, log=True),
+            step_span(context, None),
             self._setter("step_size"),
         )
         self._batch = Dial(
@@ -74,10 +78,24 @@ class RunCard(QWidget):
         self._sampling = Choice(
             f"Sampling {of_run}", lambda s: self._set("Change sampling", sampling=s)
         )
-        self._name = QLineEdit(maxLength=80)
-        self._name.setAccessibleName(f"Name {of_run}")
-        self._name.editingFinished.connect(self._rename)
-        self._document.turning.connect(self._drop_typed_name)
+        self._name = TextBox(f"Name {of_run}", self._rename)
+        self._document.turning.connect(self._name.drop_typing)
+        self._extras = {
+            "clip": Dial(
+                context, "clip", f"Clip {of_run}", Span(0.01, 100, log=True, from_zero=True),
+                self._setter("clip", off=0),
+                "A longer gradient is scaled down to this length. 0 is no clipping.",
+            ),
+            "warmup": Dial(
+                context, "warm-up", f"Warm-up {of_run}", Span(1, 1000, True, True, from_zero=True),
+                self._setter("warmup", off=0),
+                "The steps over which the step size rises to α. 0 is no warm-up.",
+            ),
+        }  # fmt: skip
+        self._own = Check("Its own start", self._own_start, "Otherwise it starts with the others")
+        self._own.setAccessibleName(f"Own start {of_run}")
+        self._redraw = button("New start", self._redraw_start, "link", f"New start {of_run}")
+        self._start = row(self._own, STRETCH, self._redraw)
         self._auto = button("auto α", self._toggle_auto, "toggle", f"Automatic step size {of_run}")
         self._auto.setCheckable(True)
         self._more = button("More ▸", self._toggle_more, "link", f"More settings {of_run}")
@@ -85,12 +103,12 @@ class RunCard(QWidget):
         self._caption = ElidedLabel(role="name")
         self._caption.setSizePolicy(self.solver.sizePolicy())
         header = row(self._dot, self._caption, self.solver, self._remove, spacing=2)
-        dials = (self.step, *self._dials.values(), self._batch)
-        parts = (*dials, self._rule, self._sampling, self._name)
+        dials = (self.step, *self._dials.values(), self._batch, *self._extras.values())
+        parts = (*dials, self._rule, self._sampling, self._start, self._name)
         self._layout = fill(QVBoxLayout(self), header, *parts, self._footer, margins=(7, 6, 7, 5))
 
     def discard(self) -> None:
-        self._drop_typed_name()
+        self._name.drop_typing()
         self.hide()
         self.deleteLater()  # the garbage collector could free it on a worker thread, and crash
 
@@ -115,14 +133,22 @@ class RunCard(QWidget):
         has_step = definition.auto_step is not None and not run.rule.uses_minimum
         self.step.setVisible(has_step)
         self._show_values(run, color)
+        network = bool(scene.fit and scene.fit.network)
+        shared = outside_lambda(scene) is not None and not presenting  # the model's λ shows it
         for name, dial in self._dials.items():
+            parameter = definition.parameters[name]
             changed = run.parameters[name] != definition.defaults[name]
-            dial.setVisible(
-                more
-                or changed
-                or dial.slider.isSliderDown()
-                or not definition.parameters[name].advanced
-            )
+            changed &= not (shared and parameter.role == "shrink")
+            plain = not parameter.advanced and not network  # a network's settings need the room
+            dial.setVisible(more or changed or plain or dial.slider.isSliderDown())
+        applies = {"clip": not definition.mistake_driven, "warmup": definition.auto_step}
+        for name, dial in self._extras.items():
+            value = getattr(run, name) or 0
+            dial.setVisible(bool(applies[name] and (more or value or dial.slider.isSliderDown())))
+            dial.show_value(value, color)
+        self._start.setVisible(more or (bool(run.start) and not presenting))
+        self._own.show_value(bool(run.start))
+        self._redraw.setVisible(network and bool(run.start))
         examples = objective.examples
         batches = definition.batches == "any" and examples > 1 and not run.rule.full_batch
         chosen = run.batch_size or (definition.batch_size or 0) > 1
@@ -140,8 +166,7 @@ class RunCard(QWidget):
         self._sampling.offer(_SAMPLINGS, run.sampling or "random")
         self._name.setVisible(more or (bool(run.label) and selected and not presenting))
         self._name.setPlaceholderText(f"Name: {run.name}")
-        if not self._name.hasFocus():
-            self._name.setText(run.label or "")
+        self._name.show_text(run.label or "")
         self._footer.setVisible(selected and not presenting)
         self._auto.setVisible(has_step)
         self._auto.setChecked(run.step_size is None)
@@ -155,7 +180,7 @@ class RunCard(QWidget):
             or frame.scene.runs[self._index].definition is not self.definition
         ):
             return
-        guidance = results.guidance[self._index]
+        self._frame, guidance = frame, results.guidance[self._index]
         self._course_step = results.traces[self._index].plan.step_size
         self._marks = guidance.marks if guidance else {}
         self._show_values(scene.runs[self._index], self._look[0])
@@ -167,8 +192,7 @@ class RunCard(QWidget):
         marks = self._marks.get("step_size", [])
         if self._document.scene.view.letter == "L":  # which then names the objective alone
             marks = [(_WITHOUT_L.get(text, "" if "L" in text else text), at) for text, at in marks]
-        if not self._document.dragging:  # the scale follows the problem, but not under the hand
-            self.step.span = _span_around(self.step.span, [step, *(at for _, at in marks)])
+        self.step.span = step_span(self._context, self._frame)
         self.step.label.setText("step α" if run.step_size else "auto α")
         self.step.show_value(step, color, marks)
 
@@ -185,8 +209,9 @@ class RunCard(QWidget):
         if event.button() == Qt.MouseButton.LeftButton:
             self._select()
 
-    def _setter(self, name: str) -> Setter:
-        return lambda scene, value: edits.with_run(scene, self._index, **{name: value})
+    def _setter(self, name: str, off: float | None = None) -> Setter:
+        """The value `off` leaves the setting out."""
+        return lambda s, v: edits.with_run(s, self._index, **{name: None if v == off else v})
 
     def _set(self, action: str, **changes: Any) -> None:
         self._document.edit(action, lambda scene: edits.with_run(scene, self._index, **changes))
@@ -202,15 +227,21 @@ class RunCard(QWidget):
     def _remove_run(self) -> None:
         self._document.edit("Remove run", lambda scene: edits.without_run(scene, self._index))
 
-    def _rename(self) -> None:
-        if self._name.isModified() and self._index < len(self._document.scene.runs):
-            self._name.setModified(False)
-            self._set("Rename run", label=self._name.text().strip() or None)
-        self._name.clearFocus()
+    def _rename(self, text: str) -> None:
+        if self._index < len(self._document.scene.runs):
+            self._set("Rename run", label=text.strip() or None)
 
-    def _drop_typed_name(self) -> None:
-        self._name.setModified(False)
-        self._name.clearFocus()
+    def _own_start(self, own: bool) -> None:
+        scene = self._document.scene
+        if own and scene.fit and scene.fit.network:
+            self._redraw_start()
+        else:
+            self._set("Switch own start", start=scene.start if own else None)
+            if own:
+                self._document.noted.emit("Click or drag on the map to move this run's start.")
+
+    def _redraw_start(self) -> None:
+        self._document.edit("New start", lambda scene: with_new_run_start(scene, self._index))
 
     def _toggle_auto(self) -> None:
         automatic = self._document.scene.runs[self._index].step_size is None
@@ -219,15 +250,6 @@ class RunCard(QWidget):
     def _toggle_more(self) -> None:
         self._expanded = not self._expanded
         self.sync(self._document.scene)
-
-
-def _span_around(span: Span, landmarks: list[float]) -> Span:
-    """Few enough decades to aim between 1/L and 2/L. It stays as it is while that will do."""
-    low, high = np.clip([min(landmarks), max(landmarks)], 1e-150, 1e150).tolist()
-    has_room = span.low * 2 <= low and high <= span.high / 1.3
-    if has_room and span.high / span.low < 1000 * (high / low):
-        return span
-    return Span(low / 30, high * (4 if len(landmarks) > 1 else 20), log=True)
 
 
 def solver_options(problem: Problem) -> list[Option]:

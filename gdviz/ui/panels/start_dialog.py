@@ -16,9 +16,11 @@ class StartDialog(QDialog):
         self.setWindowTitle("Start and tolerance")
         self.setMinimumWidth(420)
         self._document, scene = document, document.scene
-        self.start = QLineEdit(", ".join(map(repr, scene.start)))
+        self.start = QLineEdit(maxLength=1_000_000)  # Qt's usual limit would cut a long one short
+        self.start.setText(", ".join(map(repr, scene.start)))
         self.start.setAccessibleName("Start")
-        self.start.setPlaceholderText("all zeros")
+        drawn = scene.fit and scene.fit.network
+        self.start.setPlaceholderText("drawn at random from the seed" if drawn else "all zeros")
         self.tolerance = QLineEdit(repr(scene.tolerance))
         self.tolerance.setAccessibleName("Tolerance")
         self.seed = QLineEdit(str(scene.seed))
