@@ -8,7 +8,7 @@ from gdviz.common.errors import InputError
 from gdviz.common.limits import MAX_CLASSES
 from gdviz.data.dataset import SIGNS, Dataset
 from gdviz.data.generators import usual_loss
-from gdviz.scene.edits import with_points, with_problem
+from gdviz.scene.edits import with_points, with_problem, with_view
 from gdviz.scene.scene import Scene
 
 
@@ -33,14 +33,14 @@ def without_class(scene: Scene, label: int) -> Scene:
     data = data.without(data.labels == label)
     labels = data.labels - (data.labels > label)
     y = 2 * labels - 1 if len(names) == 2 else labels
-    return _with_classes(scene, data.replace(y=y, classes=names))
+    return _with_classes(with_view(scene, example=None), data.replace(y=y, classes=names))
 
 
 def without_points(scene: Scene, rows: np.ndarray) -> Scene:
     """The newest class goes with its last point, if more than two classes remain."""
     assert scene.fit
     old, data = scene.fit.data, scene.fit.data.without(rows)
-    scene, last = with_points(scene, data), len(data.classes) - 1
+    scene, last = with_view(with_points(scene, data), example=None), len(data.classes) - 1
     emptied = last > 1 and last in old.labels and last not in data.labels
     return without_class(scene, last) if emptied else scene
 

@@ -203,7 +203,7 @@ def _moved_on(scene: Scene, problem: Problem) -> Scene:
     scene = with_shelf(scene, tuple(f for f in fits if not fit or f.data != fit.train.data))
     runs = tuple(_suited(run.replace(step_size=None, start=None), problem) for run in scene.runs)
     view = scene.view.replace(
-        **dict.fromkeys(("data_x", "data_y", "surface_x", "surface_y", "weights")),
+        **dict.fromkeys(("data_x", "data_y", "surface_x", "surface_y", "weights", "example")),
         features=(0, 1),
         data="predicted" if fit and not fit.classifies and fit.train.data.width > 1 else "points",
         ghosts=(),

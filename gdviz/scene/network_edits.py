@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from gdviz.common.errors import InputError
-from gdviz.common.limits import MAX_RUNS
 from gdviz.scene.edits import (
     drawn_start,
     has_awkward_units,
@@ -24,12 +23,17 @@ _BATCH = 128
 
 
 def with_network(scene: Scene) -> Scene:
-    """A network in place of the linear model, shown trained. Adam joins the runs."""
+    """A network in place of the linear model, shown trained.
+
+    Adam races the selected run. More runs than two could not be redone under a dragged point.
+    """
     if not (fit := scene.fit) or fit.network:
         return scene
+    # Units that saturate at ±1 would need huge weights to reach targets far from that.
+    far = not fit.classifies and np.abs(fit.data.y).max(initial=0) > 20
     scene = with_problem(
         with_clock(scene, "steps").replace(steps=_STEPS),
-        model=Network((8, 8) if fit.data.width <= 2 else (16,)),
+        model=Network((8, 8) if fit.data.width <= 2 else (16,), "relu" if far else "tanh"),
         degree=1,
         intercept=True,
         standardize=fit.standardize or has_awkward_units(fit.data),
@@ -38,20 +42,18 @@ def with_network(scene: Scene) -> Scene:
         l1=0.0,
         constraint=None,
     )
-    scene = _afresh(scene)
-    adams = (place for place, run in enumerate(scene.runs) if run.solver == "adam")
-    place = next(adams, len(scene.runs))
-    if place == len(scene.runs) < MAX_RUNS:
-        batch = _BATCH if len(fit.data) > _MOST_IN_A_BATCH else None
-        scene = scene.replace(runs=(*scene.runs, Run("adam", batch_size=batch)))
-    selected = place if place < MAX_RUNS else scene.selected
-    return with_view(scene, selected=selected, playhead=_STEPS, speed=60.0, measure="loss")
+    adams = (run for run in scene.runs if run.solver == "adam")
+    batch = _BATCH if len(fit.data) > _MOST_IN_A_BATCH else None
+    adam = next(adams, Run("adam", batch_size=batch))
+    rivals = [run for run in (scene.runs[scene.selected], *scene.runs) if run is not adam]
+    scene = _afresh(scene.replace(runs=(adam, *rivals[:1])))
+    return with_view(scene, selected=0, playhead=_STEPS, speed=60.0)
 
 
 def with_linear_model(scene: Scene) -> Scene:
     if not scene.fit or not scene.fit.network:
         return scene
-    return with_view(_afresh(with_problem(scene, model=Linear())), measure="gap")
+    return _afresh(with_problem(scene, model=Linear()))
 
 
 def with_layers(scene: Scene, hidden: tuple[int, ...]) -> Scene:
@@ -132,4 +134,4 @@ def _unframed(scene: Scene) -> Scene:
 def _afresh(scene: Scene) -> Scene:
     """Step sizes, starts and ghosts mean nothing to the other kind of model."""
     runs = tuple(run.replace(step_size=None, start=None) for run in scene.runs)
-    return with_view(_unframed(scene.replace(runs=runs)), ghosts=())
+    return with_view(_unframed(scene.replace(runs=runs)), ghosts=(), measure=None)

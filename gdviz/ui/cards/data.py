@@ -1,15 +1,17 @@
 """The data card, with the tools for placing points."""
 
-from PySide6.QtCore import QSize, Qt
-
+from gdviz.pictures.by_hand import why_not_by_hand
 from gdviz.pictures.chart import Chart
+from gdviz.scene.class_edits import with_added_class, without_class
 from gdviz.scene.scene import Scene
 from gdviz.ui.cards.card import Card, PairChoice
 from gdviz.ui.context import Context
+from gdviz.ui.controls.basic import button
 from gdviz.ui.controls.choices import Segments, options
-from gdviz.ui.style.icons import icon
+from gdviz.ui.controls.class_buttons import ClassButtons
 from gdviz.ui.views.data.editor import Editor, Tool
-from gdviz.ui.views.data.plots import PointsView, PredictedView, WeightsView
+from gdviz.ui.views.data.hand import Hand
+from gdviz.ui.views.data.plots import LossesView, PointsView, PredictedView, WeightsView
 from gdviz.ui.views.data.table import TableView
 
 _VIEWS = {
@@ -17,6 +19,7 @@ _VIEWS = {
     "table": TableView,
     "predicted": PredictedView,
     "weights": WeightsView,
+    "losses": LossesView,
 }
 
 
@@ -24,14 +27,16 @@ class DataCard(Card):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "data", _VIEWS)
         self.editor: Editor = self.view("points").editor
+        self.hand: Hand = self.view("points").hand
         self._title = self.title_choice("Data view", "data")
-        self.classes = Segments("Class to place", {1.0: "+1", -1.0: "−1"}, self.choose_class)
+        self.classes = ClassButtons(context, self.choose_class, self.add_class, self.remove_class)
         self.tools = Segments("Tool", {"spray": "spray", "erase": "erase"}, self.toggle_tool)
+        self._by_hand = button("by hand", self.toggle_hand, name="Fit by hand")
+        self._by_hand.setCheckable(True)
         self._features = PairChoice("Feature", self._choose_features)
-        self.head(self._title, self.classes, self.tools)
+        self.head(self._title, self.classes, self.tools, self._by_hand)
         self.body.insertWidget(1, self._features)
-        context.restyled.connect(self._restyle)
-        self._restyle()
+        context.restyled.connect(self.fit_title)
 
     def sync(self, scene: Scene) -> None:
         super().sync(scene)
@@ -40,9 +45,8 @@ class DataCard(Card):
             return
         chart = Chart(fit, scene.view.features)
         self.show_view(shown)
-        placing = shown == "points" and chart.shows_all_features
-        self.classes.setVisible(placing and chart.is_pair)
-        self.classes.show_value(self.editor.label)
+        self.classes.setVisible(shown == "points" and chart.shows_all_features and chart.is_pair)
+        self._by_hand.setChecked(self.hand.is_on)
         self.tools.show_value(self.editor.tool)
         self._features.setVisible(shown == "points" and not chart.shows_all_features)
         if not self._features.isHidden():
@@ -53,41 +57,52 @@ class DataCard(Card):
         if not (fit := scene.fit):
             return
         chart = Chart(fit, scene.view.features)
-        parts = self.classes, self.tools
-        needed = self._title.width_for("Data") + sum(part.sizeHint().width() for part in parts)
-        crowded = chart.is_pair and needed + self.context.theme.px(44) > self.width()
         placing = scene.view.data == "points" and chart.shows_all_features
-        self.tools.setVisible(placing and not crowded)  # the Edit menu has them too
+        # What has no room gives way, the last first. The Edit menu has the tools too.
+        room = self.width() - self._title.width_for("Data") - self.context.theme.px(44)
+        if chart.is_pair:
+            needed = self.classes.width_for(len(fit.data.classes))
+            as_list = needed > room - self.tools.sizeHint().width() * (len(fit.data.classes) > 5)
+            self.classes.show_classes(fit.data.classes, self.editor.label, as_list=as_list)
+            room -= self.classes.sizeHint().width() if as_list else needed
+        for part, wanted in ((self.tools, True), (self._by_hand, not why_not_by_hand(scene))):
+            room -= part.sizeHint().width()
+            part.setVisible(placing and wanted and room >= 0)
         points = "Data and boundary" if chart.is_pair else "Data and fit"
         titles = {
             "points": points if self.has_room_for(self._title.width_for(points)) else "Data",
             "table": "Table",
             "predicted": "Scores by class" if fit.classifies else "Predicted and actual",
             "weights": "Weights over time",
+            "losses": "Loss of each example",
         }
         self._title.offer(options(titles), scene.view.data)
 
-    def choose_class(self, label: float) -> None:
-        self.editor.label = label
+    def choose_class(self, label: int) -> None:
+        """By its place in the data's classes, going round after the last."""
+        fit = self.document.scene.fit
+        self.editor.label = label % (len(fit.data.classes) if fit else 2)
         if self.editor.tool == "erase":
             self.editor.tool = "place"
         self.sync(self.document.scene)
+        self.fit_title()
+
+    def add_class(self) -> None:
+        if self.document.edit("Add class", with_added_class):
+            self.choose_class(-1)
+            self.document.noted.emit("Click to place points of the new class. The loss is softmax.")
+
+    def remove_class(self) -> None:
+        self.document.edit("Remove class", lambda scene: without_class(scene, self.editor.label))
 
     def toggle_tool(self, tool: Tool) -> None:
         self.editor.tool = "place" if self.editor.tool == tool else tool
         self.sync(self.document.scene)
 
+    def toggle_hand(self) -> None:
+        self.editor.tool = "place"
+        self.hand.toggle()
+        self.sync(self.document.scene)
+
     def _choose_features(self, pair: tuple[int, int]) -> None:
         self.document.set_view(features=pair, data_x=None, data_y=None)
-
-    def _restyle(self) -> None:
-        theme = self.context.theme
-        for label, shape, color in (
-            (1, "circle", theme.positive),
-            (-1, "triangle", theme.negative),
-        ):
-            self.classes.buttons[label].setIcon(icon(shape, color))
-            self.classes.buttons[label].setIconSize(QSize(theme.px(15), theme.px(15)))
-            self.classes.buttons[label].setToolButtonStyle(
-                Qt.ToolButtonStyle.ToolButtonTextBesideIcon
-            )

@@ -14,12 +14,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSlider
 
+from gdviz.scene.span import POSITIONS
 from gdviz.ui.context import Context
 from gdviz.ui.controls.text_entry import is_numeric
 from gdviz.ui.faults import reporting_faults
 from gdviz.ui.style.theme import faded
 
-POSITIONS = 1000
 _SNAP = 3  # pixels
 
 

@@ -5,8 +5,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from gdviz.pictures.frame import Frame
+from gdviz.scene.span import Span
 from gdviz.ui.context import Context
-from gdviz.ui.controls.dial import Span
 
 _FIRST = Span(1e-4, 10, log=True)
 _spans: WeakKeyDictionary[Context, Span] = WeakKeyDictionary()

@@ -2,20 +2,30 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRect, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QInputDevice,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGraphicsItem
 
+from gdviz.common.errors import InputError
 from gdviz.engine.surface import Extent
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.picture import UNIT, Axes, Page, Picture
 from gdviz.pictures.shapes import Shape
 from gdviz.pictures.ticks import ticks
 from gdviz.ui.context import Context
+from gdviz.ui.controls.range_box import RangeBox, typed_range
 from gdviz.ui.drawing.axis import PlotAxis
 from gdviz.ui.drawing.ink import Ink
 from gdviz.ui.drawing.layers import Layers
@@ -26,6 +36,7 @@ from gdviz.ui.faults import reporting_faults
 Drag = Callable[[QPointF], None]
 
 _CLICK_PIXELS = 4
+_AXIS_TIP = "Scroll to zoom this axis alone. Double-click to type its range."
 
 
 class Plot(pg.PlotWidget):
@@ -73,12 +84,19 @@ class Plot(pg.PlotWidget):
     def navigate(self, window: Extent) -> None:
         """The user has panned or zoomed."""
 
+    def stretch(self, window: Extent) -> None:
+        """The user has changed the range of one axis alone."""
+        self.navigate(window)
+
     def grab_at(self, position: QPointF, button: Qt.MouseButton) -> Drag | None:
         """What to call as the pointer moves, if pressing here starts a drag and not a pan."""
         return None
 
     def click(self, position: QPointF, button: Qt.MouseButton) -> None:
         pass
+
+    def tap(self, position: QPointF) -> None:
+        """What `grab_at` took hold of was let go without being moved."""
 
     def hover(self, position: QPointF | None) -> None:
         pass
@@ -211,13 +229,18 @@ class Plot(pg.PlotWidget):
         self._drag = self.grab_at(position, event.button())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+        if (axis := self._axis_at(event.position())) is None:
+            self.mousePressEvent(event)
+        else:
+            name, at = ("Range across", "Range up")[axis], event.position().toPoint()
+            RangeBox(self, name, self.mapping.window[axis], at, partial(self._type_range, axis))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position = event.position()
         if not self._pressed:
             if self.frame:
                 self.hover(position if self.mapping.rect.contains(position) else None)
+                self.setToolTip("" if self._axis_at(position) is None else _AXIS_TIP)
             return
         origin, mapping = self._pressed
         self._panned |= (position - origin).manhattanLength() > _CLICK_PIXELS
@@ -229,9 +252,11 @@ class Plot(pg.PlotWidget):
             self._navigate(mapping.panned(position - origin))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        clicked = self._pressed and not self._drag and not self._panned
+        clicked, held = self._pressed and not self._panned, self._drag
         self._let_go()
-        if clicked:
+        if clicked and held:
+            self.tap(event.position())
+        elif clicked:
             self.click(event.position(), event.button())
 
     def hideEvent(self, event: QEvent) -> None:
@@ -243,10 +268,27 @@ class Plot(pg.PlotWidget):
             self.hover(None)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.frame and not self._pressed:
+        """Two fingers on a touchpad pan. A wheel zooms, as does a pinch that is sent as one."""
+        if not self.frame or self._pressed:
+            return
+        fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase or (
+            event.deviceType() == QInputDevice.DeviceType.TouchPad
+        )
+        pinched = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        if fingers and not pinched and self._axis_at(event.position()) is None:
             self._navigate(
-                self.mapping.zoomed(event.position(), 0.85 ** (event.angleDelta().y() / 120))
+                self.mapping.panned(QPointF(event.pixelDelta() or event.angleDelta() / 4))
             )
+        else:
+            self._zoom(event.position(), 0.85 ** (event.angleDelta().y() / 120))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not isinstance(event, QNativeGestureEvent):
+            return bool(super().viewportEvent(event))
+        pinched = event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        if pinched and self.frame and not self._pressed:
+            self._zoom(event.position(), 1 / max(1 + event.value(), 0.1))
+        return True
 
     def keyPressEvent(self, event: QEvent) -> None:
         event.ignore()
@@ -255,6 +297,34 @@ class Plot(pg.PlotWidget):
         if self._pressed:
             self._pressed = self._drag = None
             self.document.set_dragging(False)
+
+    def _axis_at(self, position: QPointF) -> int | None:
+        """0 below the plot and 1 to its left, if its ranges can be changed."""
+        rect = self.mapping.rect
+        if not self.frame or type(self).navigate is Plot.navigate:
+            return None
+        return 0 if position.y() > rect.bottom() else 1 if position.x() < rect.left() else None
+
+    def _zoom(self, about: QPointF, factor: float) -> None:
+        window = self.mapping.zoomed(about, factor)
+        if (axis := self._axis_at(about)) is None:
+            self._navigate(window)
+        else:
+            self._stretch(axis, window[axis])
+
+    def _type_range(self, axis: int, text: str) -> None:
+        try:
+            if not self._stretch(axis, typed_range(text)):
+                raise InputError("that range is too narrow or too wide to draw")
+        except InputError as error:
+            self.document.refused.emit(str(error))
+
+    def _stretch(self, axis: int, span: tuple[float, float]) -> bool:
+        across, up = self.mapping.window
+        window = (across, span) if axis else (span, up)
+        if drawable := is_drawable(window):
+            self.stretch(window)
+        return drawable
 
     def _navigate(self, window: Extent) -> None:
         if is_drawable(window):

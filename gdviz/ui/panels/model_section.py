@@ -1,5 +1,6 @@
 """The sidebar's model, loss, penalties, features and constraint."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
@@ -8,13 +9,15 @@ from gdviz.objectives.constraints import Ball, Box, Constraint, L1Ball
 from gdviz.objectives.losses import LOSSES
 from gdviz.scene import ridge
 from gdviz.scene.edits import loss_objection, with_problem
+from gdviz.scene.kept import with_bound
 from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
+from gdviz.scene.span import Span
 from gdviz.scene.view import Control
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, Check, Disclosure, fill, label, named, row, turn
 from gdviz.ui.controls.choices import Choice, Option, Segments, options
-from gdviz.ui.controls.dial import Dial, Setter, Span
+from gdviz.ui.controls.dial import Dial, Setter
 from gdviz.ui.panels.network_rows import NetworkRows
 
 _PENALTY = Span(1e-4, 100, log=True, from_zero=True)
@@ -93,7 +96,7 @@ class ModelSection(QWidget):
         self._more.toggled.connect(lambda: self.sync(self._document.scene, self._kept))
         self._kept: tuple[Control, ...] | None = None
         self._in_use: set[str] = set()
-        self._document.turned.connect(self._forget_use)
+        self._used_on: object = None
 
     def sync(self, scene: Scene, kept: tuple[Control, ...] | None) -> None:
         """A setting in force is always in sight. `kept` are those that a presenter keeps."""
@@ -115,6 +118,8 @@ class ModelSection(QWidget):
                 "degree": fit.degree > 1,
                 "standardize": fit.standardize,
             }
+        if self._used_on != (used_on := (self._document.data_framing, bool(fit and fit.network))):
+            self._used_on, self._in_use = used_on, set()
         # Once shown, a control stays, or it would vanish from under a hand that drags it to zero.
         self._in_use |= {
             name for name, used in in_force.items() if used and (fit or problem.constraint)
@@ -138,10 +143,6 @@ class ModelSection(QWidget):
     def lay_out(self, *, across: bool) -> None:
         self.network.lay_out(across=across)
         turn(self._layout, self._loss_layout, self._constraint_layout, across=across)
-
-    def _forget_use(self) -> None:
-        self._in_use.clear()
-        self.sync(self._document.scene, self._kept)
 
     def _sync_fit(self, scene: Scene, fit: Fit) -> None:
         self.network.sync(fit)
@@ -187,12 +188,4 @@ def _field(name: str) -> Setter:
 
 
 def _bound(name: str) -> Setter:
-    def change(scene: Scene, value: float) -> Scene:
-        constraint = scene.problem.constraint
-        if isinstance(constraint, Box):  # one side pushes the other along
-            lower = value if name == "lower" else min(constraint.lower, value)
-            upper = value if name == "upper" else max(constraint.upper, value)
-            return with_problem(scene, constraint=Box(lower, upper))
-        return with_problem(scene, constraint=constraint and constraint.replace(radius=value))
-
-    return change
+    return partial(with_bound, name)

@@ -11,10 +11,11 @@ from gdviz.models.activations import ACTIVATIONS
 from gdviz.scene import network_edits
 from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
+from gdviz.scene.span import Span
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import button, column, fill, label, named, row, turn
 from gdviz.ui.controls.choices import Choice, Segments, options
-from gdviz.ui.controls.dial import Dial, Span
+from gdviz.ui.controls.dial import Dial
 from gdviz.ui.controls.text_entry import TextBox
 
 _ACTIVATIONS = options({name: activation.label for name, activation in ACTIVATIONS.items()})
@@ -74,7 +75,10 @@ class NetworkRows(QWidget):
         document.edit("Switch model", change)
         if to_network and (fit := document.scene.fit) and document.scene is not before:
             how = "Drag" if len(fit.data) else "Place"
-            document.noted.emit(f"{how} a point: the network is trained again as you do.")
+            hint = f"{how} a point: the network is trained again as you do."
+            if sum(run.solver != "adam" for run in before.runs) > 1 or len(before.runs) > 2:
+                hint += " Two runs race, to keep up; Undo brings back the others."
+            document.noted.emit(hint)
 
     def _choose_activation(self, name: str) -> None:
         self._document.edit("Change activation", lambda s: network_edits.with_activation(s, name))

@@ -15,6 +15,7 @@ from gdviz.pictures.frame import Frame
 from gdviz.scene import edits
 from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
+from gdviz.scene.span import Span
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import (
     STRETCH,
@@ -28,7 +29,7 @@ from gdviz.ui.controls.basic import (
     turn,
 )
 from gdviz.ui.controls.choices import HEADING, Choice, Option
-from gdviz.ui.controls.dial import Dial, Setter, Span
+from gdviz.ui.controls.dial import Dial, Setter
 from gdviz.ui.documents import folders
 from gdviz.ui.panels.import_origins import was_imported
 
@@ -99,7 +100,13 @@ class ProblemSection(QWidget):
             Dial(context, "angle", "Angle of the valley", Span(0, 180, whole=True), _bowl(1)),
         ]
         self._header = row(self._heading, STRETCH, self._columns, self._clear, self._gallery)
-        parts: tuple[QWidget, ...] = (self.source, self.formula, self.error, self._summary, *self._shape)
+        parts: tuple[QWidget, ...] = (
+            self.source,
+            self.formula,
+            self.error,
+            self._summary,
+            *self._shape,
+        )
         parts += (self._classes, self._more)
         self._layout = fill(QVBoxLayout(self), self._header, *parts, spacing=4)
         self._unfinished = str(folders.settings().value(_UNFINISHED, "")).rsplit("\n", 1)

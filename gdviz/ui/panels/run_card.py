@@ -16,12 +16,13 @@ from gdviz.scene.problems import Problem
 from gdviz.scene.ridge import outside_lambda
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene
+from gdviz.scene.span import Span
 from gdviz.solvers.contract import SOLVERS
 from gdviz.solvers.step_rules import STEP_RULES
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, Check, ElidedLabel, IconButton, button, fill, row, turn
 from gdviz.ui.controls.choices import HEADING, Choice, Option, options
-from gdviz.ui.controls.dial import Dial, Setter, Span
+from gdviz.ui.controls.dial import Dial, Setter
 from gdviz.ui.controls.step_scale import step_span
 from gdviz.ui.controls.text_entry import TextBox
 from gdviz.ui.faults import reporting_faults

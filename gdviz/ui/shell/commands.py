@@ -6,7 +6,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu
 
+from gdviz.common.limits import MAX_CLASSES
 from gdviz.files.lessons import lesson_paths
+from gdviz.pictures.by_hand import why_not_by_hand
 from gdviz.scene.edits import with_view
 from gdviz.scene.overlays import OVERLAYS, overlay_objection
 from gdviz.scene.view import CONTROL_NAMES, Control, Overlay
@@ -127,12 +129,7 @@ def _edit(window: Workspace, dialogs: Dialogs) -> list[Entry]:
         ),
         None,
         Command("Paste a table…", window.filing.paste, "Ctrl+V", opens_dialog=True),
-        Command(
-            "Swap the class to place",
-            lambda: data.choose_class(-data.editor.label),
-            "C",
-            objection=no_data,
-        ),
+        Submenu("Classes", _classes(window)),
         Command(
             "Spray",
             partial(data.toggle_tool, "spray"),
@@ -148,13 +145,23 @@ def _edit(window: Workspace, dialogs: Dialogs) -> list[Entry]:
             no_data,
         ),
         Command(
-            "Flip the point under the pointer", on_pointed(data.editor.flip), "X", objection=no_data
+            "Relabel the point under the pointer",
+            on_pointed(data.editor.flip),
+            "X",
+            objection=no_data,
         ),
         Command(
             "Delete the point under the pointer",
             on_pointed(data.editor.delete),
             "Del|Backspace",
             objection=no_data,
+        ),
+        Command(
+            "Fit by hand",
+            data.toggle_hand,
+            "K",
+            lambda: data.hand.is_on,
+            lambda: why_not_by_hand(document.scene),
         ),
         Command("Clear all points", window.sidebar.problem.clear, objection=no_data),
         None,
@@ -168,6 +175,36 @@ def _edit(window: Workspace, dialogs: Dialogs) -> list[Entry]:
         ),
         Command("Set the start and tolerance…", dialogs.start, "Ctrl+G", opens_dialog=True),
         Command("Choose a test function…", dialogs.functions, opens_dialog=True),
+    ]
+
+
+def _classes(window: Workspace) -> list[Entry]:
+    document, data = window.document, window.card_grid.data
+
+    def lacking(label: int = 0) -> str | None:
+        if not (fit := document.scene.fit) or not fit.classifies:
+            return "Only labelled points have classes"
+        return None if label < len(fit.data.classes) else "There are not that many classes"
+
+    def choose(label: int) -> None:
+        data.choose_class(label)
+        if (frame := window.scheduler.frame) and frame.hovered is not None:
+            data.editor.flip(frame.hovered, label)
+
+    return [
+        Command(
+            "Place the next class",
+            lambda: data.choose_class(data.editor.label + 1),
+            "C",
+            objection=lacking,
+        ),
+        Command("Add a class", data.add_class, "Shift+C", objection=lacking),
+        Command("Remove the chosen class", data.remove_class, objection=lacking),
+        None,
+        *(
+            Command(f"Place class {k}", partial(choose, k), f"Alt+{k}", None, partial(lacking, k))
+            for k in range(MAX_CLASSES)
+        ),
     ]
 
 

@@ -16,6 +16,7 @@ from gdviz.scene.scene import Deck
 from gdviz.ui.controls.numbers import NumberBox
 from gdviz.ui.controls.text_entry import edits_text, enter_typing
 from gdviz.ui.documents import folders
+from gdviz.ui.panels.refit_offer import RefitOffer
 from gdviz.ui.shell.actions import Actions, Command
 from gdviz.ui.shell.commands import command_table, convergence_entries, surface_entries
 from gdviz.ui.shell.dialogs import Dialogs
@@ -41,6 +42,8 @@ class Window(Workspace):
         )
         self.sidebar.problem.columns_wanted.connect(self.filing.change_columns)
         self.sidebar.problem.gallery_wanted.connect(self.dialogs.functions)
+        self._refit_offer = RefitOffer(self.card_grid.surface.view("map"), self.status)
+        self.scheduler.framed.connect(self._refit_offer.present)
         self.document.changed.emit()
 
     def keep_work(self) -> str | None:

@@ -1,13 +1,14 @@
 """What the mouse and keys do to the points."""
 
+import math
 from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
 from gdviz.common.arrays import Array, Indices
-from gdviz.data.dataset import Dataset
 from gdviz.pictures.chart import Chart
+from gdviz.scene.class_edits import without_points
 from gdviz.scene.edits import with_points
 from gdviz.ui.drawing.plot import Drag, Plot
 
@@ -16,6 +17,7 @@ Tool = Literal["place", "spray", "erase"]
 BRUSH = 26  # the radius of the spray and the eraser, in pixels
 _GRIP = 11
 _SPRAYED = 2
+_GRID, _MAGNET = 2, 3  # pixels: the finest spacing of values, and the pull of a rounder one
 
 
 class Editor:
@@ -24,8 +26,18 @@ class Editor:
     def __init__(self, plot: Plot) -> None:
         self._plot, self._document = plot, plot.document
         self.tool: Tool = "place"
-        self.label = 1.0  # +1 or −1
+        self._label = 1
         self._random = np.random.default_rng()
+
+    @property
+    def label(self) -> int:
+        """The class that a click places, as its place in the data's `classes`."""
+        fit = self._document.scene.fit
+        return min(self._label, len(fit.data.classes) - 1 if fit else 1)
+
+    @label.setter
+    def label(self, label: int) -> None:
+        self._label = label
 
     def row_at(self, position: QPointF) -> int | None:
         return next(iter(self._rows_near(position, _GRIP).tolist()), None)
@@ -41,22 +53,30 @@ class Editor:
         return None if row is None else lambda to: self._move(row, to)
 
     def click(self, position: QPointF, button: Qt.MouseButton) -> None:
-        """The left button places the chosen class. The right one deletes, or places the other."""
+        """The left button places the chosen class. The right one deletes, or places the next."""
         row = self.row_at(position)
         if button == Qt.MouseButton.RightButton and row is not None:
             self.delete(row)
         elif button in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
-            label = self.label if button == Qt.MouseButton.LeftButton else -self.label
-            self._add("Place point", [position], label)
+            label = self.label if button == Qt.MouseButton.LeftButton else self.label + 1
+            self._add("Place point", [self._snapped(position)], label)
 
     def delete(self, row: int) -> None:
         if (chart := self._chart()) and row < len(chart.data):
-            self._apply("Delete point", chart.data.without([row]))
+            self._remove("Delete point", np.array([row]))
 
-    def flip(self, row: int) -> None:
+    def flip(self, row: int, label: int | None = None) -> None:
+        """Into this class, or else into the next."""
         if (chart := self._chart()) and chart.fit.classifies and row < len(chart.data):
-            data, y = chart.data, chart.target(int(chart.data.labels[row]) + 1)
-            self._apply("Flip label", data.with_example(row, data.x[row], y))
+            y = chart.target(int(chart.data.labels[row]) + 1 if label is None else label)
+            data = chart.data.with_example(row, chart.data.x[row], y)
+            self._document.edit("Relabel point", lambda scene: with_points(scene, data))
+
+    def follow(self, row: int) -> None:
+        """Have the example explained, or no longer, where there are layers to follow it through."""
+        scene = self._document.scene
+        if not scene.problem.objective().linear:
+            self._document.set_view(example=None if scene.view.example == row else row)
 
     def _chart(self) -> Chart | None:
         scene = self._document.scene
@@ -71,7 +91,7 @@ class Editor:
         near = np.flatnonzero(distances <= self._plot.context.theme.px(radius))
         return chart.rows[near[np.argsort(distances[near])]]
 
-    def _add(self, action: str, positions: list[QPointF], label: float) -> None:
+    def _add(self, action: str, points: list[Array], label: int) -> None:
         if not (chart := self._chart()):
             return
         if not chart.shows_all_features:
@@ -79,16 +99,13 @@ class Editor:
                 "A click cannot give all of this data's features. Add a row in the table instead."
             )
             return
-        examples = [
-            chart.example_at(self._plot.mapping.rounded(at), int(label > 0)) for at in positions
-        ]
-        x, y = zip(*examples, strict=True)
+        x, y = zip(*(chart.example_at(point, label) for point in points), strict=True)
         self._document.edit(action, lambda scene: with_points(scene, chart.data.with_added(x, y)))
 
     def _move(self, row: int, to: QPointF) -> None:
         if not (chart := self._chart()) or row >= len(chart.data):
             return
-        data, point = chart.data, self._plot.mapping.rounded(to)
+        data, point = chart.data, self._snapped(to)
         x: Array = data.x[row].copy()
         x[chart.columns] = point[: len(chart.columns)]
         y = data.y[row] if chart.is_pair else chart.example_at(point, 0)[1]
@@ -96,12 +113,31 @@ class Editor:
 
     def _spray(self, position: QPointF) -> None:
         offsets = self._random.normal(0, self._plot.context.theme.px(BRUSH) / 2, (_SPRAYED, 2))
-        self._add("Spray points", [position + QPointF(*offset) for offset in offsets], self.label)
+        points = [self._plot.mapping.rounded(position + QPointF(*offset)) for offset in offsets]
+        self._add("Spray points", points, self.label)
 
     def _erase(self, position: QPointF) -> None:
         rows, chart = self._rows_near(position, BRUSH), self._chart()
         if chart and len(rows):
-            self._apply("Erase points", chart.data.without(rows))
+            self._remove("Erase points", rows)
 
-    def _apply(self, action: str, data: Dataset) -> None:
-        self._document.edit(action, lambda scene: with_points(scene, data))
+    def _remove(self, action: str, rows: Indices) -> None:
+        self._document.edit(action, lambda scene: without_points(scene, rows))
+
+    def _snapped(self, position: QPointF) -> Array:
+        mapping = self._plot.mapping
+        return np.array(list(map(_snap, mapping.data(position), np.abs(mapping.units))))
+
+
+def _snap(value: float, pixel: float) -> float:
+    """The roundest number nearby, as one would choose for a blackboard."""
+    decade = math.floor(math.log10(pixel))
+
+    def step_over(pixels: int, leads: tuple[int, ...]) -> float:
+        steps = (lead * 10.0 ** (decade + up) for up in range(4) for lead in leads)
+        return next(step for step in steps if step >= pixels * pixel)
+
+    step = step_over(6 * _MAGNET, (1, 5))
+    if abs(math.remainder(value, step)) > _MAGNET * pixel:
+        step = step_over(_GRID, (1, 2, 5))
+    return round(round(value / step) * step, -decade) + 0.0

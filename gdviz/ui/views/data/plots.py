@@ -7,20 +7,23 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
 from gdviz.engine.surface import Extent
+from gdviz.pictures.by_hand import by_hand_shapes
 from gdviz.pictures.data import DataPicture
 from gdviz.pictures.frame import Frame
+from gdviz.pictures.losses import LossesPicture
 from gdviz.pictures.predicted import PredictedPicture
 from gdviz.pictures.shapes import Marker, Markers, Shape
 from gdviz.pictures.weights import WeightsPicture
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.plot import Drag, Plot
 from gdviz.ui.views.data.editor import BRUSH, Editor
+from gdviz.ui.views.data.hand import Hand
 
 
 class PointsView(Plot):
     def __init__(self, context: Context) -> None:
         super().__init__(context, DataPicture(), "data_view", "Data and model")
-        self.editor = Editor(self)
+        self.editor, self.hand = Editor(self), Hand(self)
         self._pointer: QPointF | None = None
         self._moving = False
 
@@ -28,14 +31,20 @@ class PointsView(Plot):
         self.document.set_view(data_x=window[0], data_y=window[1])
 
     def pointer_shapes(self, frame: Frame) -> Sequence[Shape]:
-        if self._pointer is None or not (self._moving or self.editor.tool != "place"):
-            return ()
-        ring = Marker("circle", 26 if self._moving else 2 * BRUSH, None, "accent", 1.5)
-        return [Markers(self.mapping.data(self._pointer), ring)]
+        shapes: list[Shape] = []
+        if "by_hand" in frame.view.overlays and (line := self.hand.line_at(0)):
+            shapes += by_hand_shapes(frame, line, handles=self.interactive)
+        if self._pointer is not None and (self._moving or self.editor.tool != "place"):
+            ring = Marker("circle", 26 if self._moving else 2 * BRUSH, None, "accent", 1.5)
+            shapes.append(Markers(self.mapping.data(self._pointer), ring))
+        return shapes
 
     def grab_at(self, position: QPointF, button: Qt.MouseButton) -> Drag | None:
+        by_hand = button == Qt.MouseButton.LeftButton and self.editor.tool == "place"
+        if by_hand and self.hand.is_on_handle(position):
+            return self.hand.grab_at(position)
         if not (drag := self.editor.grab_at(position, button)):
-            return None
+            return self.hand.grab_at(position) if by_hand else None
         self._moving = self.editor.tool == "place"
 
         def follow(to: QPointF) -> None:
@@ -49,11 +58,20 @@ class PointsView(Plot):
     def click(self, position: QPointF, button: Qt.MouseButton) -> None:
         self.editor.click(position, button)
 
+    def tap(self, position: QPointF) -> None:
+        if self.editor.tool != "place" or self.hand.is_on_handle(position):
+            return
+        if (row := self.editor.row_at(position)) is None:  # the line was in the way
+            self.editor.click(position, Qt.MouseButton.LeftButton)
+        else:
+            self.editor.follow(row)
+
     def hover(self, position: QPointF | None) -> None:
         self._pointer, self._moving = position, False
         placing = self.editor.tool == "place"
         row = self.editor.row_at(position) if position is not None and placing else None
-        shape = Qt.CursorShape.CrossCursor if row is None else Qt.CursorShape.OpenHandCursor
+        held = row is not None or (placing and position is not None and self.hand.grab_at(position))
+        shape = Qt.CursorShape.OpenHandCursor if held else Qt.CursorShape.CrossCursor
         self.viewport().setCursor(shape)
         self.context.hovered.emit(row)
         if not placing:
@@ -86,6 +104,11 @@ class PredictedView(Plot):
             if self.is_near(position, points[nearest := np.hypot(*offsets.T).argmin()]):
                 row = int(self.picture.examples(fit).rows[nearest])
         self.context.hovered.emit(row)
+
+
+class LossesView(Plot):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, LossesPicture(), "losses_view", "Loss of each example")
 
 
 class WeightsView(Plot):

@@ -11,6 +11,7 @@ from gdviz.common.errors import InputError
 from gdviz.data.dataset import Dataset
 from gdviz.pictures.chart import Chart
 from gdviz.pictures.frame import Frame
+from gdviz.scene.class_edits import without_points
 from gdviz.scene.edits import with_points
 from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
@@ -30,6 +31,7 @@ class _Model(QAbstractTableModel):
         super().__init__(parent)
         self._document = context.document
         self.dataset = Dataset([], [])
+        self.by_name = False  # among many classes a number alone says little
 
     def show(self, data: Dataset) -> None:
         if (len(data), data.features) == (len(self.dataset), self.dataset.features):
@@ -66,6 +68,8 @@ class _Model(QAbstractTableModel):
         data, row = self.dataset, index.row()
         if row == len(data):
             return ""
+        if self.by_name and index.column() == data.width:
+            return data.classes[data.labels[row]]
         value = data.y[row] if index.column() == data.width else data.x[row, index.column()]
         return repr(float(value)).removesuffix(".0")
 
@@ -116,6 +120,7 @@ class TableView(QTableView):
         fit = self._context.document.scene.fit
         if fit and fit.data is not self._model.dataset:
             current = self.currentIndex().row(), self.currentIndex().column()
+            self._model.by_name = fit.classifies and len(fit.data.classes) > 2
             self._model.show(fit.data)
             self.setCurrentIndex(self._model.index(*current))
             modes = QHeaderView.ResizeMode
@@ -142,8 +147,6 @@ class TableView(QTableView):
             for span in self.selectionModel().selection().toList():
                 doomed[span.top() : span.bottom() + 1] = True
             if doomed[:-1].any():
-                self._context.document.edit(
-                    "Delete rows", lambda s: with_points(s, data.without(doomed[:-1]))
-                )
+                self._context.document.edit("Delete rows", lambda s: without_points(s, doomed[:-1]))
         else:
             super().keyPressEvent(event)
