@@ -33,8 +33,9 @@ class Hand:
 
     def line(self) -> HandLine | None:
         """The line to take hold of: the user's own, or else the selected run's."""
-        frame = self._plot.frame
-        return frame and self.line_at(0 if self.is_on else frame.steps[frame.scene.selected])
+        if not (frame := self._plot.frame):
+            return None
+        return self.line_at(0 if self.is_on else frame.steps[frame.scene.selected])
 
     def is_on_handle(self, position: QPointF) -> bool:
         line = self.line() if self.is_on else None
