@@ -59,19 +59,22 @@ def _together(plan: RunPlan, variants: dict[str, Any], steps: Indices) -> Array:
     state: SolverState = (plan.feasible(starts),)
     iterates, stopping = np.empty((count, len(steps), len(plan.start))), Stopping(plan)
     ends, ended, r = np.empty_like(starts), np.zeros(count, dtype=bool), 0
+    unhindered = not plan.objective.l1 and plan.objective.constraint is None
     for place, until in enumerate(steps.tolist()):
         while r < until and not ended.all():
             checkpoint()
             f.known = known = dict[int, tuple[Array, Array]]()
             before, state, r = state[0], advance(state, r), r + 1
-            if known and plan.tolerance and not plan.stochastic:
-                # The gradient that the step took anyway says which runs are worth testing.
+            # A stochastic run that gets within the tolerance on its way stays there by itself.
+            if not plan.tolerance or (plan.stochastic and r > 1):
+                continue
+            tested = ~ended
+            if known and unhindered:  # the gradient that the step took anyway rules most runs out
                 g = next(iter(known.values()))[1]
-                near = np.flatnonzero((np.einsum("ij,ij->i", g, g) <= plan.tolerance**2) & ~ended)
-                if len(near):
-                    near = near[
-                        stopping.is_flat(before[near], g[near] if id(before) in known else None)
-                    ]
-                    ends[near], ended[near] = before[near], True
+                tested &= np.einsum("ij,ij->i", g, g) <= plan.tolerance**2
+            if len(near := np.flatnonzero(tested)):
+                gradients = known[id(before)][1][near] if id(before) in known else None
+                near = near[stopping.converged(before[near], gradients, state[0][near])]
+                ends[near], ended[near] = before[near], True
         iterates[:, place] = np.where(ended[:, None], ends, state[0])
     return iterates

@@ -11,6 +11,8 @@ from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
 from gdviz.solvers.second_order import pseudo_solve
 
+_STANDSTILL = 1e-10
+
 
 class Stopping:
     def __init__(self, plan: RunPlan, tolerance: float | None = None) -> None:
@@ -26,19 +28,27 @@ class Stopping:
 
     def first_converged(self, points: Array, gradients: Array | None) -> int | None:
         """The first of `points` at which to stop. `gradients` are the scene's own, if known."""
-        objective = self._objective
-        if self._plan.solver.mistake_driven and objective.fit:
-            return next(iter(np.flatnonzero(objective.fit.accuracies(points) == 1).tolist()), None)
-        if gradients is None or objective is not self._plan.objective:
-            gradients = objective.gradients(points)
+        if self._plan.solver.mistake_driven and (fit := self._objective.fit):
+            return next(iter(np.flatnonzero(fit.accuracies(points) == 1).tolist()), None)
+        gradients = self._gradients(points, gradients)
         flat = np.flatnonzero(self._is_small(points, gradients)).tolist()
-        return next((i for i in flat if self._is_near_rest(points[i], gradients[i])), None)
+        # One at a time, since each may cost a Hessian and the first is usually the one.
+        return next((i for i in flat if self._is_near_rest(points[[i]], gradients[[i]])[0]), None)
 
-    def is_flat(self, points: Array, gradients: Array | None) -> Mask:
-        """Where the gradient is within the tolerance, on a problem that may have a minimiser."""
-        if gradients is None or self._objective is not self._plan.objective:
-            gradients = self._objective.gradients(points)
-        return self._is_small(points, gradients)
+    def converged(self, points: Array, gradients: Array | None, after: Array) -> Mask:
+        """The same test, of one point from each of many runs, whose next steps go to `after`."""
+        if self._plan.solver.mistake_driven and (fit := self._objective.fit):
+            return fit.accuracies(points) == 1
+        gradients = self._gradients(points, gradients)
+        flat = self._is_small(points, gradients)
+        # A run that has all but stopped ends where it is either way, and is spared a Hessian.
+        if (moving := flat & ~(np.abs(after - points).max(axis=1) <= _STANDSTILL)).any():
+            flat[moving] = self._is_near_rest(points[moving], gradients[moving])
+        return flat
+
+    def _gradients(self, points: Array, known: Array | None) -> Array:
+        same = self._objective is self._plan.objective
+        return known if same and known is not None else self._objective.gradients(points)
 
     def _is_small(self, points: Array, gradients: Array) -> Mask:
         objective = self._objective
@@ -91,32 +101,41 @@ class Stopping:
         slopes = np.minimum(scores, np.abs(fit.loss.slope(-np.maximum(scores, 1.0))))
         return 4 * EPSILON * fit.scale * fit.examples * np.outer(slopes, self._column_sizes)
 
-    def _is_near_rest(self, w: Array, g: Array) -> bool:
+    def _is_near_rest(self, points: Array, gradients: Array) -> Mask:
         """On a plateau the gradient is tiny too, but Newton's step is still long."""
-        objective = self._objective
-        if (objective.l1 or objective.constraint is not None) and self._can_still_fall(w, g):
-            return False
+        objective, near = self._objective, np.ones(len(points), dtype=bool)
+        if objective.l1 or objective.constraint is not None:
+            near = ~self._can_still_fall(points, gradients)
         settled = objective.fit and (objective.convex or not objective.linear)
-        if settled or not objective.smooth or objective.l1 or is_held_back(objective, w, g):
-            return True
-        distance = norm(pseudo_solve(objective.hessian(w), g))
-        return not distance > max(1e-3, math.sqrt(self._tolerance)) * (1 + norm(w))
+        if settled or not objective.smooth or objective.l1:
+            return near
+        if (free := near & ~held_back(objective, points, gradients)).any():
+            distances = norms(pseudo_solve(objective.hessian(points[free]), gradients[free]))
+            limits = max(1e-3, math.sqrt(self._tolerance)) * (1 + norms(points[free]))
+            near[free] = ~(distances > limits)
+        return near
 
-    def _can_still_fall(self, w: Array, g: Array) -> bool:
+    def _can_still_fall(self, points: Array, gradients: Array) -> Mask:
         """In mixed units the gradient mapping's one step is lost in rounding for some weights."""
         objective = self._objective
         if objective.weight_curvatures is None:
-            return False
-        curvatures = len(w) * np.abs(objective.weight_curvatures)
+            return np.zeros(len(points), dtype=bool)
+        curvatures = objective.dimension * np.abs(objective.weight_curvatures)
         steps = 1 / np.where(curvatures > 0, curvatures, np.inf)
-        trial = objective.prox(w - steps * g, steps)
-        start, here, there = objective.values(np.array([self._plan.start, w, trial]))
-        return bool(here - there > max(self._tolerance, 1e-12) * (abs(start) + abs(here)))
+        here = objective.values(points)
+        there = objective.values(objective.prox(points - steps * gradients, steps))
+        size = abs(objective.value(self._plan.start)) + np.abs(here)
+        return here - there > max(self._tolerance, 1e-12) * size
+
+
+def held_back(objective: Objective, points: Array, gradients: Array) -> Mask:
+    """Where the constraint blocks the way down."""
+    if objective.constraint is None:
+        return np.zeros(len(points), dtype=bool)
+    sizes, slopes = (np.where(n > 0, n, 1.0)[:, None] for n in map(norms, (points, gradients)))
+    nudged = points - 1e-6 * sizes * gradients / slopes
+    return (objective.project(nudged) != nudged).any(axis=1)
 
 
 def is_held_back(objective: Objective, w: Array, g: Array) -> bool:
-    """The constraint blocks the way down from w, where the gradient is g."""
-    if objective.constraint is None:
-        return False
-    nudged = w - 1e-6 * (norm(w) or 1.0) * g / (norm(g) or 1.0)
-    return not np.array_equal(objective.project(nudged), nudged)
+    return bool(held_back(objective, w[None], g[None])[0])

@@ -64,3 +64,22 @@ def test_starts_that_blow_up_or_have_not_settled_get_no_basin():
     found = last_basins("x^4/4", ((-6, 6), (-6, 6)), step_size=0.1)
     assert np.array_equal(found.ends[0] == LEAVES, np.abs(found.xs) > 20**0.5)
     assert (last_basins("x^2", ((1, 6), (1, 6)), step_size=1e-4).ends == UNSETTLED).all()
+
+
+XOR = gdviz.Dataset([[1, 1], [-1, -1], [1, -1], [-1, 1]], [1, 1, -1, -1])
+
+
+@pytest.mark.parametrize(
+    ("problem", "start", "solver", "sizes"),
+    [
+        (gdviz.Function("x^10"), (0.12,), "adam", [0.01, 1.96, 3.38]),  # flat, but not at rest
+        (gdviz.Function("x^2 + 10y^2", gdviz.Box(1, 3)), (4, 4), "nesterov", [0.01, 0.3, 0.4]),
+        (gdviz.Fit(XOR), (0, 0, 0), "sgd", [0.1, 1.0]),  # it starts at the minimum
+    ],
+)
+def test_a_variant_is_judged_at_rest_as_it_would_be_alone(problem, start, solver, sizes):
+    scene = gdviz.Scene(problem, start=start, steps=40, runs=(gdviz.Run(solver),))
+    variants = {"step_size": np.array(sizes)}
+    ((_, together),) = run_variants(trace_of(scene).plan, variants, np.array([40]))
+    alone = [trace_of(scene.replace(runs=(gdviz.Run(solver, step_size=s),))).w[-1] for s in sizes]
+    assert together[:, 0] == pytest.approx(np.array(alone))
