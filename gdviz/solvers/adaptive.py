@@ -155,7 +155,7 @@ def unbiased_step(
 def _adam_step(scales: Scales, weight_decay: float = 0.0, **_: float) -> float:
     """The usual step, but not so long that the decay overshoots zero."""
     step = scales.averaged_step
-    return min(step, 0.1 / weight_decay) if weight_decay else step
+    return min(step, 0.5 / weight_decay) if weight_decay else step
 
 
 _ADAM: dict[str, Any] = {**_ADAPTIVE, "auto_step": _adam_step}

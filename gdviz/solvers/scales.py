@@ -38,8 +38,10 @@ class Scales:
         whole = largest_curvature(fit.scale * steepest * fit.train.gram + ridge)
         if not self.stochastic:
             return whole
-        longest_row = np.einsum("ij,ij->i", fit.train.x, fit.train.x).max()
-        single = n * fit.scale * steepest * longest_row + fit.l2
+        rows = np.einsum("ij,ij->i", fit.train.x, fit.train.x)
+        # Softmax's slope is bounded, so a rare long row (of standardised pixels) does no harm.
+        row = rows.max() if fit.linear else min(rows.max(), 4 * rows.mean())
+        single = n * fit.scale * steepest * row + fit.l2
         # The expected smoothness of a batch (Gower et al. 2019), doubled to calm the noise.
         expected = (n * (m - 1) * whole + (n - m) * single) / (m * (n - 1))
         return 2 * expected * (1 if fit.mean else m / n)

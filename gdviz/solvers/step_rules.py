@@ -113,7 +113,7 @@ def exact(f: Oracle, w: Array, direction: Array) -> float:
         at_step = slope(step)
         touching = (high - low) * np.abs(direction) <= 2 * np.spacing(np.abs(w))
         if abs(at_step) <= -1e-12 * first or touching.all():
-            return step
+            return step if math.isfinite(at_step) else low
         if at_step < 0:
             low, at_low, at_high, moved = step, at_step, at_high / (1 + (moved == "low")), "low"
         else:

@@ -19,7 +19,7 @@ def fit_of(name, **settings):
     if entry := BUILTIN_DATASETS.get(name):
         data = entry.load()
         return gdviz.Fit(
-            data.without(np.arange(200 if name == "digits" else len(data), len(data))),
+            data.without(np.arange(100 if name == "digits" else len(data), len(data))),
             entry.loss,
             **settings,
         )
@@ -112,3 +112,10 @@ def test_a_network_s_step_follows_a_dragged_point_without_jumping(solver):
         moved = problem.replace(data=problem.data.with_example(0, (x, 1), 1))
         sizes.append(run_of(moved, solver, steps=1).step_size)
     assert np.abs(np.diff(np.log(sizes))).max() < 0.05 and sizes[-1] < sizes[0]
+
+
+@pytest.mark.parametrize("solver", ["sgd", "saga", "svrg"])
+def test_a_rare_pixel_does_not_hold_back_single_examples(solver):
+    problem = gdviz.Fit(BUILTIN_DATASETS["digits"].load(), "softmax", standardize=True)
+    run = run_of(problem, solver, steps=200)
+    assert run.loss[-1] < 0.8 * run.loss[0]

@@ -95,3 +95,10 @@ def test_proximal_methods_agree_with_scikit_learn_on_the_lasso(solver):
 def test_a_pairing_that_makes_no_sense_is_refused(settings, reason):
     with pytest.raises(gdviz.InputError, match=reason):
         gdviz.from_arrays(*data("logistic"), **settings)
+
+
+@pytest.mark.parametrize("solver", ["cg", "bfgs"])
+def test_an_exact_search_stops_inside_the_formula_s_domain(solver):
+    scene = gdviz.Scene(gdviz.Function("sqrt(x)"), start=(1.7,), runs=(gdviz.Run(solver),), steps=1)
+    [run] = gdviz.run(scene).runs
+    assert run.steps == 1 and 0 <= run.loss[-1] < 1e-6
