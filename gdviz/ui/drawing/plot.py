@@ -146,16 +146,17 @@ class Plot(pg.PlotWidget):
         def room(texts: Sequence[str], spare: int, step: int) -> int:
             return theme.px(step) * int(np.ceil((width_of(texts, theme) + spare) / theme.px(step)))
 
-        left, top = theme.px(52), theme.px(7)
+        left, top = theme.px(52 if axes.y_title else 36), theme.px(7)
+        foot = theme.px(38 if axes.x_title else 22)
         right = room(axes.margin_texts, theme.px(10), 24) if axes.margin_texts else theme.px(12)
         self._look, self._margin = look, min(right, self.width() * 2 // 5)
-        height = max(self.height() - top - theme.px(38), 8)
+        height = max(self.height() - top - foot, 8)
         for last in (False, True):  # the numbers decide the width, and the width the numbers
             width = max(self.width() - left - self._margin, 8)
             self._axes = axes = self.picture.axes(frame, width / height)
             window = axes.window if is_drawable(axes.window) else self.mapping.window
             up = ticks(*window[1], height / theme.scale, log=axes.log_y)
-            if last or (needed := room(up.texts, theme.px(25), 12)) <= left:
+            if last or (needed := room(up.texts, theme.px(25 if axes.y_title else 8), 12)) <= left:
                 break
             left = needed
         scale = {"across": True, "log": axes.log_x, "whole": axes.whole_x}
@@ -168,7 +169,7 @@ class Plot(pg.PlotWidget):
             for axis in (self._x_axis, self._y_axis):
                 axis.setCacheMode(modes.NoCache if self.exact else modes.DeviceCoordinateCache)
             self._y_axis.setWidth(left)
-            self._x_axis.setHeight(theme.px(38))
+            self._x_axis.setHeight(foot)
             self.plotItem.layout.setContentsMargins(0, top, self.width() - left - width, 0)
             self.plotItem.layout.activate()
             self._canvas = QRect(left, top, width + self._margin, height)
