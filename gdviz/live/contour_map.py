@@ -11,6 +11,7 @@ from gdviz.engine.surface import Grid, evaluated
 from gdviz.objectives.objective import Objective
 
 CONTOURS = 14
+_LEVELS = (np.arange(CONTOURS) + 0.5) / CONTOURS
 _MOST_GUESSES = 24  # at saddles; a surface with more has too many to name
 
 
@@ -37,14 +38,12 @@ class ContourMap:
         self._flat = not rise > 1e-14 * abs(self.low) + 1e-300
         self.tones = self.tone(self.values)
         self.contours: list[Array] = []  # a polyline a level, with a row of NaN between its pieces
-        self.bands: list[Array | None] = []  # the rings round what lies between them, lowest first
+        self._bands: list[Array | None] = []
         self.saddles = np.empty((0, 2))
         if len(self.ys) > 1 and not self._flat:
             self._tracer = _tracer(self.xs, self.ys, self.tones)
-            levels = (np.arange(CONTOURS) + 0.5) / CONTOURS
-            self.contours = [self.contour(level) for level in levels]
-            filled: Any = self._tracer.multi_filled([-1.0, *levels, 1e300])
-            self.bands = [_rings(points, ends) for [points], [ends] in filled]
+            self.contours = [self.contour(level) for level in _LEVELS]
+            self.bands(hurry=not grid.is_fine)  # a fine grid is made at rest, on a worker
             formula = not objective.fit and objective.dimension == 2
             if formula and objective.smooth and not objective.convex:
                 self.saddles = _saddles(objective, self.xs, self.ys, self.values)
@@ -56,6 +55,13 @@ class ContourMap:
                 return 0.0 * values
             top = np.log1p((self.high - self.low) / self._knee)
             return np.log1p(np.maximum(values - self.low, 0.0) / self._knee) / top
+
+    def bands(self, *, hurry: bool) -> list[Array | None]:
+        """The rings round what lies between contours, lowest first. In a hurry, only if known."""
+        if self.contours and not (self._bands or hurry):
+            filled: Any = self._tracer.multi_filled([-1.0, *_LEVELS, 1e300])
+            self._bands = [_rings(points, ends) for [points], [ends] in filled]
+        return self._bands
 
     def contour(self, tone: float) -> Array:
         return _line(self._tracer, tone)

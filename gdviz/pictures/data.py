@@ -66,7 +66,9 @@ class DataPicture(Picture):
         ]
         results, view = frame.results, frame.view
         key = model, chart, results.facts, id(results.max_margin), view.ghosts, view.overlays
-        lines += self.layer("aims", (key, frame.reveals), _aims(frame, fit, chart, model))
+        aims = self.layer("aims", (key, frame.reveals), _aims(frame, fit, chart, model))
+        lines += [shape for shape in aims if not isinstance(shape, Label | Caption)]
+        words = [shape for shape in aims if isinstance(shape, Label | Caption)]
         moving = [
             *examples.rings(frame, chart.points),
             *note,
@@ -79,6 +81,7 @@ class DataPicture(Picture):
             moving += lines
         else:
             under += lines
+        moving += [] if frame.dragging else words
         under += examples.batch(frame, chart.points)
         points = self.layer(
             "points", (fit.train, chart.columns, chart.titles), examples.markers(chart.points)
@@ -119,9 +122,9 @@ def _aims(frame: Frame, fit: FitObjective, chart: Chart, model: Predictions) -> 
             yield Label(spots_on(line), "max margin", "ink")
             if not chart.fit.intercept and fit.train.degree == 1 and not fit.train.standardize:
                 yield Markers(np.zeros(2), Marker("cross", 7, None, "ink", 1.6))
-                yield Caption("With no intercept, every line passes through the origin (×)")
+                yield Caption("No intercept: lines pass through the origin ×")
             for side in (-1.0, 1.0):
                 yield Line(model.line(scores, side), "muted", 1.0, dashed=True)
         support = np.isin(chart.rows, fit.train.data_rows[widest.support])
         yield Markers(chart.points[support], Marker("diamond", 24, None, "ink", 1.6))
-        yield Caption("Diamonds: the support vectors of the max margin")
+        yield Caption("Diamonds: the points on the margin")

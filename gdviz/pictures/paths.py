@@ -64,8 +64,8 @@ class Path:
         return np.append(0.0, moves.cumsum())
 
 
-def name_places(paths: Sequence[Path], page: Page) -> list[Array]:
-    """For each path, shares of its length where it is in view and furthest from the others."""
+def name_spots(paths: Sequence[Path], page: Page) -> list[Array]:
+    """For each path, points where it is in view and furthest from the others."""
     shares = np.append(np.geomspace(1e-12, 0.02, 24), np.linspace(0.04, 1, 40))
     spots = [path.at(shares) for path in paths]
     places = []
@@ -74,7 +74,7 @@ def name_places(paths: Sequence[Path], page: Page) -> list[Array]:
         clearance = norms((own[:, None] - others) / page.units).min(axis=1)
         merit = np.minimum(clearance, 90) - 30 * np.abs(shares - 0.5)
         best = np.argsort(np.where(page.holds(own), -np.nan_to_num(merit), np.inf))
-        places.append(shares[best[:12:2]])
+        places.append(own[best[:24:3]])
     return places
 
 
@@ -90,5 +90,5 @@ def run_label(frame: Frame, index: int) -> str:
 def penalty_captions(frame: Frame) -> Iterator[Shape]:
     objective = frame.results.objective
     for name, strength in (("L2", objective.l2), ("L1", objective.l1)):
-        if strength:
+        if strength and not frame.dragging:
             yield Caption(f"{name} penalty: λ = {number(strength, 3)}", style="bold")

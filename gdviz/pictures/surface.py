@@ -1,7 +1,6 @@
 """The loss as a curve, a contour map or a slice, with every run's path across it."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from gdviz.live.landscape import shown_window
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.geometry import joined
 from gdviz.pictures.ground import gradient_field, ground, ground_key, place
-from gdviz.pictures.paths import Path, name_places, penalty_captions, run_label
+from gdviz.pictures.paths import Path, name_spots, penalty_captions, run_label
 from gdviz.pictures.picture import Axes, Drawing, Page, Picture
 from gdviz.pictures.shapes import (
     Caption,
@@ -54,7 +53,11 @@ class SurfacePicture(Picture):
         heads = _heads(frame, paths)
         moving: list[Shape] = []
         if not frame.dragging:
-            if not results.plane.is_slice and not paths[frame.scene.selected].noisy:
+            if (
+                not results.plane.is_slice
+                and view.surface != "3d"
+                and not paths[frame.scene.selected].noisy
+            ):
                 level = results.contour_map.contour_through(heads[frame.scene.selected])
                 moving.append(Line(level, frame.color, 1.2, dashed=True))
             for i in frame.drawing_order:
@@ -85,11 +88,10 @@ class SurfacePicture(Picture):
         below = self.layer("ground", (ground_key(frame), page), ground(frame, page))
         extras = results.cloud, id(results.path), id(results.max_margin), results.anchor
         key = below, paths, extras, view.ghosts, view.overlays, frame.color, on_plane, results.facts
-        routes = self.layer("routes", (key, frame.shows_ahead), _routes(frame, page, paths))
+        routes = self.layer(
+            "routes", (key, frame.shows_ahead, frame.dragging), _routes(frame, page, paths)
+        )
         return Drawing(still=(below, routes), trails=reached, moving=moving)
-
-    def trail(self, frame: Frame, index: int) -> Trail:
-        return self.path(frame, index).bold
 
     def path(self, frame: Frame, index: int) -> Path:
         results, color = frame.results, frame.colors[index]
@@ -111,15 +113,12 @@ class SurfacePicture(Picture):
             for i, spot in enumerate(spots):
                 yield Label(spot, run_label(frame, i), frame.colors[i], style="bold")
 
+        if frame.dragging:
+            return []
         if not frame.reveals or not all(len(path.points) for path in paths):
             return list(labels(heads))
-        shown = len(paths), page
-        places = self.kept("places", shown, partial(name_places, paths, page))
-        if not frame.dragging:
-            places = self.kept("settled", (paths, page), partial(name_places, paths, page))
-            self.kept("places", shown, lambda: places, renew=True)
-        key = paths, page, frame.dragging, frame.scene.runs
-        return self.layer("names", key, labels(map(Path.at, paths, places)))
+        spots = self.kept("spots", (paths, page), lambda: name_spots(paths, page))
+        return list(labels(spots))
 
 
 def _heads(frame: Frame, paths: list[Path]) -> Array:
@@ -208,7 +207,7 @@ def _goals(frame: Frame) -> Iterator[Shape]:
         return
 
     def star(color: str) -> Marker:
-        return Marker("star", 15, color, "card", 1.0)
+        return Marker("star", 19, color, "card", 1.0)
 
     if len(saddles := frame.results.contour_map.saddles) <= 4:
         for saddle in saddles:

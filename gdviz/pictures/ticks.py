@@ -31,7 +31,9 @@ def ticks(
         values = tuple(mark for mark in marks if low - 1e-9 <= mark <= high + 1e-9)
         return Ticks(values, tuple(number(10.0**value, 3) for value in values))
     width = 0.0 if log else max(math.log10(max(abs(low), abs(high)) / (high - low)), 0)
-    least = max((high - low) * (64 + 9 * width if across else 25 if log else 36) / length, whole or log)
+    least = max(
+        (high - low) * (64 + 9 * width if across else 25 if log else 36) / length, whole or log
+    )
     multiples = (1, 2, 3, 4, 5, 10) if log else (1, 2, 5, 10)
     power = 10.0 ** math.floor(math.log10(least))
     spacing = next(power * m for m in multiples if power * m >= least * (1 - 1e-9))

@@ -76,8 +76,8 @@ def test_heads_and_boundaries_are_those_of_the_runs():
 
 
 def test_mistakes_are_ringed():
-    [frame] = frames(scene := welcome_scene(), 3)
-    data, w = scene.problem.data, gdviz.run(scene).runs[0].w[3]
+    [frame] = frames(scene := welcome_scene(), 6)
+    data, w = scene.problem.data, gdviz.run(scene).runs[0].w[6]
     [rings] = [m for m in shapes(drawn(DataPicture(), frame), Markers) if m.marker.fill is None]
     np.testing.assert_array_equal(rings.points, data.x[data.y * (data.x @ w) <= 0])
     assert len(rings.points) == frame.results.objective.mistakes(w, data).sum() > 0

@@ -44,13 +44,13 @@ def texts(root):
     return [text.text for text in root.iter(f"{SVG}text")]
 
 
-def test_svg_has_axes_and_users_text_as_text_and_images_only_for_the_fields(svg, scene):
+def test_svg_has_axes_and_users_text_as_text_and_an_image_only_for_the_field(svg, scene):
     data = scene.problem.data.replace(features=("<script>a</script>", "b & c"))
     root = svg(scene.replace(title="<b>Hi</b>\x01", problem=scene.problem.replace(data=data)))
     assert {"<b>Hi</b>", "<script>a</script>", "b & c", "0", "step"} <= set(texts(root))
     assert not any("drag" in text for text in texts(root))
     images = list(root.iter(f"{SVG}image"))
-    assert len(images) == 2
+    assert len(images) == 1
     for image in images:  # each fills its plot exactly, so nothing relies on clipping it
         encoded = image.get("{http://www.w3.org/1999/xlink}href").partition(",")[2]
         size = Image.open(io.BytesIO(base64.b64decode(encoded))).size

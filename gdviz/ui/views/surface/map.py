@@ -29,6 +29,9 @@ class MapView(Plot):
     def navigate(self, window: Extent) -> None:
         self.document.set_view(surface_x=window[0], surface_y=window[1])
 
+    def stretch(self, window: Extent) -> None:
+        self.document.set_view(surface_x=window[0], surface_y=window[1], equal_aspect=False)
+
     def pointer_shapes(self, frame: Frame) -> Sequence[Shape]:
         objective, text = self._readout
         return [Caption(text, corner=(1, 0))] if objective is frame.results.objective else []

@@ -12,6 +12,7 @@ from gdviz.ui.views.three_d.terrain import TOP, Terrain
 USUAL_ANGLES = (-25.0, 29.0)  # until there is a terrain to face; see View.camera
 
 _DISTANCE = 8.0  # from the eye to the middle of the box, along the floor
+_WIDER = 0.45
 _CORNERS = np.array([(-1, -1, 1, 1), (-1, 1, -1, 1)])[..., None]
 _SLACK = 0.014  # how far behind the surface, in depth, a point still counts as on it
 
@@ -32,7 +33,7 @@ def facing(terrain: Terrain, start: Array) -> tuple[float, float]:
         head_on = to_eye[:2] @ (lowest - spot) / (norm(lowest - spot) or 1.0)
         # Seen a little from the side, a path shows its slope; a floor should lie across the screen.
         depth = np.abs(to_eye[:2]) @ terrain.half
-        return float(min(head_on, 0.7) - 2 * hidden - 0.3 * depth - tilt)
+        return float(min(head_on, 0.7) - 2 * hidden - 0.6 * depth - tilt)
 
     turns = (-25.0, 25.0, -50.0, 50.0, -75.0, 75.0, -105.0, 105.0, -130.0, 130.0, -155.0, 155.0)
     return max(product(turns, (29.0, 42.0)), key=merit)
@@ -58,7 +59,11 @@ class Camera:
         seen = (corners - self.eye) @ self.view[:3, :3].T
         slopes = seen[:, :2] / -seen[:, 2:]
         room = np.maximum(self.size - margins[:2] - margins[2:], self.size / 2)
-        scale = 2 * (room / np.ptp(slopes, axis=0)).min() / self.size
+        fits = room / np.ptp(slopes, axis=0)
+        # A wide pane widens the bowl, but less and less as the view nears the map's.
+        scale = (
+            2 * np.minimum(fits, fits.min() * np.array([1 + _WIDER * np.cos(tilt), 1])) / self.size
+        )
         middle = (margins[:2] - margins[2:]) * (1, -1) / self.size
         shift = middle - scale * (slopes.min(axis=0) + slopes.max(axis=0)) / 2
         reach = np.hypot(np.hypot(*half), TOP)

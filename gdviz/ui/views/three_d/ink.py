@@ -1,7 +1,7 @@
 """Lifts the map's shapes onto the terrain. They are drawn over it, so it never swallows them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -13,6 +13,7 @@ from gdviz.pictures.shapes import (
     RUN_SYMBOLS,
     Area,
     Arrow,
+    Caption,
     Color,
     Image,
     Landmark,
@@ -60,7 +61,8 @@ class TerrainInk(Ink):
             # The images, areas and hairline contours are in the rendering.
             bold = [s for s in shapes if not isinstance(s, Line) or s.width]
             shapes = [s for s in bold if not isinstance(s, Image | Area)]
-        super().draw(shapes)
+        # The top right is the one corner that the axes' numbers never use.
+        super().draw([replace(s, corner=(1, 0)) if isinstance(s, Caption) else s for s in shapes])
 
     def line(self, line: Line) -> None:
         self._stroke_laid(self.terrain.laid(line.points), line.color, line.width, line.dashed)

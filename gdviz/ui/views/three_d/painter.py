@@ -85,7 +85,7 @@ class TerrainPainter:
         if was_rough and not rough:
             image, sight, _ = kept("rendering", key, render, renew=True)
         self.seen = terrain, sight
-        notes = [Caption("Log height" if view.log_height else "Linear height", corner=(1, 0))]
+        notes = [Caption("Log height", corner=(1, 0))] if view.log_height else []
         if terrain.blank:
             notes.append(Caption(f"{view.letter} is undefined or infinite everywhere in view"))
         ink = TerrainInk(
