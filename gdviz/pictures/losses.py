@@ -28,9 +28,11 @@ class LossesPicture(Picture):
             ends = [0, -1] if frame.reveals and not any(results.diverging) else [0]
             seen = np.concatenate([self._arguments(fit, results.selected.w[r]) for r in ends])
             seen = seen[np.abs(seen) < 1e100]
+            if loss.on_margin:  # the losses differ near 0, and a poor start must not hide that
+                seen = seen.clip(0, 2 * _LEAST_REACH)
             least = _LEAST_REACH if loss.on_margin else 1e-9
             reach = 1.15 * (float(np.abs(seen).max(initial=least)) if len(seen) else _LEAST_REACH)
-            low = 1.15 * float(seen.min(initial=-_LEAST_REACH)) if loss.on_margin else -reach
+            low = -1.15 * _LEAST_REACH if loss.on_margin else -reach
             top = min(float(loss.value(np.array([low]))[0]), 1e100) or 1.0
             return (low, reach), (-0.07 * top, 1.07 * top)
 

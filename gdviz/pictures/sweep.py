@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdviz.common.arrays import Array
-from gdviz.common.text import counted
+from gdviz.common.text import counted, number
 from gdviz.live.framing import padded
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.picture import UNIT, Axes, Drawing, Page, Picture
@@ -20,9 +20,13 @@ from gdviz.pictures.shapes import (
     Line,
     Marker,
     Message,
+    Ramp,
     Shape,
+    Text,
     Tint,
+    faded,
 )
+from gdviz.pictures.ticks import ticks
 from gdviz.theory.sweep import Sweep, has_sweep, sweepable
 
 _DECADES = 12  # of the gap that are told apart
@@ -71,6 +75,7 @@ def _losses(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
         low, high = padded(gaps[np.isfinite(gaps)], 0.0)
         ramps = (*HEIGHTS, Tint("height4", "accent", 0.5)), (_BLOWN,)
         yield Image((gaps - low) / (high - low), xs, ys, ramps, np.isinf(gaps))
+        yield from _color_bar(ramps[0], low, high, page)
     else:
         yield page.grid(log=True)
         unstable, half = ~np.isfinite(gaps[0]), (xs[1] - xs[0]) / 2
@@ -78,12 +83,26 @@ def _losses(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
         for left, right in np.append(xs - half, xs[-1] + half)[edges].reshape(-1, 2):
             yield Area(np.vstack([page.upright(left), page.upright(right)[::-1]]), _BLOWN)
         yield Line(np.column_stack([xs, np.where(unstable, np.nan, gaps[0])]), frame.color, 2.6)
-    shown = "Lighter is a lower loss" if sweep.against else "The loss"
     progress = "" if sweep.done == 1 else f" ({sweep.done:.0%} done)"
     yield Caption(
-        f"{shown} after {counted(sweep.steps, frame.scene.clock[:-1])}{progress}", corner=_FREE
+        f"The loss after {counted(sweep.steps, frame.scene.clock[:-1])}{progress}", corner=_FREE
     )
     yield Caption("Red blows up" + ". Click to try a setting" * page.interactive, corner=_FREE)
+
+
+def _color_bar(ramp: Ramp, low: float, high: float, page: Page) -> Iterator[Shape]:
+    """In the top left corner, for gaps from 10 ** `low` to 10 ** `high`."""
+
+    def at(across: float, down: float) -> Array:
+        return np.array([page.window[0][0], page.window[1][1]]) + page.units * (across, -down)
+
+    yield Area(np.array([at(6, 6), at(206, 6), at(206, 62), at(6, 62)]), faded("card", 0.9))
+    yield Text(at(106, 18), "final loss − best")
+    shades = np.tile(np.linspace(0, 1, 160), (12, 1))
+    (left, top), (right, bottom) = at(26, 29), at(186, 41)
+    yield Image(shades, np.linspace(left, right, 160), np.linspace(bottom, top, 12), (ramp,))
+    for value, text in zip(*ticks(low, high, 160, across=True, log=True), strict=True):
+        yield Text(at(26 + 160 * (value - low) / (high - low), 51), text, "muted")
 
 
 def _settings(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
@@ -91,12 +110,16 @@ def _settings(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
     plan, run = frame.results.selected.plan, frame.scene.runs[frame.scene.selected]
     guidance, (bottom, top) = frame.results.guidance[frame.scene.selected], page.window[1]
     marks = guidance.marks["step_size"] if guidance and not sweep.against else []
+    if sweep.against and (facts := frame.results.facts) and facts.L and not _counts(sweep):
+        marks = [("2/L, the limit of plain descent", 2 / facts.L)]
     for _, step in marks:
-        yield Line(page.upright(np.log10(step)), "muted", 1.2, dashed=True)
-    for row, (name, step) in enumerate(marks, 1):  # each on its line, at its own height
-        point = np.array([np.log10(step), top - 0.09 * row * (top - bottom)])
-        yield Label(point, name, "ink", "on")
-    if any(re.search(r"\bL\b", name) for name, _ in marks):
+        yield Line(page.upright(np.log10(step)), "ink" if sweep.against else "muted", 1.4, True)
+    # Each is named beside its line and at its own height, so that it leaves the curve in sight.
+    for row, (name, step) in enumerate(marks):
+        heights = top - (top - bottom) * ((0.06 + 0.09 * row + np.arange(9) / 10) % 0.9)
+        spots = np.column_stack([np.full(9, np.log10(step)), heights])
+        yield Label(spots, name if sweep.against else f"{name} = {number(step, 3)}", "ink")
+    if not sweep.against and any(re.search(r"\bL\b", name) for name, _ in marks):
         yield Caption("Dashed: steps from the smoothness L", "muted", _FREE)
     x = np.log10(plan.step_size)
     if sweep.against:

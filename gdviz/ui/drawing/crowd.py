@@ -54,7 +54,11 @@ class Crowd:
     def _pixels(self) -> Array:
         still = [shape for layer in self._drawing.still for shape in layer]
         lines = [trail.points for trail, _ in self._drawing.trails]
-        bold = [s.points[::4] for s in still if isinstance(s, Line) and s.width > _BOLD]
+        bold = [
+            s.points[:: 1 + len(s.points) // 100]
+            for s in still
+            if isinstance(s, Line) and s.width > _BOLD
+        ]
         corners = joined([*lines, *bold])
         # Long segments get points in between.
         shares = np.linspace(0, 1, min(_SAMPLES // len(corners) + 1, 16), endpoint=False)[:, None]

@@ -26,7 +26,7 @@ _AROUND = ((1.6, 0), (-1.6, 0), (0, 1.6), (0, -1.6), *product((-1.1, 1.1), repea
 def _font(theme: Theme, size: float, style: Style = "plain") -> QFont:
     font = theme.font(size, bold=style == "bold")
     if style == "symbol":
-        font.setFamilies(["STIX Two Text", "STIXGeneral", "Cambria", "Times New Roman", "serif"])
+        font.setFamilies(["STIX Two Text", "Times New Roman", "Liberation Serif", "DejaVu Serif"])
         font.setItalic(True)
     return font
 

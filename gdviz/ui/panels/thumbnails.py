@@ -12,12 +12,14 @@ from gdviz.live.workbench import Workbench
 from gdviz.pictures.convergence import ConvergencePicture
 from gdviz.pictures.data import DataPicture
 from gdviz.pictures.frame import Frame
+from gdviz.pictures.losses import LossesPicture
 from gdviz.pictures.picture import Page, Picture
 from gdviz.pictures.predicted import PredictedPicture
 from gdviz.pictures.shapes import Caption, Label, Landmark, Shape
 from gdviz.pictures.surface import SurfacePicture
 from gdviz.pictures.weights import WeightsPicture
 from gdviz.scene.edits import with_view
+from gdviz.scene.layout import shown_panes
 from gdviz.scene.scene import Scene
 from gdviz.ui.drawing.ink import Ink
 from gdviz.ui.drawing.layers import Layers
@@ -25,7 +27,11 @@ from gdviz.ui.drawing.mapping import Mapping, is_drawable
 from gdviz.ui.style.theme import Theme
 
 _SCALE = 0.65  # of marks and lines
-_OF_DATA: dict[str, type[Picture]] = {"predicted": PredictedPicture, "weights": WeightsPicture}
+_OF_DATA: dict[str, type[Picture]] = {
+    "losses": LossesPicture,
+    "predicted": PredictedPicture,
+    "weights": WeightsPicture,
+}
 
 
 def computed(scene: Scene, aspect: float) -> Results:
@@ -35,11 +41,10 @@ def computed(scene: Scene, aspect: float) -> Results:
 
 
 def telling_picture(scene: Scene) -> type[Picture]:
-    """The maximised view; else the map if it shows the whole race, and the data if it does not."""
-    pane, is_race = (
-        scene.view.maximized,
-        scene.problem.objective().dimension == 2 and len(scene.runs) > 1,
-    )
+    """The large view; else the map if it shows the whole race, and the data if it does not."""
+    panes = shown_panes(scene)
+    pane = panes[0] if len(panes) == 1 else scene.view.large
+    is_race = scene.problem.objective().dimension == 2 and len(scene.runs) > 1
     if pane == "convergence":
         return ConvergencePicture
     if not scene.fit or pane == "surface" or (pane != "data" and is_race):
