@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
 from gdviz.data.images import image_shape
+from gdviz.scene.edits import with_view
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import Pane
 
@@ -28,6 +29,9 @@ class Place(NamedTuple):
     height: float
 
 
+_WHOLE = Place(0, 0, 1, 1)
+
+
 def possible_panes(scene: Scene) -> tuple[Pane, ...]:
     """A formula has no data, and only a network, or a model of images, has units to show."""
     fit = scene.fit
@@ -46,33 +50,56 @@ def shown_panes(scene: Scene) -> tuple[Pane, ...]:
     return (alone,) if alone and alone in possible_panes(scene) else chosen_panes(scene)
 
 
-def places(scene: Scene) -> dict[Pane, Place]:
-    """They tile the whole. The large view, if there is one, is on the left."""
+def places(scene: Scene, *, staged: bool = False) -> dict[Pane, Place]:
+    """They tile the whole. The large view, if there is one, is on the left.
+
+    The room on a stage is wider and lower than at a desk, so two views get all its height.
+    """
     panes, large = shown_panes(scene), scene.view.large
-    if large not in panes:
-        large = panes[0] if len(panes) == 3 else None
-    if large is None or len(panes) == 1:
-        if len(panes) <= 2:
-            return _row(panes, 0, 1)
-        split = 0.66 if "network" in panes else 0.59
-        return _row(panes[:2], 0, split) | _row(panes[2:], split, 1 - split)
-    others = [pane for pane in panes if pane != large]
-    if len(others) == 4:
-        top, bottom = _row(others[:2], 0, 0.5), _row(others[2:], 0.5, 0.5)
-        return {large: Place(0, 0, 0.5, 1)} | {
-            pane: place._replace(left=0.5 + place.left / 2, width=place.width / 2)
-            for pane, place in (top | bottom).items()
-        }
-    width, each = _LARGE if large == scene.view.large else 0.56, 1 / len(others)
-    return {large: Place(0, 0, width, 1)} | {
-        pane: Place(width, row * each, 1 - width, each) for row, pane in enumerate(others)
-    }
+    if len(panes) > 1 and large and large in panes:
+        others = [pane for pane in panes if pane != large]
+        if len(others) < 4:
+            return _row([large], _WHOLE._replace(width=_LARGE)) | _column(others, _LARGE)
+        top, bottom = Place(0.5, 0, 0.5, 0.5), Place(0.5, 0.5, 0.5, 0.5)
+        return {large: Place(0, 0, 0.5, 1)} | _row(others[:2], top) | _row(others[2:], bottom)
+    if len(panes) <= 2:
+        return _row(panes, _WHOLE)
+    if len(panes) == 3:
+        width = _LARGE if staged else 0.56
+        return _row(panes[:1], _WHOLE._replace(width=width)) | _column(panes[1:], width)
+    if staged and len(panes) == 4:
+        return _row(panes[:2], _WHOLE._replace(width=0.71)) | _column(panes[2:], 0.71)
+    split = 0.66 if len(panes) == 5 else 0.59
+    return _row(panes[:2], Place(0, 0, 1, split)) | _row(panes[2:], Place(0, split, 1, 1 - split))
 
 
-def _row(panes: Sequence[Pane], top: float, height: float) -> dict[Pane, Place]:
+def explains_briefly(scene: Scene) -> bool:
+    """On a stage, a step is worked out in full only where it has half the room or more."""
+    panes = shown_panes(scene)
+    roomy = scene.view.large == "explain" or (len(panes) <= 2 and scene.view.large not in panes)
+    return "explain" in panes and len(panes) > 1 and not roomy
+
+
+def with_pane(scene: Scene, pane: Pane, shown: bool) -> Scene:
+    """The last view cannot be hidden."""
+    wanted = set(shown_panes(scene)) - {pane} | ({pane} if shown else set())
+    possible = possible_panes(scene)
+    panes = tuple(each for each in possible if each in wanted)
+    if not panes:
+        return scene
+    large = scene.view.large if scene.view.large in panes else None
+    return with_view(scene, panes=() if panes == possible else panes, large=large, maximized=None)
+
+
+def _row(panes: Sequence[Pane], room: Place) -> dict[Pane, Place]:
     shares = [1.5 if pane == "network" else 1.0 for pane in panes]
-    whole = sum(shares)
+    unit = room.width / sum(shares)
     return {
-        pane: Place(sum(shares[:column]) / whole, top, shares[column] / whole, height)
-        for column, pane in enumerate(panes)
+        pane: room._replace(left=room.left + unit * sum(shares[:i]), width=unit * shares[i])
+        for i, pane in enumerate(panes)
     }
+
+
+def _column(panes: Sequence[Pane], left: float) -> dict[Pane, Place]:
+    each = 1 / len(panes)
+    return {pane: Place(left, i * each, 1 - left, each) for i, pane in enumerate(panes)}

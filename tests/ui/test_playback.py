@@ -172,8 +172,8 @@ def test_presenter_mode_hides_the_sidebar_and_turns_the_pages(open_scenes):
     window = user.window
     user.press("F5")
     assert window.isFullScreen() and not window.sidebar.isVisible()
-    user.settle().press("PgDown")
-    assert user.scene.title == "Two" and user.control("Penalty L2")
+    user.settle().press("Ctrl+]")
+    assert user.scene.title == "Two" and user.settle().control("L2 penalty")
     assert not window.sidebar.model.loss.isVisible()
     user.press("Ctrl+O", "B")
     assert (

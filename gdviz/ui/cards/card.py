@@ -22,6 +22,8 @@ from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, ElidedLabel, IconButton, button, fill
 from gdviz.ui.controls.choices import Choice, Option
 
+_MARGINS = (8, 5, 6, 6)
+
 
 class Card(QFrame):
     """A view is a widget with `present(frame)`, built from the context when first shown."""
@@ -38,13 +40,20 @@ class Card(QFrame):
         self._maximize = IconButton(
             context, "maximize", f"Maximise the {pane} view", self.toggle_maximized, 13
         )
-        self.header = fill(QHBoxLayout(), spacing=4)
-        self.body = fill(QVBoxLayout(self), self.stack, spacing=2, margins=(8, 5, 6, 6))
-        self.body.insertLayout(0, self.header)
+        self._head = QWidget()
+        self.header = fill(QHBoxLayout(self._head), spacing=4)
+        self.body = fill(QVBoxLayout(self), self._head, self.stack, spacing=2, margins=_MARGINS)
+        context.restyled.connect(self._dress)
         self.body.setStretchFactor(self.stack, 1)
         self.switches = QWidget()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.view(next(iter(builders)))
+
+    def _dress(self) -> None:
+        """On the stage a card is its view and nothing more."""
+        staged = self.context.presenting
+        self._head.setVisible(not staged)
+        self.body.setContentsMargins(*(0, 0, 0, 0) if staged else _MARGINS)
 
     def head(self, title: QWidget, *switches: QWidget) -> None:
         self.title = title

@@ -1,6 +1,6 @@
 """The open deck. Every change goes through here, and so can be undone."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -137,6 +137,13 @@ class Document(QObject):
         if scene.view != self.scene.view:
             self._state = self._state.with_scene(scene)
             self.changed.emit()
+
+    def set_views(self, changes: Mapping[Slot, Mapping[str, Any]]) -> None:
+        """Of any of the deck's scenes."""
+        state = self.state
+        pairs = zip(state.slots, state.scenes, strict=True)
+        scenes = tuple(with_view(scene, **changes.get(slot, {})) for slot, scene in pairs)
+        self._show(replace(state, scenes=scenes))
 
     def refit(self, *, data: bool = True) -> None:
         self.framing += 1

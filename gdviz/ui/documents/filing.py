@@ -49,7 +49,7 @@ class Filing(QObject):
         self.saver = Saver(context)
         self.saver.not_saved.connect(self._not_saved)
         self.saver.not_drafted.connect(
-            lambda why: status.warn(f"Autosave failed. {why}", stays=True)
+            lambda why: status.confide(partial(status.warn, f"Autosave failed. {why}", stays=True))
         )
         self.saver.saved.connect(self._saved)
 
@@ -78,6 +78,8 @@ class Filing(QObject):
         self.saver.save_in_place(path) if path else self.save_as()
 
     def save_as(self, suggested: Path | None = None) -> None:
+        if not self.may_ask():
+            return
         document = self._document
         title = file_name(document.title) or file_name(document.scene.title) or "Untitled"
         name = str(suggested or document.path or f"{title}{SUFFIX}")
@@ -94,6 +96,8 @@ class Filing(QObject):
     def import_table(self, source: Path | str) -> None:
         from gdviz.ui.panels.import_dialog import ImportDialog
 
+        if not self.may_ask():
+            return
         dialog = ImportDialog(source, self._window)
         dialog.imported.connect(lambda imported: self._use_table(imported, source))
         show_once(dialog, modal=True)
@@ -103,7 +107,7 @@ class Filing(QObject):
         from gdviz.ui.panels.import_dialog import ImportDialog
 
         fit = self._document.scene.fit
-        if fit and (origin := origin_of(fit.data)):
+        if fit and (origin := origin_of(fit.data)) and self.may_ask():
             dialog = ImportDialog(
                 origin.source, self._window, origin.selection,
                 options=origin.options, current=fit.data, kept=origin.table,
@@ -160,7 +164,7 @@ class Filing(QObject):
             index = min(max(label.index, 0), len(deck.scenes) - 1)
             self._document.load(deck, origin, index, seen=label.seen, saved=False)
             newer = f" {label.name} has been saved since, and is unchanged." * draft.is_outdated()
-            self._status.note(f"Your unsaved work is restored.{newer}")
+            self._confide(f"Your unsaved work is restored.{newer}")
 
         def failed(why: str) -> None:
             draft.put_aside()  # it may need a solver that only the user's own program has
@@ -202,9 +206,7 @@ class Filing(QObject):
 
         def proceed() -> None:
             if self._document.modified:
-                self._status.note(
-                    "Your unsaved changes are kept under File ▸ Recover unsaved work."
-                )
+                self._confide("Your unsaved changes are kept under File ▸ Recover unsaved work.")
             then()
 
         def failed(why: str) -> None:
@@ -212,6 +214,15 @@ class Filing(QObject):
             self._status.note(text, ("discard them and go on", then), stays=True)
 
         self.saver.put_aside(proceed, failed)
+
+    def _confide(self, text: str) -> None:
+        self._status.confide(partial(self._status.note, text))
+
+    def may_ask(self) -> bool:
+        """No dialog opens in front of an audience. If one may not, the status line says so."""
+        if self._status.public:
+            self._status.note("That opens a dialog, so leave presenter mode first (Esc).")
+        return not self._status.public
 
     def _not_saved(self, why: str) -> None:
         path = self._document.path

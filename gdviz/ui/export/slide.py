@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QTableView, QWidget
 from gdviz.common.errors import InputError
 from gdviz.pictures.frame import Frame
 from gdviz.scene.edits import with_view
+from gdviz.scene.layout import possible_panes, shown_panes
 from gdviz.scene.scene import Deck, Scene
 from gdviz.ui.cards.card import Card
 from gdviz.ui.context import Context
@@ -20,6 +21,7 @@ from gdviz.ui.export.figure import Figure
 from gdviz.ui.export.table import draw_table
 from gdviz.ui.shell.card_grid import CardGrid
 from gdviz.ui.style.theme import DARK, LIGHT
+from gdviz.ui.style.title import Title
 
 if TYPE_CHECKING:  # importing it loads OpenGL
     from gdviz.ui.views.three_d.view import TerrainView
@@ -35,12 +37,13 @@ class Slide:
         self, scene: Scene, picture: Figure, solid: "TerrainView | None", *, exact: bool
     ) -> None:
         self.scene = scene = _as_pictured(scene, picture)
-        self._picture, self._exact, alone = picture, exact, scene.view.maximized
+        self._picture, self._exact, panes = picture, exact, shown_panes(scene)
+        alone = len(panes) == 1
         fits = min(picture.size[0] / 1280, picture.size[1] / 720)
         scale = round(max(1.6 * fits, _LEAST_SCALE) if alone else 1.15 * fits, 2)
         self._zoom = min(scale / _LEAST_SCALE, 1.0)
         self.theme = theme = (DARK if picture.dark else LIGHT).scaled(max(scale, _LEAST_SCALE))
-        in_3d = scene.view.surface == "3d" and alone in (None, "surface")
+        in_3d = scene.view.surface == "3d" and "surface" in panes
         self._solid = solid if in_3d else None
         self.flattened = in_3d and not solid and scene.problem.objective().dimension > 1
         flat = with_view(scene, surface="map") if scene.view.surface == "3d" else scene
@@ -102,11 +105,7 @@ class Slide:
         page = QRect(0, 0, width, height).marginsRemoved(QMargins(*[px(6)] * 4))
         self._heading = _cut_top(page, px(32) if self.scene.title else 0)
         self._legend = self._flow_legend(page)
-        grid = card_grid.layout()
-        assert grid
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(px(10))
-        grid.setGeometry(page)
+        card_grid.arrange(page, px(10))
         self._titles: dict[Card, QRect] = {}
         for card in self._cards:
             room = card.geometry().marginsRemoved(QMargins(px(6), 0, px(6), 0))
@@ -123,11 +122,9 @@ class Slide:
             part.setFixedSize(rect.size().expandedTo(QSize(1, 1)))
 
     def _flow_legend(self, page: QRect) -> list[QRectF]:
-        """Takes a place for each run's name from the page's foot, unless the curves name them."""
+        """Takes a place for each run's name from the page's foot, unless a plot names them."""
         scene, px = self.scene, self.theme.px
-        alone, view = scene.view.maximized, scene.view
-        every_run = {"data": view.data == "points", "surface": view.surface != "sweep"}
-        if len(scene.runs) < 2 or not every_run.get(alone or ""):
+        if len(scene.runs) < 2 or shown_panes(scene) != ("data",) or scene.view.data != "points":
             return []
         metrics, room = QFontMetricsF(self.theme.font(13)), page.width() - px(12)
         places, x, y = [], 0.0, 0
@@ -160,7 +157,9 @@ class Slide:
         place = top_right.adjusted(top_right.width() - width, 0, 0, 0)
         self._write(painter, place, clock, 13, theme.muted)
         top_right.adjust(0, 0, -width - theme.px(12), 0)
-        self._write(painter, heading, scene.title, 19, theme.ink, bold=True)
+        Title(scene.title, 19, theme, self._card_grid.data.context.typesetter).draw(
+            painter, heading
+        )
         for card, row in rows.items():
             label = card.title
             title = label.currentText() if isinstance(label, QComboBox) else label.property("text")
@@ -198,12 +197,12 @@ class Slide:
 
 
 def _as_pictured(scene: Scene, picture: Figure) -> Scene:
-    alone = picture.view or scene.view.maximized
-    if alone == "data" and not scene.fit:
-        if picture.view:
-            raise InputError("this scene minimises a formula, so it has no data view")
-        alone = None
-    return with_view(scene, maximized=None if alone == "all" else alone)
+    if picture.view == "all":
+        return with_view(scene, panes=(), large=None, maximized=None)
+    if picture.view and picture.view not in possible_panes(scene):
+        what = "is not of a network" if scene.fit else "minimises a formula"
+        raise InputError(f"this scene {what}, so it has no {picture.view} view")
+    return with_view(scene, maximized=picture.view or scene.view.maximized)
 
 
 def _cut_top(room: QRect, height: int) -> QRect:

@@ -53,7 +53,7 @@ def launch(
         window.filing.resume(at_once=path is None)
     if path and not opened:
         window.filing.import_table(path)
-    if present:
+    elif present:
         window.presenter.toggle()
     if play:
         window.scheduler.player.play()

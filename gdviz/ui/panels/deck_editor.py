@@ -16,12 +16,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gdviz.scene.edits import with_view
+from gdviz.scene.kept import kept_controls, with_kept
 from gdviz.scene.scene import Deck, Scene
 from gdviz.scene.view import CONTROL_NAMES, Control
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, Check, button, column, fill, label, row
+from gdviz.ui.keys import hint, keys_on
 from gdviz.ui.panels.deck_fields import Field, longest
+from gdviz.ui.panels.deck_goal import GoalRow
 from gdviz.ui.panels.notes_text import NotesText
 
 _DOCUMENT_KEYS = ("Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Y", "Ctrl+S")  # text fields do not get these
@@ -40,6 +42,7 @@ class DeckEditor(QDialog):
             control: Check(text, partial(self._keep, control))
             for control, text in CONTROL_NAMES.items()
         }
+        self.goal = GoalRow(self._document)
         self._lay_out(context)
         self._bind_keys(parent)
         self._document.sync_due.connect(self.sync)
@@ -83,11 +86,13 @@ class DeckEditor(QDialog):
         self.scenes.model().rowsMoved.connect(self._follow_drag)
         self.scenes.doubleClicked.connect(self._rename)
         self._add = button(
-            "+ Add", self._document.add_scene, name="Add a copy of this scene (Ctrl+M)"
+            "+ Add", self._document.add_scene, name=f"Add a copy of this scene ({hint('Ctrl+M')})"
         )
-        self._up = button("↑", partial(self._move, -1), name="Move up (Alt+Up)")
-        self._down = button("↓", partial(self._move, 1), name="Move down (Alt+Down)")
-        self._delete = button("Delete", self._delete_scene, name="Delete this scene (Delete)")
+        self._up = button("↑", partial(self._move, -1), name=f"Move up ({hint('Alt+Up')})")
+        self._down = button("↓", partial(self._move, 1), name=f"Move down ({hint('Alt+Down')})")
+        self._delete = button(
+            "Delete", self._delete_scene, name=f"Delete this scene ({hint('Del')})"
+        )
 
     def _lay_out(self, context: Context) -> None:
         px = context.theme.px
@@ -114,11 +119,13 @@ class DeckEditor(QDialog):
             self.preview,
             label("CONTROLS TO KEEP WHILE PRESENTING", "section"),
             checks,
+            label("GOAL", "section"),
+            self.goal,
         )
         body, foot = row(deck, scene, spacing=px(16)), QWidget()
         fill(QHBoxLayout(foot), self.message, button("Close", self.accept)).setStretch(0, 1)
         fill(QVBoxLayout(self), body, foot, spacing=8, margins=(12, 12, 12, 12)).setStretch(0, 1)
-        self.resize(QSize(px(820), px(520)).boundedTo(self.screen().availableSize() * 0.92))
+        self.resize(QSize(px(820), px(590)).boundedTo(self.screen().availableSize() * 0.92))
 
     def _bind_keys(self, window: QWidget) -> None:
         document = self._document
@@ -129,13 +136,15 @@ class DeckEditor(QDialog):
             "Ctrl+M": self._document.add_scene,
             "Alt+Up": partial(self._move, -1),
             "Alt+Down": partial(self._move, 1),
-            "PgUp": lambda: document.go_to(document.index - 1),
-            "PgDown": lambda: document.go_to(document.index + 1),
+            "Ctrl+[|PgUp": lambda: document.go_to(document.index - 1),
+            "Ctrl+]|PgDown": lambda: document.go_to(document.index + 1),
             "F2": self._rename,
         }
         for keys, act in anywhere.items():
-            QShortcut(QKeySequence(keys), self).activated.connect(act)
-        delete = QShortcut(QKeySequence("Del"), self.scenes)
+            for key in keys_on(keys):
+                QShortcut(QKeySequence(key), self).activated.connect(act)
+        delete = QShortcut(self.scenes)
+        delete.setKeys([QKeySequence(key) for key in keys_on("Del")])
         delete.setContext(Qt.ShortcutContext.WidgetShortcut)
         delete.activated.connect(self._delete_scene)
         self.addActions([a for a in window.actions() if QKeySequence("Ctrl+S") in a.shortcuts()])
@@ -157,9 +166,10 @@ class DeckEditor(QDialog):
         self.lesson_title.show_text(document.title)
         self.scene_title.show_text(scene.title)
         self.notes.show_text(scene.notes)
-        self.preview.show_notes(scene.notes)
+        self.preview.show_notes(scene)
         for control, check in self.kept.items():
-            check.show_value(control in scene.view.controls)
+            check.show_value(control in kept_controls(scene))
+        self.goal.sync(scene)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
@@ -180,9 +190,7 @@ class DeckEditor(QDialog):
         self._document.edit(label, lambda scene: scene.replace(**{field: text}), series=label)
 
     def _keep(self, control: Control, kept: bool) -> None:
-        others = tuple(each for each in self._document.scene.view.controls if each != control)
-        controls = (*others, control) if kept else others
-        self._document.edit("Change kept controls", partial(with_view, controls=controls))
+        self._document.edit("Change kept controls", lambda s: with_kept(s, control, kept))
 
     def _rename(self) -> None:
         self.scene_title.widget.setFocus()

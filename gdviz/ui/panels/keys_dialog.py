@@ -6,14 +6,16 @@ from itertools import groupby
 
 from PySide6.QtWidgets import QDialog, QTextBrowser, QVBoxLayout, QWidget
 
+from gdviz.ui.keys import spelled
+
 _GESTURES = [
     ("Mouse", "Place a point; on the surface, move the start", "Click"),
     ("Mouse", "Place the other class, or delete a point", "Right-click"),
     ("Mouse", "Flip a point's label", "Double-click"),
     ("Mouse", "Move a point or the start; elsewhere, pan", "Drag"),
     ("Mouse", "Zoom", "Wheel"),
-    ("3D", "Orbit", "Drag, or Ctrl+arrows"),
-    ("3D", "Pan", "Shift+drag, or right-drag"),
+    ("3D", "Orbit", f"Drag, or {spelled('Ctrl+arrows')}"),
+    ("3D", "Pan", f"{spelled('Shift+drag')}, or right-drag"),
     ("3D", "Zoom", "Wheel, + or -"),
     ("3D", "Go back to the usual view", "Double-click"),
     ("Controls", "Go to the next control", "Tab"),

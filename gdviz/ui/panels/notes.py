@@ -1,4 +1,4 @@
-"""The scene's notes, in a strip above the cards."""
+"""The scene's notes and its goal, in a strip above the cards."""
 
 from math import ceil
 
@@ -6,10 +6,13 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
+from gdviz.engine.goal import goal_sentence
+from gdviz.pictures.frame import Frame
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import fill
+from gdviz.ui.controls.basic import fill, label
 from gdviz.ui.panels.notes_text import NotesText
 
+_BRIEF = 220  # characters: longer notes are set smaller on the stage
 _SHARE = 0.22  # of the window's height, at most
 
 
@@ -19,19 +22,41 @@ class NotesView(QFrame):
         self.setObjectName("notes")
         self._context, self._document = context, context.document
         self.text = NotesText(context, "Notes")
-        self._layout = fill(QVBoxLayout(self), self.text)
+        self.goal = label()
+        self.goal.setObjectName("goal")
+        self.goal.setAccessibleName("Goal")
+        self.goal.setMinimumWidth(1)
+        self._has = False, False
+        self._layout = fill(QVBoxLayout(self), self.text, self.goal, spacing=4)
         # Queued, since the text also reflows in the middle of being resized.
         self.text.reflowed.connect(self._fit, Qt.ConnectionType.QueuedConnection)
         self._document.sync_due.connect(self.sync)
+        context.restyled.connect(self.sync)
         self._document.turned.connect(lambda: self.text.verticalScrollBar().setValue(0))
         self.hide()
 
     def sync(self) -> None:
-        if (notes := self._document.scene.notes) != self.text.notes:
-            following = self._document.scenes[self._document.index + 1 :]
-            self.text.show_notes(notes, following[0].notes if following else "")
-            self.setVisible(bool(notes.strip()))
+        scene, following = self._document.scene, self._document.scenes[self._document.index + 1 :]
+        size = 14 if not self._context.presenting else 18 if len(scene.notes) <= _BRIEF else 15
+        self.text.show_notes(scene, following[0].notes if following else "", size)
+        has_notes, has_goal = bool(scene.notes.strip()), scene.goal is not None
+        if (has_notes, has_goal) != self._has:
+            self._has = has_notes, has_goal
+            self.text.setVisible(has_notes)
+            self.goal.setVisible(has_goal)
+            self.setVisible(has_notes or has_goal)
             self._fit()
+
+    def present(self, frame: Frame) -> None:
+        standing = frame.results.standing if frame.scene.goal else None
+        if not frame.scene.goal or (frame.dragging and not standing):
+            return
+        said = standing.said_at(frame.time, reveals=frame.reveals) if standing else ""
+        met = bool(said and standing and standing.time is not None)
+        self.goal.setText(f"Goal: {goal_sentence(frame.scene)}   {'✓ ' * met}{said}".strip())
+        if met != self.goal.property("met"):
+            self.goal.setProperty("met", met)
+            self.style().polish(self.goal)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.window().installEventFilter(self)
@@ -43,12 +68,13 @@ class NotesView(QFrame):
 
     def _fit(self) -> None:
         theme = self._context.theme
-        top, bottom = theme.px(4), theme.px(7)
-        self._layout.setContentsMargins(theme.px(18), top, theme.px(10), bottom)
-        needed = ceil(self.text.document().size().height()) + top + bottom + 1
+        staged, (has_notes, has_goal) = self._context.presenting, self._has
+        top, bottom, side = theme.px(4), theme.px(7), theme.px(28 if staged else 18)
+        self._layout.setContentsMargins(side, top, side, bottom)
+        needed = ceil(self.text.document().size().height()) * has_notes + top + bottom + 1
         most = round(_SHARE * self.window().height())
         policy = Qt.ScrollBarPolicy
         self.text.setVerticalScrollBarPolicy(
             policy.ScrollBarAlwaysOn if needed > most else policy.ScrollBarAlwaysOff
         )
-        self.setFixedHeight(min(needed, most))
+        self.setFixedHeight(min(needed, most) + (self.goal.sizeHint().height() + 4) * has_goal)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QRegularExpression, QSizeF, Qt, Signal
 from PySide6.QtGui import (
+    QColor,
+    QFont,
     QFontMetricsF,
     QPainter,
     QPyTextObject,
@@ -16,13 +18,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextEdit
 
-from gdviz.scene.notes import MARK, Maths, split_maths
+from gdviz.scene.notes import MARK, Maths, run_mentions, split_maths
+from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
 from gdviz.ui.style.theme import Theme
 from gdviz.ui.style.typeset import TypesetMath
 
 _SIZE = 14
-_LEADING = 1.4
+_LEADING = 1.35
 _MATHS_X_HEIGHT = 0.479  # of the maths font, in ems
 _MOST_FORMULAS = 200  # the typesetter must be able to keep them all at once
 _MOST_FORESEEN = 30
@@ -101,17 +104,22 @@ class NotesText(QTextEdit):
         self.viewport().setCursor(Qt.CursorShape.ArrowCursor)
         self._context = context
         self.notes, self._markdown = "", ""
+        self._scene, self._size = context.document.scene, _SIZE
+        self._colors: object = []
         self._maths: list[Maths] = []
         self._upcoming = ""
         self._awaited: set[str] = set()
         context.typesetter.ready.connect(self._receive_formula)
         context.restyled.connect(self._write)
 
-    def show_notes(self, notes: str, upcoming: str = "") -> None:
+    def show_notes(self, scene: Scene, upcoming: str = "", size: int = _SIZE) -> None:
         """The maths of `upcoming` notes is typeset afterwards, to be there when the page turns."""
-        if notes == self.notes:
+        notes = scene.notes
+        colors = [(*m[:2], scene.runs[m.run].color) for m in run_mentions(notes, scene)]
+        self._scene = scene
+        if (notes, colors, size) == (self.notes, self._colors, self._size):
             return
-        self.notes, self._upcoming = notes, upcoming
+        self.notes, self._colors, self._size, self._upcoming = notes, colors, size, upcoming
         self._markdown, self._maths = split_maths(notes)
         self._write()
 
@@ -133,18 +141,19 @@ class NotesText(QTextEdit):
         # It has no layout until it is finished, so it never looks for the pictures that it names.
         page = QTextDocument(self)
         page.setUndoRedoEnabled(False)
-        page.setDefaultFont(theme.font(_SIZE))
+        page.setDefaultFont(theme.font(self._size))
         page.setDocumentMargin(0)
         page.setIndentWidth(theme.px(22))
         page.setMarkdown(self._markdown, _DIALECT)
         whole = QTextCursor(page)
         whole.beginEditBlock()
         _make_plain(page)
+        _color_runs(page, self._scene, theme)
         formulas = _Formulas(page)
         self._wait_for_formulas()
         for maths, cursor in self._marked_places(page):
             self._put(maths, cursor, formulas)
-        _space_out(page, theme)
+        _space_out(page, theme, self._size)
         whole.endEditBlock()
         page.documentLayout().registerHandler(_OBJECT, formulas)
         page.documentLayout().documentSizeChanged.connect(self.reflowed)
@@ -213,6 +222,20 @@ def _make_plain(page: QTextDocument) -> None:
         cursor.setCharFormat(style)
 
 
+def _color_runs(page: QTextDocument, scene: Scene, theme: Theme) -> None:
+    cursor, style = QTextCursor(page), QTextCharFormat()
+    style.setFontWeight(QFont.Weight.Bold)
+    for block in _blocks(page):
+        text = block.text()
+        for mention in run_mentions(text, scene):
+            # Qt counts a place in UTF-16 units.
+            start, stop = (len(text[:end].encode("utf-16-le")) // 2 for end in mention[:2])
+            cursor.setPosition(block.position() + start)
+            cursor.setPosition(block.position() + stop, QTextCursor.MoveMode.KeepAnchor)
+            style.setForeground(QColor(theme.run_color(scene.runs[mention.run].color)))
+            cursor.mergeCharFormat(style)
+
+
 def _set_apart(cursor: QTextCursor) -> None:
     """Put the cursor in a centred paragraph of its own."""
     if not cursor.atBlockEnd():
@@ -227,11 +250,11 @@ def _set_apart(cursor: QTextCursor) -> None:
     cursor.mergeBlockFormat(centred)
 
 
-def _space_out(page: QTextDocument, theme: Theme) -> None:
+def _space_out(page: QTextDocument, theme: Theme, size: int) -> None:
     for block in _blocks(page):
         style = block.blockFormat()
         style.setLineHeight(
-            theme.px(_LEADING * _SIZE), QTextBlockFormat.LineHeightTypes.MinimumHeight.value
+            theme.px(_LEADING * size), QTextBlockFormat.LineHeightTypes.MinimumHeight.value
         )
         style.setTopMargin(theme.px(3) if block.blockNumber() and not block.textList() else 0)
         style.setBottomMargin(0)

@@ -1,6 +1,7 @@
 """One line that says how the runs end, and carries messages. Nothing in it is modal."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
@@ -20,7 +21,9 @@ class StatusLine(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("status_line")
-        self._quiet = False
+        self._quiet = self.public = False
+        self._held: Callable[[], object] | None = None  # a message that waits for the lecture's end
+        self._again: Callable[[], object] | None = None  # shows the present message
         self.outcome = Steady("hint")
         self.outcome.setAccessibleName("Status")
         self.message = label(wrap=True)
@@ -48,6 +51,21 @@ class StatusLine(QFrame):
         if not stays:
             self._timer.start()
 
+    def confide(self, show: Callable[[], object]) -> None:
+        """Show a message that is not for an audience: now, or else when they have gone."""
+        if self.public:
+            self._held = show
+        else:
+            show()
+
+    def set_public(self, public: bool) -> None:
+        self.public, held = public, self._held
+        self._held = self._again if public and not self._timer.isActive() else None
+        if public:
+            self.dismiss()
+        elif held:
+            held()
+
     def show_progress(self, text: str, fraction: float, cancel: Callable[[], object]) -> None:
         self._show(text, "note", ("Cancel", cancel))
         self._progress.setValue(round(1000 * fraction))
@@ -66,6 +84,8 @@ class StatusLine(QFrame):
 
     def _show(self, text: str, tone: str, action: Action | None) -> None:
         self._timer.stop()
+        lasting = text and (action is None or action[0] != "Cancel")
+        self._again = partial(self._show, text, tone, action) if lasting else None
         self.message.setText(text[:600])
         self.message.setVisible(bool(text))
         self.outcome.setVisible(not text)

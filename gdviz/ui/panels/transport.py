@@ -10,6 +10,8 @@ from gdviz.ui.controls.basic import Check, IconButton, Steady, fill
 from gdviz.ui.controls.choices import Choice, Option, options
 from gdviz.ui.controls.numbers import NumberBox
 from gdviz.ui.controls.slider import Slider
+from gdviz.ui.keys import hint
+from gdviz.ui.panels.kept_strip import KeptStrip
 from gdviz.ui.playback.player import Player
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 300, 1000, 10_000, 100_000)
@@ -28,7 +30,6 @@ class Transport(QFrame):
         self.scrubber = Slider(context, "Playhead")
         self.scrubber.valueChanged.connect(self._scrub)
         self._time = Steady()
-        self._time.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.steps = NumberBox("Number of steps", self._set_steps, whole=True, characters=8)
         self._clock = Choice("Clock: what the race is timed in", self._set_clock, compact=True)
         self._speed = Choice("Speed", lambda speed: document.set_view(speed=speed), compact=True)
@@ -38,22 +39,17 @@ class Transport(QFrame):
             lambda hide: document.set_view(hide_future=hide),
             "Hides what is still to come, so that a class can predict it (H)",
         )
-        parts = (
-            IconButton(context, "restart", "Restart (Home)", lambda: document.seek(0)),
+        restart = f"Restart ({hint('Home')})"
+        before = (
+            IconButton(context, "restart", restart, lambda: document.seek(0)),
             IconButton(context, "back", "Step back (←)", lambda: player.step(-1)),
-            self.play,
-            IconButton(context, "forward", "Step forward (→)", lambda: player.step(1)),
-            *(
-                self.scrubber,
-                self._time,
-                self.steps,
-                self._clock,
-                self._speed,
-                self._reseed,
-                self._predict,
-            ),
         )
-        layout = fill(QHBoxLayout(self), *parts, spacing=7, margins=(10, 5, 12, 5))
+        forward = IconButton(context, "forward", "Step forward (→)", lambda: player.step(1))
+        after = self.steps, self._clock, self._speed, self._reseed, self._predict
+        self._at_desk = (*before, forward, *after)
+        self.kept = KeptStrip(context)
+        parts = (*before, self.play, forward, self.scrubber, self._time, *after, self.kept)
+        self._layout = layout = fill(QHBoxLayout(self), *parts, spacing=7)
         layout.setStretchFactor(self.scrubber, 1)
         document.sync_due.connect(self.sync)
         context.restyled.connect(self.sync)
@@ -79,16 +75,22 @@ class Transport(QFrame):
         speeds = [Option(s, f"{s:,g} / s") for s in sorted({*SPEEDS, speed or 1})]
         self._speed.offer([*speeds, Option(None, "fastest")], speed)
         self._predict.show_value(scene.view.hide_future)
-        self._reseed.setVisible(is_fit)
-        for part in (self.steps, self._clock):
-            part.setVisible(not self._context.presenting)
+        staged, px = self._context.presenting, self._context.theme.px
+        for part in self._at_desk:
+            part.setVisible(not staged and (is_fit or part is not self._reseed))
+        self.kept.setVisible(staged)
+        margins = (px(28), px(7), px(14), px(5)) if staged else (10, 5, 12, 5)
+        self._layout.setContentsMargins(*margins)
+        side = Qt.AlignmentFlag.AlignLeft if staged else Qt.AlignmentFlag.AlignRight
+        self._time.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
         widest = self._reading(scene.steps).replace("1", "0")
-        self._time.make_room_for(widest)
+        self._time.make_room_for(widest + "  " * staged)
 
     def present(self, frame: Frame) -> None:
         steps, results = frame.scene.steps, frame.results
         positions = min(steps, _SCRUB_POSITIONS)
         self._time.setText(self._reading(frame.time))
+        self.kept.present(frame)
         if not self.scrubber.isSliderDown():
             self.scrubber.show_position(frame.time * positions // max(steps, 1), positions)
         self.scrubber.decorate(
@@ -98,7 +100,7 @@ class Transport(QFrame):
     def _reading(self, time: int) -> str:
         scene = self._document.scene
         if self._context.presenting:
-            return f"{time:,} of {scene.steps:,} {scene.clock}"
+            return f"step {time:,}" if scene.clock == "steps" else f"{time:,} examples"
         return f"{'step ' * (scene.clock == 'steps')}{time:,} of"
 
     def _scrub(self, position: int) -> None:

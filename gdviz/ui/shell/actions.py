@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
+from gdviz.ui.keys import keys_on, spelled
+
 
 @dataclass(frozen=True)
 class Command:
     text: str
     run: Callable[[], object]
-    keys: str = ""  # alternatives are separated by "|"
+    keys: str = ""  # as `keys_on` reads them
     checked: Callable[[], object] | None = None
     objection: Callable[[], str | None] | None = None  # why it does not apply just now
     opens_dialog: bool = False
@@ -56,18 +58,12 @@ class Actions:
         if command.text not in self.by_text:
             action = self.by_text[command.text] = QAction(command.text, self._window)
             action.setCheckable(command.checked is not None)
-            action.setShortcuts([QKeySequence(key) for key in command.keys.split("|") if key])
+            keys = keys_on(command.keys)
+            action.setShortcuts([QKeySequence(key) for key in keys])
             action.triggered.connect(lambda: self._perform(command))
             self._window.addAction(action)
-            if command.keys:
-                native = QKeySequence.SequenceFormat.NativeText
-                self.keys.append(
-                    (
-                        group,
-                        command.text,
-                        " or ".join(k.toString(native) for k in action.shortcuts()),
-                    )
-                )
+            if keys and group:
+                self.keys.append((group, command.text, " or ".join(map(spelled, keys))))
         action = self.by_text[command.text]
         menu.addAction(action)
         if command.checked or command.objection:

@@ -1,73 +1,97 @@
-"""Lays out the four cards."""
+"""Puts the cards where the scene's layout says."""
 
-from PySide6.QtWidgets import QFrame, QGridLayout
+from PySide6.QtCore import QMargins, QPoint, QRect
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame
 
 from gdviz.pictures.frame import Frame
+from gdviz.scene.layout import Place, explains_briefly, places, possible_panes
 from gdviz.scene.view import Pane
 from gdviz.ui.cards.card import Card
 from gdviz.ui.cards.convergence import ConvergenceCard
 from gdviz.ui.cards.data import DataCard
 from gdviz.ui.cards.explain import ExplainCard
+from gdviz.ui.cards.network import NetworkCard
 from gdviz.ui.cards.surface import SurfaceCard
 from gdviz.ui.context import Context
 
-Cell = tuple[int, int, int, int]  # row, column, and how many of each it spans
-
-_WITH_DATA: dict[Pane, Cell] = {
-    "data": (0, 0, 1, 1),
-    "surface": (0, 1, 1, 1),
-    "convergence": (1, 0, 1, 1),
-    "explain": (1, 1, 1, 1),
-}
-_WITHOUT_DATA: dict[Pane, Cell] = {
-    "surface": (0, 0, 2, 1),
-    "convergence": (0, 1, 1, 1),
-    "explain": (1, 1, 1, 1),
-}
+_VERDICT_ON_STAGE = 124
 
 
 class CardGrid(QFrame):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.setObjectName("card_grid")
-        self._document = context.document
+        self._context, self._document = context, context.document
         self.data, self.surface = DataCard(context), SurfaceCard(context)
         self.convergence, self.explain = ConvergenceCard(context), ExplainCard(context)
-        self.cards: tuple[Card, ...] = self.data, self.surface, self.convergence, self.explain
-        self._cells: dict[Pane, Cell] = {}
-        self._grid = QGridLayout(self)
-        self._grid.setSpacing(8)
-        self._grid.setContentsMargins(8, 8, 8, 8)
+        self.network = NetworkCard(context)
+        self.cards: tuple[Card, ...] = (
+            self.data,
+            self.network,
+            self.surface,
+            self.convergence,
+            self.explain,
+        )
+        self._places: dict[Pane, Place] = {}
         for card in self.cards:
             card.setParent(self)
         self._document.sync_due.connect(self.sync)
-        context.restyled.connect(self.sync)
+        context.restyled.connect(self._restyle)
         self.sync()
 
     def sync(self) -> None:
-        scene = self._document.scene
-        is_fit = scene.fit is not None
-        cells = _WITH_DATA if is_fit else _WITHOUT_DATA
-        if scene.view.maximized and scene.view.maximized in cells:
-            cells = {scene.view.maximized: (0, 0, 2, 2)}
-        if cells != self._cells:
-            self._cells = cells
+        scene, staged = self._document.scene, self._context.presenting
+        if (wanted := places(scene, staged=staged)) != self._places:
+            self._places = wanted
             if self.isAncestorOf(self.window().focusWidget() or self):
                 self.setFocus()  # or it would pass to some button when a card is hidden
-            for place, (across, down) in enumerate(
-                ((1, 59), (1, 41)) if is_fit else ((56, 52), (44, 48))
-            ):
-                self._grid.setColumnStretch(place, across)
-                self._grid.setRowStretch(place, down)
+            self._place_cards()
             for card in self.cards:
-                self._grid.removeWidget(card)
-                if card.pane in cells:
-                    self._grid.addWidget(card, *cells[card.pane])
-                card.setVisible(card.pane in cells)
+                card.setVisible(card.pane in wanted)
         for card in self.cards:
             card.sync(scene)
             card.fit_title()
+        # On the stage the objective goes with the update rule, so that the plots line up.
+        with_rule = explains_briefly(scene) and self.explain.shown.objectName() == "step_view"
+        self.surface.formula.setVisible(not (staged and with_rule))
 
     def present(self, frame: Frame) -> None:
         for card in self.cards:
-            card.present(frame)
+            if card is not self.network or card.pane in possible_panes(frame.scene):
+                card.present(frame)
+        self.explain.verdict.setVisible(not self._context.presenting or concluded(frame))
+
+    def arrange(self, room: QRect, gap: int) -> None:
+        room = room.marginsAdded(QMargins(0, 0, gap, gap))
+
+        def corner(across: float, down: float) -> QPoint:
+            return room.topLeft() + QPoint(
+                round(across * room.width()), round(down * room.height())
+            )
+
+        for card in self.cards:
+            if place := self._places.get(card.pane):
+                far = corner(place.left + place.width, place.top + place.height)
+                card.setGeometry(QRect(corner(*place[:2]), far - QPoint(gap + 1, gap + 1)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_cards()
+
+    def _place_cards(self) -> None:
+        px, staged = self._context.theme.px, self._context.presenting
+        margins = QMargins(px(16), px(2), px(20), px(4)) if staged else QMargins(8, 8, 8, 8)
+        self.arrange(self.rect().marginsRemoved(margins), px(10) if staged else 8)
+
+    def _restyle(self) -> None:
+        staged = self._context.presenting
+        self.explain.verdict.setMinimumHeight(self._context.theme.px(_VERDICT_ON_STAGE * staged))
+        self.sync()
+        self._place_cards()
+        if self.explain.frame:
+            self.present(self.explain.frame)
+
+
+def concluded(frame: Frame) -> bool:
+    """The stage holds the verdict back until the runs are over and nothing is hidden."""
+    return frame.time >= frame.results.end and not frame.view.hide_future

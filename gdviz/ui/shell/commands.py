@@ -1,5 +1,6 @@
 """Every command, with its place in the menus and its keys."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -9,22 +10,30 @@ from PySide6.QtWidgets import QMenu
 from gdviz.common.limits import MAX_CLASSES
 from gdviz.files.lessons import lesson_paths
 from gdviz.pictures.by_hand import why_not_by_hand
-from gdviz.scene.edits import with_view
+from gdviz.scene.kept import kept_controls, with_kept
+from gdviz.scene.layout import PANE_NAMES, possible_panes, shown_panes, with_pane
 from gdviz.scene.overlays import OVERLAYS, overlay_objection
-from gdviz.scene.view import CONTROL_NAMES, Control, Overlay
+from gdviz.scene.view import CONTROL_NAMES, Control, Overlay, Pane
 from gdviz.ui.documents.document import Document
 from gdviz.ui.shell.actions import Command, Entry, Submenu, Table
 from gdviz.ui.shell.dialogs import Dialogs
 from gdviz.ui.shell.workspace import Workspace
 
+_PANE_KEYS: dict[Pane, str] = {
+    "data": "1",
+    "surface": "2",
+    "convergence": "3",
+    "explain": "4",
+    "network": "5",
+}
 _OVERLAY_KEYS: dict[Overlay, str] = {"arrows": "A", "field": "G", "bounds": "T"}
 
 
-def command_table(window: Workspace, dialogs: Dialogs) -> Table:
+def command_table(window: Workspace, dialogs: Dialogs, platform: str = sys.platform) -> Table:
     return {
         "&File": _file(window, dialogs),
         "&Edit": _edit(window, dialogs),
-        "&View": _view(window),
+        "&View": _view(window, platform),
         "&Play": _play(window),
         "&Lessons": _lessons(window, dialogs),
         "&Help": [
@@ -69,6 +78,55 @@ def convergence_entries(window: Workspace) -> list[Entry]:
         _switch(document, "Log horizontal axis", "log_x", "Shift+L"),
         None,
         *(_overlay(document, name) for name in overlays),
+    ]
+
+
+def layout_entries(window: Workspace) -> list[Entry]:
+    document = window.document
+
+    def objection(pane: Pane) -> str | None:
+        if pane in possible_panes(document.scene):
+            return None
+        return _why_no_data(document) or "The model is not a network"
+
+    def show(pane: Pane, shown: bool, **more: object) -> None:
+        view = with_pane(document.scene, pane, shown).view
+        document.set_view(
+            **{"panes": view.panes, "large": view.large, "maximized": view.maximized} | more
+        )
+
+    def commands(pane: Pane) -> tuple[Command, ...]:
+        name, key, why = PANE_NAMES[pane], _PANE_KEYS[pane], partial(objection, pane)
+
+        def shown() -> bool:
+            return pane in shown_panes(document.scene)
+
+        def large() -> bool:
+            return shown() and document.scene.view.large == pane
+
+        def alone() -> bool:
+            return shown() and document.scene.view.maximized == pane
+
+        def enlarge() -> None:
+            wanted = None if large() else pane
+            document.set_view(maximized=None)
+            show(pane, True, large=wanted)
+
+        def maximize() -> None:
+            document.set_view(maximized=None if alone() else pane)
+
+        return (
+            Command(f"Show the {name}", lambda: show(pane, not shown()), f"Ctrl+{key}", shown, why),
+            Command(f"Enlarge the {name}", enlarge, "", large, why),
+            Command(f"Maximise the {name}", maximize, key, alone, why),
+        )
+
+    shows, enlargements, maximizings = zip(*map(commands, _PANE_KEYS), strict=True)
+    usual = partial(document.set_view, panes=(), large=None, maximized=None)
+    return [
+        *(*shows, None, *enlargements, None),
+        Submenu("One view alone", maximizings),
+        Command("Usual layout", usual, "0"),
     ]
 
 
@@ -208,18 +266,8 @@ def _classes(window: Workspace) -> list[Entry]:
     ]
 
 
-def _view(window: Workspace) -> list[Entry]:
+def _view(window: Workspace, platform: str) -> list[Entry]:
     document, presenter, card_grid = window.document, window.presenter, window.card_grid
-
-    def maximized(key: int) -> Command:
-        card = card_grid.cards[key - 1]
-        title = ("data", "surface", "convergence", "explanation")[key - 1]
-        return Command(
-            f"Maximise the {title}",
-            card.toggle_maximized,
-            str(key),
-            lambda: document.scene.view.maximized == card.pane,
-        )
 
     def surface(text: str, mode: str, keys: str) -> Command:
         return Command(
@@ -244,8 +292,12 @@ def _view(window: Workspace) -> list[Entry]:
         Submenu("Surface", [*modes, None, *surface_entries(window)]),
         Submenu("Convergence", convergence_entries(window)),
         Submenu("Notation", [letter(name) for name in "FJL"]),
-        None,
-        *(maximized(key) for key in (1, 2, 3, 4)),
+        Submenu("Layout", layout_entries(window)),
+        *(
+            [Command("Minimise", window.showMinimized, "mac:Ctrl+M")]
+            if platform == "darwin"
+            else []
+        ),
         None,
         Command("Dark theme", presenter.toggle_dark, "Ctrl+D", lambda: presenter.dark),
         Command("Larger text", partial(presenter.change_text_size, 1), "Ctrl+=|Ctrl++"),
@@ -280,29 +332,44 @@ def _lessons(window: Workspace, dialogs: Dialogs) -> list[Entry]:
         for name, path in lesson_paths().items():
             menu.addAction(name.replace("-", " ").capitalize(), partial(window.filing.open, path))
 
-    def turn(by: int) -> None:
+    def click(by: int) -> None:
+        hidden = document.scene.view.hide_future
         if presenter.veil.blank:
             presenter.toggle_blank()
-        else:
+        elif not presenter.active:
             document.go_to(document.index + by)
+        else:
+            window.status.dismiss()
+            index = document.index
+            window.clicker.forward() if by > 0 else window.clicker.back()
+            if hidden and document.index == index and not document.scene.view.hide_future:
+                announce_verdict()
+
+    def announce_verdict() -> None:
+        frame = window.scheduler.frame
+        if frame and frame.results.verdict and "explain" not in shown_panes(document.scene):
+            window.status.note(frame.results.verdict.full_text)
+
+    def escape() -> None:
+        window.pen.toggle() if window.pen.in_hand else presenter.escape()
 
     def kept(control: Control) -> Command:
-        def toggle() -> None:
-            controls = _toggled(document.scene.view.controls, control)
-            document.edit("Change kept controls", lambda scene: with_view(scene, controls=controls))
+        def is_kept() -> bool:
+            return control in kept_controls(document.scene)
 
-        return Command(
-            f"Keep: {CONTROL_NAMES[control]}",
-            toggle,
-            checked=lambda: control in document.scene.view.controls,
-        )
+        def toggle() -> None:
+            document.edit("Change kept controls", lambda s: with_kept(s, control, not is_kept()))
+
+        return Command(f"Keep: {CONTROL_NAMES[control]}", toggle, checked=is_kept)
 
     return [
         Command("Gallery of lessons…", dialogs.lessons, "Ctrl+L", opens_dialog=True),
         Submenu("Open a lesson", list_lessons),
         None,
-        Command("Next scene", partial(turn, 1), "PgDown"),
-        Command("Previous scene", partial(turn, -1), "PgUp"),
+        Command("Forward: play, reveal, next scene", partial(click, 1), "Down|PgDown"),
+        Command("Back", partial(click, -1), "Up|PgUp"),
+        Command("Next scene", lambda: document.go_to(document.index + 1), "Ctrl+]|Shift+PgDown"),
+        Command("Previous scene", lambda: document.go_to(document.index - 1), "Ctrl+[|Shift+PgUp"),
         Command("Add this scene to the deck", document.add_scene, "Ctrl+M"),
         Command("Edit the deck and notes…", dialogs.deck, "Ctrl+K", opens_dialog=True),
         Command("Reset to the scene as written", document.reset_scene, "Ctrl+Backspace|Shift+R"),
@@ -310,9 +377,18 @@ def _lessons(window: Workspace, dialogs: Dialogs) -> list[Entry]:
         Command("Present", presenter.toggle, "F5|Shift+F5", lambda: presenter.active),
         Submenu("Present on", presenter.fill_screens),
         Submenu("Controls to keep while presenting", [kept(control) for control in CONTROL_NAMES]),
+        Command(
+            "Every control",
+            presenter.summon,
+            "E",
+            lambda: presenter.summoned,
+            lambda: None if presenter.active else "Every control is in sight already",
+        ),
+        Command("Pen", window.pen.toggle, "I", lambda: window.pen.in_hand),
+        Command("Wipe the ink", window.pen.wipe, "Shift+I"),
         Command("Blank the screen", presenter.toggle_blank, "B|."),
         Command("Spotlight", presenter.toggle_spotlight, "S", lambda: presenter.veil.spotlight),
-        Command("Leave presenter mode", presenter.escape, "Esc"),
+        Command("Leave presenter mode", escape, "Esc"),
     ]
 
 

@@ -1,6 +1,8 @@
 """Presenter mode, and the window's look: theme, text size, blanking and the spotlight."""
 
-from PySide6.QtCore import QObject, QPoint, QRect, Qt, QTimer
+from functools import partial
+
+from PySide6.QtCore import QObject, QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QCursor,
@@ -21,6 +23,7 @@ from gdviz.ui.style.theme import DARK, LIGHT, Theme
 _TEXT_SIZES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75)
 SMALLEST_WINDOW = (1000, 560)  # at scale 1; text is never larger than leaves this much room
 _SPOT = 90
+_REST_MS = 2500
 
 
 class Veil(QWidget):
@@ -71,21 +74,34 @@ class Veil(QWidget):
 
 
 class Presenter(QObject):
+    """It is `active` from F5 to Esc, and shows the stage unless every control is `summoned`."""
+
+    switched = Signal()  # `active` has changed
+    stirred = Signal()  # `pointer_moving` has
+
     def __init__(self, context: Context, window: QWidget) -> None:
         super().__init__(window)
         self._context, self._window = context, window
         self.veil = Veil(context, window)
-        self.active = False
+        self.active = self.summoned = self.pointer_moving = False
+        self._pointer = QCursor.pos()
+        self._watch = QTimer(self, interval=100)
+        self._watch.timeout.connect(self._look_at_pointer)
+        self._rest = QTimer(self, interval=_REST_MS, singleShot=True)
+        self._rest.timeout.connect(partial(self._set_moving, False))
         self._before = window.saveGeometry()
         stored = folders.settings()
         self.dark = stored.value("dark", False, bool)
         self._size = min(max(int(str(stored.value("text_size", 1, int))), 0), len(_TEXT_SIZES) - 1)
         self._screen_name = str(stored.value("screen", ""))
-        self._styled: Theme | None = None
+        self._styled: tuple[Theme, bool] | None = None
         self.restyle()
 
     def toggle(self) -> None:
-        self.active = not self.active
+        self.active, self.summoned, self.pointer_moving = not self.active, False, False
+        self._pointer = QCursor.pos()
+        self._watch.start() if self.active else self._watch.stop()
+        self.switched.emit()
         if self.active:
             self._before, screen = self._window.saveGeometry(), self._screen()
             self._window.setScreen(screen)
@@ -98,11 +114,17 @@ class Presenter(QObject):
         if not self.active:
             self._window.restoreGeometry(self._before)
 
+    def summon(self) -> None:
+        self.summoned = self.active and not self.summoned
+        self.restyle()
+
     def escape(self) -> None:
         """Undo the innermost thing that is hiding something."""
         document = self._context.document
         if self.veil.isVisible():
             self.veil.cover(blank=False, spotlight=False)
+        elif self.summoned:
+            self.summon()
         elif self.active:
             self.toggle()
         else:
@@ -140,11 +162,23 @@ class Presenter(QObject):
         fits = min(room.width() / SMALLEST_WINDOW[0], room.height() / SMALLEST_WINDOW[1])
         scale = _TEXT_SIZES[self._size] * (max(0.85 * fits, 1.05) if self.active else 1.0)
         theme = (DARK if self.dark else LIGHT).scaled(round(min(scale, max(fits, 1.0)), 2))
-        if theme != self._styled:
-            self._styled = theme
+        staged = self.active and not self.summoned
+        if (theme, staged) != self._styled:
+            self._styled = theme, staged
             self._window.setPalette(theme.palette())
-            self._window.setStyleSheet(theme.style_sheet())
-        self._context.set_look(theme, presenting=self.active)
+            self._window.setStyleSheet(theme.style_sheet(staged=staged))
+        self._context.set_look(theme, presenting=staged)
+
+    def _look_at_pointer(self) -> None:
+        if (pointer := QCursor.pos()) != self._pointer:
+            self._pointer = pointer
+            self._rest.start()
+            self._set_moving(True)
+
+    def _set_moving(self, moving: bool) -> None:
+        if moving != self.pointer_moving:
+            self.pointer_moving = moving
+            self.stirred.emit()
 
     def _screen(self) -> QScreen:
         chosen = (

@@ -5,9 +5,11 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
     QComboBox,
     QDialog,
 )
@@ -18,7 +20,12 @@ from gdviz.ui.controls.text_entry import edits_text, enter_typing
 from gdviz.ui.documents import folders
 from gdviz.ui.panels.refit_offer import RefitOffer
 from gdviz.ui.shell.actions import Actions, Command
-from gdviz.ui.shell.commands import command_table, convergence_entries, surface_entries
+from gdviz.ui.shell.commands import (
+    command_table,
+    convergence_entries,
+    layout_entries,
+    surface_entries,
+)
 from gdviz.ui.shell.dialogs import Dialogs
 from gdviz.ui.shell.workspace import Workspace
 
@@ -34,6 +41,7 @@ class Window(Workspace):
         self.commands.build(self.top_bar.menus, command_table(self, self.dialogs))
         self.commands.fill(self.card_grid.surface.menu, surface_entries(self))
         self.commands.fill(self.card_grid.convergence.menu, convergence_entries(self))
+        self.commands.fill(self.top_bar.layout_menu, layout_entries(self))
         self.document.turning.connect(self._drop_typing)
         self.context.restyled.connect(self._restyle)
         choose_table = partial(self.filing.choose_and_open, tables_only=True)
@@ -41,9 +49,11 @@ class Window(Workspace):
             lambda: self._perform(Command("", choose_table, opens_dialog=True))
         )
         self.sidebar.problem.columns_wanted.connect(self.filing.change_columns)
-        self.sidebar.problem.gallery_wanted.connect(self.dialogs.functions)
         self._refit_offer = RefitOffer(self.card_grid.surface.view("map"), self.status)
         self.scheduler.framed.connect(self._refit_offer.present)
+        self.sidebar.problem.gallery_wanted.connect(
+            lambda: self._perform(Command("", self.dialogs.functions, opens_dialog=True))
+        )
         self.document.changed.emit()
 
     def keep_work(self) -> str | None:
@@ -59,11 +69,9 @@ class Window(Workspace):
     def _perform(self, command: Command) -> None:
         enter_typing(self)
         checked = command.checked and command.checked()
-        if command.opens_dialog and self.presenter.active:
-            self.status.note(
-                "That opens a dialog, which waits until you leave presenter mode (Esc)."
-            )
-        elif not checked and command.objection and (reason := command.objection()):
+        if command.opens_dialog and not self.filing.may_ask():
+            return
+        if not checked and command.objection and (reason := command.objection()):
             self.status.note(f"{reason}.")
         else:
             command.run()
@@ -73,17 +81,24 @@ class Window(Workspace):
             box.drop_typing()
 
     def _restyle(self) -> None:
-        self.status.set_quiet(self.context.presenting)
         if self.context.presenting:
             self.dialogs.close_all()
             self.card_grid.setFocus()
 
     def event(self, event: QEvent) -> bool:
         asked = event.type() == QEvent.Type.ShortcutOverride
-        if asked and isinstance(event, QKeyEvent) and edits_text(self.focusWidget(), event):
+        if asked and isinstance(event, QKeyEvent) and self._belongs_to_focus(event):
             event.accept()
             return True
         return super().event(event)
+
+    def _belongs_to_focus(self, event: QKeyEvent) -> bool:
+        """Up and Down work the clicker only on the stage, and not while a control has them."""
+        focused, keys = self.focusWidget(), QKeySequence(event.keyCombination()).toString()
+        if keys.removeprefix("Num+") in ("Up", "Down"):
+            steps = isinstance(focused, QAbstractSlider | QAbstractSpinBox | QComboBox)
+            return steps or not self.context.presenting
+        return edits_text(focused, event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Space belongs to playback, so Enter works the control that has the focus."""

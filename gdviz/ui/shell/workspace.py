@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
+    QGridLayout,
     QHBoxLayout,
     QMainWindow,
     QVBoxLayout,
@@ -13,7 +14,7 @@ from gdviz.data.dataset import as_text
 from gdviz.pictures.frame import Frame
 from gdviz.scene.scene import Deck
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import fill
+from gdviz.ui.controls.basic import fill, row
 from gdviz.ui.documents import folders
 from gdviz.ui.documents.document import Document
 from gdviz.ui.documents.filing import Filing
@@ -26,6 +27,8 @@ from gdviz.ui.playback.ghosts import Ghosts
 from gdviz.ui.playback.lanes import right_of_way
 from gdviz.ui.playback.scheduler import Scheduler
 from gdviz.ui.shell.card_grid import CardGrid
+from gdviz.ui.shell.clicker import Clicker
+from gdviz.ui.shell.pen import Pen
 from gdviz.ui.shell.presenter import SMALLEST_WINDOW, Presenter
 from gdviz.ui.style.theme import LIGHT
 
@@ -44,7 +47,11 @@ class Workspace(QMainWindow):
         self.context = context = Context(self.document, LIGHT)
         self.presenter = Presenter(context, self)
         self.scheduler = Scheduler(context)
-        self.top_bar, self.sidebar = TopBar(context, self.presenter.toggle), Sidebar(context)
+        self.clicker, self.pen = Clicker(context, self.scheduler), Pen(context)
+        self.top_bar = TopBar(
+            context, self.presenter.toggle, self.presenter.summon, self.pen.toggle
+        )
+        self.sidebar = Sidebar(context)
         self.notes, self.card_grid = NotesView(context), CardGrid(context)
         self.transport, self.status = Transport(context, self.scheduler.player), StatusLine()
         self.filing = Filing(context, self.scheduler.player, self.status, self)
@@ -53,10 +60,14 @@ class Workspace(QMainWindow):
         self._connect()
 
     def _lay_out(self) -> None:
-        parts = self.notes, self.card_grid, self.sidebar.strip, self.transport, self.status
-        main = fill(QVBoxLayout(), *parts, spacing=0)
-        main.setStretchFactor(self.card_grid, 1)
-        middle = fill(QHBoxLayout(), self.sidebar, spacing=0)
+        self._main = main = QGridLayout()
+        main.setSpacing(0)
+        for place, part in enumerate((self.notes, self.card_grid, self.transport, self.status)):
+            main.addWidget(part, place, 0)
+        main.addWidget(self.pen, 0, 0, 2, 1)
+        main.setRowStretch(1, 1)
+        self._side = row(self.sidebar, self.sidebar.strip)
+        middle = fill(QHBoxLayout(), self._side, spacing=0)
         middle.addLayout(main, 1)
         centre = QWidget()
         fill(QVBoxLayout(centre), self.top_bar, spacing=0).addLayout(middle, 1)
@@ -75,9 +86,32 @@ class Workspace(QMainWindow):
         self.document.refused.connect(self.status.warn)
         self.document.noted.connect(self.status.note)
         self.document.sync_due.connect(self._retitle)
+        self.context.restyled.connect(self._set_stage)
+        self.presenter.switched.connect(self._enter_or_leave_hall)
+        self.presenter.stirred.connect(self._show_buttons)
+
+    def _enter_or_leave_hall(self) -> None:
+        in_hall = self.presenter.active
+        self.clicker.pick_up() if in_hall else self.clicker.put_down()
+        self.pen.put_away()
+        self.status.set_public(in_hall)
+
+    def _set_stage(self) -> None:
+        staged = self.context.presenting
+        self._side.setVisible(not staged)
+        self.status.set_quiet(staged)
+        # On the stage a message lies over the foot of the plots, so that they do not jump.
+        self._main.removeWidget(self.status)
+        self._main.addWidget(self.status, 1 if staged else 3, 0, Qt.AlignmentFlag.AlignBottom)
+        self.status.raise_()
+        self._show_buttons()
+
+    def _show_buttons(self) -> None:
+        presenter = self.presenter
+        self.top_bar.show_state(in_hall=presenter.active, stirred=presenter.pointer_moving)
 
     def _present(self, frame: Frame) -> None:
-        for part in (self.card_grid, self.sidebar, self.transport, self.status):
+        for part in (self.notes, self.card_grid, self.sidebar, self.transport, self.status):
             part.present(frame)
 
     def _retitle(self) -> None:

@@ -96,7 +96,7 @@ class Theme:
             palette.setColor(QPalette.ColorGroup.Disabled, part, faded(self.muted, 0.6))
         return palette
 
-    def style_sheet(self) -> str:
+    def style_sheet(self, *, staged: bool = False) -> str:
         """resources/style.qss, with `@name` for a colour and `@12` for a scaled length."""
 
         def fill(match: re.Match[str]) -> str:
@@ -107,7 +107,8 @@ class Theme:
                 return resource("icons").as_posix()
             return f"{self.px(int(name))}px" if name.isdigit() else getattr(self, name)
 
-        return re.sub(r"@(\w+)", fill, resource("style.qss").read_text(encoding="utf-8"))
+        sheets = ("style.qss", "stage.qss")[: 1 + staged]
+        return re.sub(r"@(\w+)", fill, "".join(resource(s).read_text("utf-8") for s in sheets))
 
 
 @cache

@@ -10,10 +10,14 @@ from PySide6.QtWidgets import QWidget
 from gdviz.common.text import counted, number, vector
 from gdviz.live.moment import Moment
 from gdviz.pictures.frame import Frame
+from gdviz.pictures.update import brief
+from gdviz.scene.layout import explains_briefly
+from gdviz.scene.objective_latex import objective_latex
 from gdviz.theory.arithmetic import WorkedLine
 from gdviz.ui.context import Context
 from gdviz.ui.faults import reporting_faults
 from gdviz.ui.style.typeset import TypesetMath
+from gdviz.ui.views.explain.brief_step import BriefStep
 
 Row = tuple[float, str]  # an indent, and text
 
@@ -35,12 +39,15 @@ class StepView(QWidget):
         self._moment: Moment | None = None
         self._reveals = True
         self._letter = "F"
+        self._frame: Frame | None = None
+        self._brief = BriefStep(context)
         self._fitted: tuple[object, int, int] = (None, 0, 0)  # what for, the detail, the size
         self._rules: tuple[object, QPixmap] = (None, QPixmap())
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         context.typesetter.ready.connect(self.update)
 
     def present(self, frame: Frame) -> None:
+        self._frame = frame
         shown = frame.moment, frame.reveals, frame.view.letter
         if shown != (self._moment, self._reveals, self._letter):
             self._moment, self._reveals, self._letter = shown
@@ -69,7 +76,17 @@ class StepView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self._context.theme.card)
-            self.draw(painter)
+            frame = self._frame
+            if frame and frame.moment and frame.moment.record and self._is_brief():
+                letter = self._letter
+                step = brief(frame.moment, frame.color, letter, reveals=frame.reveals)
+                objective = objective_latex(frame.scene.problem, letter)
+                self._brief.draw(painter, self.size(), objective, step)
+            else:
+                self.draw(painter)
+
+    def _is_brief(self) -> bool:
+        return self._context.presenting and explains_briefly(self._context.document.scene)
 
     def draw(self, painter: QPainter) -> None:
         if not (moment := self._moment) or not moment.record:

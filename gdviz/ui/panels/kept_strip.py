@@ -1,0 +1,101 @@
+"""The controls that a scene keeps, beside the play button on the stage."""
+
+from functools import partial
+from math import ceil
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from gdviz.pictures.frame import Frame
+from gdviz.scene.kept import KeptChoice, KeptSlider, kept_choices, kept_sliders
+from gdviz.ui.context import Context
+from gdviz.ui.controls.choices import Choice, options
+from gdviz.ui.controls.dial import Dial
+
+_WIDEST, _NARROWEST = 290, 150  # a dial
+_TRANSPORT = 270  # what is left for playing and scrubbing
+
+
+class KeptStrip(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.setObjectName("kept")
+        self._context, self._document = context, context.document
+        self._frame: Frame | None = None
+        self._built: object = None
+        self._provisional = True
+        self.dials: list[Dial] = []
+        self.choices: list[Choice] = []
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._document.sync_due.connect(self.sync)
+        context.restyled.connect(self.sync)
+
+    def present(self, frame: Frame) -> None:
+        fresh = not self._frame or frame.results is not self._frame.results
+        self._frame = frame
+        if fresh and not self._document.dragging:  # or else it waits for the next sync
+            self.sync()
+
+    def sync(self) -> None:
+        context, scene, frame = self._context, self._document.scene, self._frame
+        if not context.presenting:
+            self._build([], [], None)
+            return
+        own = frame and frame.results.request.framing == self._document.framing
+        results = frame.results if frame and own else None
+        if results and len(results.traces) != len(scene.runs):
+            results = None
+        steps = [t.plan.step_size for t in results.traces] if results else [1.0] * len(scene.runs)
+        sliders, choices = kept_sliders(scene, steps), kept_choices(scene)
+        kinds = [(s.run, s.setting, s.symbol) for s in sliders], [c.name for c in choices]
+        self._build(sliders, choices, (kinds, context.theme, self.window().width()))
+        # The scales stay put under the hand, and afterwards for as long as they hold the values.
+        outgrown = not results or any(
+            slider.value and not dial.span.low <= slider.value <= dial.span.high
+            for dial, slider in zip(self.dials, sliders, strict=True)
+        )
+        for dial, slider in zip(self.dials, sliders, strict=True):
+            if (outgrown or self._provisional) and not self._document.dragging:
+                dial.span = slider.span
+            color, marks = "", []
+            if slider.run is not None:
+                color = context.theme.run_color(scene.runs[slider.run].color)
+                guidance = results.guidance[slider.run] if results else None
+                marks = guidance.marks.get(slider.setting, []) if guidance else []
+            if scene.view.letter == "L":  # which then names the objective alone
+                marks = [("" if "L" in text else text, at) for text, at in marks]
+            if (sheet := f"color: {color or context.theme.ink}") != dial.label.styleSheet():
+                dial.label.setStyleSheet(sheet)
+            dial.show_value(slider.value, color, marks)
+        self._provisional = not results  # an automatic step size is not known yet
+        for control, choice in zip(self.choices, choices, strict=True):
+            control.offer(options(dict(choice.options)), choice.value)
+
+    def _build(self, sliders: list[KeptSlider], choices: list[KeptChoice], key: object) -> None:
+        if key == self._built:
+            return
+        self._built, self._provisional, px = key, True, self._context.theme.px
+        for old in (*self.choices, *self.dials):
+            self._grid.removeWidget(old)
+            old.hide()
+            old.deleteLater()
+        self.choices = [Choice(c.name, partial(self._choose, c), compact=True) for c in choices]
+        self.dials = [Dial(self._context, s.symbol, s.name, s.span, s.put) for s in sliders]
+        parts, gap = [*self.choices, *self.dials], px(12)
+        if not parts:
+            return
+        room = self.window().width() - px(_TRANSPORT + 50)
+        rows = ceil(len(parts) / max(room // (px(_NARROWEST) + gap), 1))
+        columns = ceil(len(parts) / rows)
+        self._grid.setHorizontalSpacing(gap)
+        self._grid.setVerticalSpacing(0)
+        for dial in self.dials:
+            dial.label.setMinimumWidth(1)
+            dial.box.setAlignment(Qt.AlignmentFlag.AlignLeft)
+            dial.setFixedWidth(min(room // columns - gap, px(_WIDEST)))
+        for place, part in enumerate(parts):
+            self._grid.addWidget(part, *divmod(place, columns), Qt.AlignmentFlag.AlignTop)
+
+    def _choose(self, choice: KeptChoice, value: object) -> None:
+        self._document.edit(f"Change {choice.name.lower()}", lambda s: choice.put(s, value))

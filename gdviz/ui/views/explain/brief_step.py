@@ -1,0 +1,89 @@
+"""Draws a step for the back row: the objective, the rule in colour and a short table."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPixmap
+
+from gdviz.pictures.update import Brief, Piece, Row
+from gdviz.ui.context import Context
+from gdviz.ui.style.typeset import TypesetMath
+
+_RULE, _OBJECTIVE, _TEXT = 25, 17, 17
+_PITCH = 1.42
+_GAP = 0.3  # before a term, in the font's size
+
+Line = tuple[float, list[TypesetMath]]  # a font's size, and what is set in it
+
+
+class BriefStep:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._rules: tuple[object, QPixmap] = (None, QPixmap())
+
+    def draw(self, painter: QPainter, size: QSize, objective: str, brief: Brief) -> None:
+        theme = self._context.theme
+        left, width = theme.px(8), size.width() - theme.px(8)
+        lines = [self._line([Piece(objective, "muted")], _OBJECTIVE, width)] if objective else []
+        rule_size = _RULE if len(brief.rules) < 3 else _OBJECTIVE
+        rules = [self._line(rule, rule_size, width) for rule in brief.rules]
+        smallest = min((font for font, _ in rules), default=0)
+        lines += [(smallest, pieces) for _, pieces in rules]
+        table = _PITCH * theme.px(_TEXT) * len(brief.rows)
+        # The objective and the lines that lead up to the update give way before the type does.
+        while len(lines) > 1 and _height(lines) + table > 1.25 * size.height():
+            del lines[0]
+        shrink = min(size.height() / (_height(lines) + table + 1), 1.0)
+        lines = [(font * shrink, pieces) for font, pieces in lines]
+        painter.drawPixmap(
+            left, 0, self._typeset(lines, width, painter.device().devicePixelRatioF())
+        )
+        self._draw_table(painter, brief.rows, QRectF(left, _height(lines), width, table * shrink))
+
+    def _line(self, pieces: Sequence[Piece], size: float, width: float) -> Line:
+        theme, formula = self._context.theme, self._context.typesetter.formula
+        # An empty group makes a leading sign an operator, with its usual space after it.
+        typeset = (
+            formula("{} " * (latex[0] in "+-") + latex, theme.color(color).name())
+            for latex, color in pieces
+        )
+        ready = [piece for piece in typeset if piece]
+        length = sum(piece.size(1).width() + _GAP for piece in ready)
+        return min(size * theme.scale, width / (length or 1)), ready
+
+    def _typeset(self, lines: list[Line], width: int, ratio: float) -> QPixmap:
+        if (key := (lines, width, ratio)) != self._rules[0]:
+            pixmap = QPixmap(QSize(max(width, 1), int(_height(lines)) + 1) * ratio)
+            pixmap.setDevicePixelRatio(ratio)
+            pixmap.fill(self._context.theme.card)
+            with QPainter(pixmap) as painter:
+                for place, (size, pieces) in enumerate(lines):
+                    at = QPointF(0, _height(lines[:place]) + 1.1 * size)
+                    for piece in pieces:
+                        piece.draw(painter, at, size)
+                        at += QPointF(piece.size(size).width() + _GAP * size, 0)
+            self._rules = key, pixmap
+        return self._rules[1]
+
+    def _draw_table(self, painter: QPainter, rows: Sequence[Row], room: QRectF) -> None:
+        theme, pitch = self._context.theme, room.height() / len(rows)
+        size, middle = pitch / _PITCH / theme.scale, Qt.AlignmentFlag.AlignVCenter
+        room.setWidth(min(room.width() - theme.px(6), theme.px(20 * size)))
+        names = QFontMetricsF(theme.font(size)).horizontalAdvance("downhill  ")
+        for place, row in enumerate(rows):
+            cell = QRectF(room.x(), room.y() + place * pitch, room.width(), pitch)
+            total = place == len(rows) - 1
+            if total and place:
+                painter.setPen(theme.pen(theme.line))
+                painter.drawLine(cell.topLeft(), cell.topRight())
+            painter.setPen(theme.color(row.color))
+            painter.setFont(theme.font(size))
+            painter.drawText(cell, middle, row.name)
+            length = QFontMetricsF(theme.font(size, bold=total)).horizontalAdvance(row.value)
+            fitted = size * min(0.97 * (cell.width() - names) / length, 1)
+            painter.setFont(theme.font(max(fitted, 5), bold=total))
+            painter.drawText(cell, middle | Qt.AlignmentFlag.AlignRight, row.value)
+
+
+def _height(lines: Sequence[Line]) -> float:
+    return sum(1.7 * size for size, _ in lines)
