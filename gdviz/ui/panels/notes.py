@@ -38,9 +38,10 @@ class NotesView(QFrame):
     def sync(self) -> None:
         scene, following = self._document.scene, self._document.scenes[self._document.index + 1 :]
         size = 14 if not self._context.presenting else 18 if len(scene.notes) <= _BRIEF else 15
+        rewritten = scene.notes != self.text.notes
         self.text.show_notes(scene, following[0].notes if following else "", size)
         has_notes, has_goal = bool(scene.notes.strip()), scene.goal is not None
-        if (has_notes, has_goal) != self._has:
+        if rewritten or (has_notes, has_goal) != self._has:
             self._has = has_notes, has_goal
             self.text.setVisible(has_notes)
             self.goal.setVisible(has_goal)
