@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,7 @@ from gdviz.models.activations import ACTIVATIONS
 from gdviz.objectives.constraints import Ball, Box, L1Ball
 from gdviz.objectives.gallery import quadratic_formula
 from gdviz.objectives.losses import LOSSES
-from gdviz.scene import edits
+from gdviz.scene import edits, network_edits, ridge
 from gdviz.scene.scene import Scene
 from gdviz.scene.span import Span
 from gdviz.scene.view import CONTROL_NAMES, Control
@@ -116,7 +116,9 @@ def _problem_sliders(scene: Scene) -> Iterator[tuple[Control, KeptSlider]]:
     if fit:
         if LOSSES[fit.loss].uses_delta:
             yield "loss", field("huber_delta", "Huber threshold", "δ", Span(0.01, 10, log=True))
-        yield "l2", field("l2", "L2 penalty", "λ", _PENALTY)
+        outside = ridge.outside_lambda(scene)
+        l2, span = (fit.l2, _PENALTY) if outside is None else (outside, replace(_PENALTY, high=1))
+        yield "l2", KeptSlider("L2 penalty", "λ", l2, span, ridge.with_lambda)
         yield "l1", field("l1", "L1 penalty", "λ₁", _PENALTY)
         yield "degree", field("degree", "Degree", "degree", Span(1, 12, whole=True))
     for name, words, symbol, span in (
@@ -136,7 +138,12 @@ def _choices(scene: Scene) -> Iterator[tuple[Control, KeptChoice]]:
     if fit := scene.fit:
         if fit.network:
             names = {name: name.replace("_", " ") for name in ACTIVATIONS}
-            yield "model", KeptChoice("Activation", fit.network.activation, names, _put_activation)
+            yield (
+                "model",
+                KeptChoice(
+                    "Activation", fit.network.activation, names, network_edits.with_activation
+                ),
+            )
         losses = {
             name: loss.label for name, loss in LOSSES.items() if not edits.loss_objection(fit, name)
         }
@@ -184,13 +191,7 @@ def _put_in_layer(layer: int, scene: Scene, units: int) -> Scene:
     if not (network := scene.fit.network if scene.fit else None):
         return scene
     hidden = tuple(units if place == layer else old for place, old in enumerate(network.hidden))
-    return edits.with_problem(scene, model=network.replace(hidden=hidden))
-
-
-def _put_activation(scene: Scene, activation: str) -> Scene:
-    network = scene.fit.network if scene.fit else None
-    model = network and network.replace(activation=activation)
-    return edits.with_problem(scene, model=model) if model else scene
+    return network_edits.with_layers(scene, hidden)
 
 
 def _put_constraint(scene: Scene, kind: str) -> Scene:

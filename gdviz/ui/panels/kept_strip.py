@@ -11,6 +11,7 @@ from gdviz.scene.kept import KeptChoice, KeptSlider, kept_choices, kept_sliders
 from gdviz.ui.context import Context
 from gdviz.ui.controls.choices import Choice, options
 from gdviz.ui.controls.dial import Dial
+from gdviz.ui.controls.step_scale import step_span
 
 _WIDEST, _NARROWEST = 290, 150  # a dial
 _TRANSPORT = 270  # what is left for playing and scrubbing
@@ -23,7 +24,6 @@ class KeptStrip(QWidget):
         self._context, self._document = context, context.document
         self._frame: Frame | None = None
         self._built: object = None
-        self._provisional = True
         self.dials: list[Dial] = []
         self.choices: list[Choice] = []
         self._grid = QGridLayout(self)
@@ -50,14 +50,10 @@ class KeptStrip(QWidget):
         sliders, choices = kept_sliders(scene, steps), kept_choices(scene)
         kinds = [(s.run, s.setting, s.symbol) for s in sliders], [c.name for c in choices]
         self._build(sliders, choices, (kinds, context.theme, self.window().width()))
-        # The scales stay put under the hand, and afterwards for as long as they hold the values.
-        outgrown = not results or any(
-            slider.value and not dial.span.low <= slider.value <= dial.span.high
-            for dial, slider in zip(self.dials, sliders, strict=True)
-        )
+        shared = step_span(context, frame if results else None)
         for dial, slider in zip(self.dials, sliders, strict=True):
-            if (outgrown or self._provisional) and not self._document.dragging:
-                dial.span = slider.span
+            if not self._document.dragging:
+                dial.span = shared if slider.setting == "step_size" else slider.span
             color, marks = "", []
             if slider.run is not None:
                 color = context.theme.run_color(scene.runs[slider.run].color)
@@ -68,14 +64,16 @@ class KeptStrip(QWidget):
             if (sheet := f"color: {color or context.theme.ink}") != dial.label.styleSheet():
                 dial.label.setStyleSheet(sheet)
             dial.show_value(slider.value, color, marks)
-        self._provisional = not results  # an automatic step size is not known yet
+        # Marks hang below a slider, so as much room above keeps it level with the playhead's.
+        tall = max((dial.slider.sizeHint().height() for dial in self.dials), default=0)
+        self._grid.setContentsMargins(0, max(tall - context.theme.px(24), 0), 0, 0)
         for control, choice in zip(self.choices, choices, strict=True):
             control.offer(options(dict(choice.options)), choice.value)
 
     def _build(self, sliders: list[KeptSlider], choices: list[KeptChoice], key: object) -> None:
         if key == self._built:
             return
-        self._built, self._provisional, px = key, True, self._context.theme.px
+        self._built, px = key, self._context.theme.px
         for old in (*self.choices, *self.dials):
             self._grid.removeWidget(old)
             old.hide()

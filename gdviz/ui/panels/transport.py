@@ -79,8 +79,9 @@ class Transport(QFrame):
         for part in self._at_desk:
             part.setVisible(not staged and (is_fit or part is not self._reseed))
         self.kept.setVisible(staged)
-        margins = (px(28), px(7), px(14), px(5)) if staged else (10, 5, 12, 5)
+        margins = (px(28), px(2), px(14), px(2)) if staged else (10, 5, 12, 5)
         self._layout.setContentsMargins(*margins)
+        self._layout.setAlignment(self.kept, Qt.AlignmentFlag.AlignVCenter)
         side = Qt.AlignmentFlag.AlignLeft if staged else Qt.AlignmentFlag.AlignRight
         self._time.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
         widest = self._reading(scene.steps).replace("1", "0")

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QMargins, QPoint, QRect
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QToolButton
 
 from gdviz.pictures.frame import Frame
 from gdviz.scene.layout import Place, explains_briefly, places, possible_panes
@@ -61,6 +61,13 @@ class CardGrid(QFrame):
             if card is not self.network or card.pane in possible_panes(frame.scene):
                 card.present(frame)
         self.explain.verdict.setVisible(not self._context.presenting or concluded(frame))
+
+    def show_buttons(self, shown: bool) -> None:
+        """On the stage, those that are left, such as a verdict's remedy."""
+        self.setProperty("still", not shown)
+        for button in self.findChildren(QToolButton):
+            self.style().polish(button)
+            button.update()
 
     def arrange(self, room: QRect, gap: int) -> None:
         room = room.marginsAdded(QMargins(0, 0, gap, gap))

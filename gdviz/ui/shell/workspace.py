@@ -109,6 +109,7 @@ class Workspace(QMainWindow):
     def _show_buttons(self) -> None:
         presenter = self.presenter
         self.top_bar.show_state(in_hall=presenter.active, stirred=presenter.pointer_moving)
+        self.card_grid.show_buttons(presenter.pointer_moving)
 
     def _present(self, frame: Frame) -> None:
         for part in (self.notes, self.card_grid, self.sidebar, self.transport, self.status):

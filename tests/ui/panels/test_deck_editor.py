@@ -97,6 +97,6 @@ def test_it_follows_an_opened_deck_and_keeps_controls(user, editor):
     assert not user.document.modified
     before = user.scene.view.controls
     editor.kept["degree"].click()
-    assert user.scene.view.controls == (*before, "degree")
+    assert user.scene.view.controls == (*before, "degree", "step")
     user.document.undo()
     assert not editor.kept["degree"].isChecked()

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QMargins, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPixmap
 
-from gdviz.pictures.update import Brief, Piece, Row
+from gdviz.pictures.frame import Frame
+from gdviz.pictures.update import Piece, Row, brief
+from gdviz.scene.objective_latex import objective_latex
 from gdviz.ui.context import Context
 from gdviz.ui.style.typeset import TypesetMath
 
@@ -21,24 +23,33 @@ class BriefStep:
         self._context = context
         self._rules: tuple[object, QPixmap] = (None, QPixmap())
 
-    def draw(self, painter: QPainter, size: QSize, objective: str, brief: Brief) -> None:
-        theme = self._context.theme
+    def draw(self, painter: QPainter, size: QSize, frame: Frame) -> None:
+        assert frame.moment
+        theme, scene, letter = self._context.theme, frame.scene, frame.view.letter
+        step = brief(frame.moment, frame.color, letter, reveals=frame.reveals)
         left, width = theme.px(8), size.width() - theme.px(8)
-        lines = [self._line([Piece(objective, "muted")], _OBJECTIVE, width)] if objective else []
-        rule_size = _RULE if len(brief.rules) < 3 else _OBJECTIVE
-        rules = [self._line(rule, rule_size, width) for rule in brief.rules]
+        objective = Piece(objective_latex(scene.problem, letter), "muted")
+        lines = [self._line([objective], _OBJECTIVE, width)]
+        if len(scene.runs) > 1:
+            painter.setFont(theme.font(14, bold=True))
+            painter.setPen(theme.color(frame.color))
+            painter.drawText(left, theme.px(14), scene.run_names[scene.selected])
+            painter.translate(0, theme.px(20))
+            size = size.shrunkBy(QMargins(0, theme.px(20), 0, 0))
+        rule_size = _RULE if len(step.rules) < 3 else _OBJECTIVE
+        rules = [self._line(rule, rule_size, width) for rule in step.rules]
         smallest = min((font for font, _ in rules), default=0)
         lines += [(smallest, pieces) for _, pieces in rules]
-        table = _PITCH * theme.px(_TEXT) * len(brief.rows)
+        table = _PITCH * theme.px(_TEXT) * len(step.rows)
         # The objective and the lines that lead up to the update give way before the type does.
         while len(lines) > 1 and _height(lines) + table > 1.25 * size.height():
             del lines[0]
-        shrink = min(size.height() / (_height(lines) + table + 1), 1.0)
+        shrink = min(max(size.height() / (_height(lines) + table + 1), 0.3), 1.0)
         lines = [(font * shrink, pieces) for font, pieces in lines]
         painter.drawPixmap(
             left, 0, self._typeset(lines, width, painter.device().devicePixelRatioF())
         )
-        self._draw_table(painter, brief.rows, QRectF(left, _height(lines), width, table * shrink))
+        self._draw_table(painter, step.rows, QRectF(left, _height(lines), width, table * shrink))
 
     def _line(self, pieces: Sequence[Piece], size: float, width: float) -> Line:
         theme, formula = self._context.theme, self._context.typesetter.formula

@@ -10,9 +10,7 @@ from PySide6.QtWidgets import QWidget
 from gdviz.common.text import counted, number, vector
 from gdviz.live.moment import Moment
 from gdviz.pictures.frame import Frame
-from gdviz.pictures.update import brief
 from gdviz.scene.layout import explains_briefly
-from gdviz.scene.objective_latex import objective_latex
 from gdviz.theory.arithmetic import WorkedLine
 from gdviz.ui.context import Context
 from gdviz.ui.faults import reporting_faults
@@ -78,10 +76,7 @@ class StepView(QWidget):
             painter.fillRect(self.rect(), self._context.theme.card)
             frame = self._frame
             if frame and frame.moment and frame.moment.record and self._is_brief():
-                letter = self._letter
-                step = brief(frame.moment, frame.color, letter, reveals=frame.reveals)
-                objective = objective_latex(frame.scene.problem, letter)
-                self._brief.draw(painter, self.size(), objective, step)
+                self._brief.draw(painter, self.size(), frame)
             else:
                 self.draw(painter)
 
