@@ -38,22 +38,27 @@ def basins(plan: RunPlan, plane: Plane, extent: Extent) -> Iterator[Basins]:
         cells = cells if len(cells) <= 1024 else (np.arange(1024) + 0.5) / 1024
         ticks = [low + (high - low) * cells for low, high in spans]
         starts = plane.points(np.stack(np.meshgrid(*ticks), axis=-1).reshape(-1, len(ticks)))
-        late = np.array([2 * (3 * steps // 8) + steps % 2, steps])  # an even gap hides a bounce
+        # An even gap measures the drift without the bounce, and the last step the bounce.
+        late = np.array([2 * (3 * steps // 8) + steps % 2, max(steps - 1, 0), steps])
+        late = np.maximum.accumulate(late)
         paths = np.concatenate([w for _, w in run_variants(plan, {"start": starts}, late)])
         with np.errstate(all="ignore"):
-            ends, points = _grouped(plan, starts, paths[:, 0], paths[:, 1], size)
+            ends, points = _grouped(plan, starts, paths, size)
         ys = ticks[1] if len(ticks) > 1 else np.zeros(1)
         yield Basins(ticks[0], ys, ends.reshape(len(ys), -1), points, steps)
 
 
-def _grouped(
-    plan: RunPlan, starts: Array, late: Array, last: Array, size: float
-) -> tuple[Indices, Array]:
-    """A run is at rest if its last quarter hardly moved it, beside the view and beside its path."""
+def _grouped(plan: RunPlan, starts: Array, paths: Array, size: float) -> tuple[Indices, Array]:
+    """A run is at rest if its last quarter hardly moved it, beside the view and beside its path.
+
+    It may still jitter, as at a kink, but not so widely that it would count as two places.
+    """
+    late, before, last = paths.swapaxes(0, 1)
     values, reach = plan.objective.values(last), _SAME_PLACE * size
-    drift, journey = (np.linalg.norm(last - other, axis=1) for other in (late, starts))
+    drift, bounce, journey = (np.linalg.norm(last - w, axis=1) for w in (late, before, starts))
     ends = np.where(np.isfinite(values) & (journey < 1e6 * size), UNSETTLED, LEAVES)
-    resting, centres = (drift <= reach / 3) & (drift <= journey / 20), list[Array]()
+    resting = (drift <= reach / 3) & (drift <= journey / 20) & (bounce <= reach)
+    centres = list[Array]()
     while len(centres) < _MOST_BASINS and (open_ := resting & (ends == UNSETTLED)).any():
         centres.append(last[np.where(open_, values, np.inf).argmin()])
         near = np.linalg.norm(last - centres[-1], axis=1) <= reach

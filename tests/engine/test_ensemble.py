@@ -83,3 +83,9 @@ def test_a_variant_is_judged_at_rest_as_it_would_be_alone(problem, start, solver
     ((_, together),) = run_variants(trace_of(scene).plan, variants, np.array([40]))
     alone = [trace_of(scene.replace(runs=(gdviz.Run(solver, step_size=s),))).w[-1] for s in sizes]
     assert together[:, 0] == pytest.approx(np.array(alone))
+
+
+def test_a_run_that_swings_between_two_places_rests_at_neither():
+    # The wells curve by 8, so α = 0.28 is past the limit 2/8, and a cycle of two steps takes over.
+    found = last_basins("(x^2-1)^2", ((-1.3, 1.3), (-1.3, 1.3)), step_size=0.28)
+    assert not len(found.points) and (found.ends == UNSETTLED).all()
