@@ -122,6 +122,8 @@ def why_converges(trace: Trace) -> str:
     digit = 10.0 ** (math.floor(math.log10(least)) - 1) if least > 1e-300 else 1.0
     cut = number(digit * math.floor(least / digit + 1e-6), 2)  # a guarantee is rounded down
     source = "It is" if objective.quadratic else f"L2 = {number(objective.l2)} makes it"
+    if cut == "100":
+        return "It curves equally in every direction, so the step 1/L lands on the minimiser."
     return f"{source} strongly convex, so each step gets at least {cut}% nearer to the minimiser."
 
 

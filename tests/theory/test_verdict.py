@@ -270,3 +270,14 @@ def test_the_quick_verdict_on_a_longer_trace_costs_no_more(monkeypatch):
             patch.setattr(FitObjective, "loss_values", counting)
             judge(scene, 0, trace, trials=False)
     assert 0 < max(counts) < 1.1 * min(counts)
+
+
+def test_a_perfect_step_is_not_called_100_percent_nearer():
+    scene = gdviz.Scene(gdviz.Function("x^2"), start=(1,), runs=(gdviz.Run(step_size=0.5),))
+    assert "1/L lands on the minimiser" in gdviz.run(scene).runs[0].verdict.text
+
+
+def test_a_stall_is_not_explained_by_a_promise_to_converge():
+    x = np.arange(1950, 2049, 2.0)
+    verdict = gdviz.run(gdviz.from_arrays(x, np.sin(x / 9), degree=6)).runs[0].verdict
+    assert verdict.kind == "stalled" and "convex" not in verdict.text
