@@ -1,5 +1,6 @@
 """The run loop. The window, the command line and the API all drive this one."""
 
+from dataclasses import replace
 from time import perf_counter
 
 import numpy as np
@@ -36,11 +37,17 @@ class Descent:
         self.trace = Trace(plan, self._store.first(1), None, self._store.bookmarks)
         if not plan.objective.examples:
             self._publish(1, "finished")
+        elif plan.lacks_minimum:
+            rule = plan.run.rule_name
+            self._fail(1, f"the step rule `{rule}` needs a minimum, and none was found")
 
     def finish(self) -> Trace:
+        """The whole run. A failure is raised here, where `extend` only ends the trace with it."""
         while self.trace.status is None:
             checkpoint(self.trace.steps / max(self.plan.steps, 1))
             self.extend()
+        if self.trace.failure:
+            raise self.trace.failure from self._failure
         return self.trace
 
     def extend(self) -> None:
@@ -79,9 +86,8 @@ class Descent:
         elif usable < len(points):
             self._publish(max(first + usable, 1), "diverged", self._why_undefined(first + usable))
         elif self._failure:
-            raise InputError(
-                f"solver `{plan.run.solver}` failed at step {count - 1}: {self._failure!r}"
-            ) from self._failure
+            solver = plan.run.solver
+            self._fail(count, f"solver `{solver}` failed at step {count - 1}: {self._failure!r}")
         else:
             self._store.bookmarks.offer(count - 1, self._state, self._f.memory)
             self._publish(count, "finished" if count > plan.steps else None)
@@ -110,6 +116,10 @@ class Descent:
     def _why_undefined(self, r: int) -> str | None:
         w = self._store.first(r + 1)
         return self.plan.objective.why_undefined(w[r if np.isfinite(w[r]).all() else r - 1])
+
+    def _fail(self, count: int, why: str) -> None:
+        self._publish(count, "diverged", why)
+        self.trace = replace(self.trace, failure=InputError(why))
 
     def _publish(self, count: int, status: Status | None, undefined: str | None = None) -> None:
         if known := self._f.known:

@@ -9,7 +9,6 @@ import numpy as np
 
 from gdviz.analysis.facts import Analysis
 from gdviz.common.arrays import Array, Indices, read_only
-from gdviz.common.errors import InputError
 from gdviz.common.lazy import lazy
 from gdviz.scene.pace import Pace
 from gdviz.scene.run import Run
@@ -109,11 +108,15 @@ class RunPlan:
         draw, seed = SAMPLINGS[self.run.sampling or "random"], self.seed if seed is None else seed
         return RememberedBatches(draw, self.objective.examples, self.pace.batch, seed)
 
+    @property
+    def lacks_minimum(self) -> bool:
+        """Its step rule aims at a minimum that is not known. A convex fit can always aim at 0."""
+        aims = self.run.rule.uses_minimum and not self.objective.fit
+        return aims and self.analysis.infimum is None
+
     def oracle(self, kind: type[AnyOracle]) -> AnyOracle:
         run, solver = self.run, self.solver
         minimum = self.analysis.infimum if run.rule.uses_minimum else math.nan
-        if minimum is None and not self.objective.fit:  # a convex fit is never below 0
-            raise InputError(f"the step rule `{run.rule_name}` needs a minimum, and none was found")
         settings = self.step_size, self.steps, self.pace.batch, solver.proximal, minimum or 0.0
         f = kind(self.objective, run.rule.choose, *settings, run.clip, run.warmup)
         f.known = {} if solver.built_in else None

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from gdviz.common.arrays import Array, Indices, blocks
+from gdviz.common.errors import InputError
 from gdviz.engine.iterates import Bookmarks
 from gdviz.engine.plan import RunPlan
 from gdviz.scene.pace import Clock
@@ -20,6 +21,7 @@ class Trace:
     status: Status | None  # None while there is more to come
     bookmarks: Bookmarks
     undefined: str | None = None  # why the formula had no value where the run went next
+    failure: InputError | None = None  # the solver or its step rule could not take the next step
 
     @property
     def steps(self) -> int:

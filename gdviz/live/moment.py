@@ -38,7 +38,8 @@ class Moment:
         self.lines = (
             worked_step(replay.record(trace, worked)) if worked >= 0 and objective.examples else []
         )
-        self.record = replay.record(trace, r) if objective.examples else None
+        can_step = objective.examples and not (self.is_last and trace.failure)
+        self.record = replay.record(trace, r) if can_step else None
         explains = shown_explanation(view, objective)
         wants_table = self.record and explains == "examples"
         self.contributions = contributions(self.record) if self.record and wants_table else None

@@ -49,6 +49,9 @@ class Verdict:
 def diverged(run: Evidence, trials: Trials) -> Verdict | None:
     if run.trace.status != "diverged":
         return None
+    if failure := run.trace.failure:
+        text = str(failure)
+        return Verdict("diverging", "Cannot take a step.", f"{text[0].upper()}{text[1:]}.")
     step, objective = f"{run.steps + 1:,}", run.objective
     if not run.steps and (why := _why_undefined(run, run.last)):
         text = f"No step can be taken from this start: {why}. Move the start."
@@ -315,8 +318,9 @@ def under_way(run: Evidence, trials: Trials) -> Verdict:
     swings = bool((np.diff(run.late_losses) > 0).any())
     suspects = causes.of_overshooting if swings and arrives else causes.of_slowness
     cause, remedies = trials.confirmed(chain(suspects(trials), [trials.more_steps]))
-    why = cause or stability.why_slow(run.trace) or theorem
+    why = cause or stability.why_slow(run.trace)
     if arrives:
+        why = why or theorem  # that it gets there in the end explains nothing about a stall
         headline = "Descending slowly." if run.best is None else "Converging slowly."
         headline = "Swinging." if run.loss > run.late_losses[0] else headline
         fine = why == theorem and run.is_clearly_lower(run.level, run.first_loss)
