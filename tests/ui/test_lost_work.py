@@ -205,6 +205,13 @@ def test_play_with_a_lesson_is_kept_out_of_the_way(open_scenes):
     assert user.settle().document.title == read_deck(lesson_paths()["momentum"]).title
 
 
+def test_own_work_with_a_lesson_s_title_comes_back(open_scenes):
+    user, title = open_scenes(), read_deck(lesson_paths()["momentum"]).title
+    user.document.retitle(title)
+    user.press("Ctrl+Q")
+    assert relaunched(open_scenes).document.title == title
+
+
 def test_a_draft_that_needs_a_missing_solver_is_mentioned_once(open_scenes):
     open_scenes().press("R", "Ctrl+Q")
     [draft] = abandoned_drafts()

@@ -49,8 +49,10 @@ class Document(QObject):
         *,
         seen: Iterable[str] = (),
         saved: bool = True,
+        lesson: bool = False,
     ) -> None:
         self.path, self.history = path, History()
+        self._lesson_title = deck.title if lesson else None
         self.seen = set(seen)  # the versions of its file that it was read from or written as
         self.tables: list[Path] = []  # those that it has taken data from
         state = Snapshot(deck.scenes, tuple(map(Slot, deck.scenes)), index, deck.title, deck.about)
@@ -76,6 +78,11 @@ class Document(QObject):
     @property
     def name(self) -> str:
         return self.path.name if self.path else self.title or "Untitled"
+
+    @property
+    def is_lesson(self) -> bool:
+        """A built-in lesson becomes the user's own work when it is saved or renamed."""
+        return self.path is None and self.title == self._lesson_title
 
     @property
     def modified(self) -> bool:

@@ -26,10 +26,12 @@ class Label(msgspec.Struct, frozen=True):
     index: int = 0
     resumes: bool = True  # it was in a window to the last, and was not put aside for other work
     seen: frozenset[str] = frozenset()  # the versions of that file that it may replace
+    lesson: bool | None = None  # play with a built-in lesson; the first release did not record it
 
     @property
     def is_of_lesson(self) -> bool:
-        """A lesson becomes the user's own work when it is saved or renamed."""
+        if self.lesson is not None:
+            return self.lesson
         return self.origin is None and self.name in lesson_titles()
 
 

@@ -69,7 +69,7 @@ class Filing(QObject):
     def show_opened(self, opened: Opened, path: Path, index: int = 0) -> None:
         """A lesson is opened as a copy, so that Save never writes over it."""
         own = None if is_lesson(path) else path.absolute()
-        self._document.load(opened.deck, own, index, seen=[opened.version])
+        self._document.load(opened.deck, own, index, seen=[opened.version], lesson=own is None)
         if own:
             _remember(own)
 
@@ -162,7 +162,9 @@ class Filing(QObject):
             self.saver.adopt(draft)
             origin = Path(label.origin) if label.origin else None
             index = min(max(label.index, 0), len(deck.scenes) - 1)
-            self._document.load(deck, origin, index, seen=label.seen, saved=False)
+            self._document.load(
+                deck, origin, index, seen=label.seen, saved=False, lesson=label.is_of_lesson
+            )
             newer = f" {label.name} has been saved since, and is unchanged." * draft.is_outdated()
             self._confide(f"Your unsaved work is restored.{newer}")
 

@@ -136,7 +136,8 @@ class Saver(QObject):
         """The work, for any thread. The queue must be empty, so that `seen` holds still."""
         document, draft, state = self._document, self.draft, self._document.state
         origin = str(document.path) if document.path else None
-        label = Label(document.name, origin, state.index, resumes, frozenset(document.seen))
+        seen = frozenset(document.seen)
+        label = Label(document.name, origin, state.index, resumes, seen, document.is_lesson)
         modified, drafted = document.modified, self._drafted
 
         def work() -> None:
