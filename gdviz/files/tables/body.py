@@ -17,7 +17,7 @@ Chunks = list[str]
 _BLOCK_CELLS = 8_000
 _SPARE_ROWS = 100  # totals are taken out later
 _MAX_LINES = 4 * MAX_ROWS
-_NO_DIGIT_FIRST = re.compile(r"\n(?![ $(+-]{0,3}\.?\d)")
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _COMMENT_FIRST = re.compile(r"\n *[#/%]")
 
 
@@ -37,7 +37,7 @@ class Body:
         self._names = [fold(name) for name in filled(layout.names or [])]
         # A number in this column shows that a row is neither a header nor a note.
         names = layout.names or [""] * layout.width
-        probes = [j for j in layout.numeric if not _starts_with_digit(names[j])]
+        probes = [j for j in layout.numeric if not _start_with_digits(names[j])]
         self._probe = probes[-1] if probes else None
         self._below_header, self._after_gap = bool(self._names), False
         self._other_width = 0  # of a second table, while its rows are passing
@@ -78,7 +78,7 @@ class Body:
         return self._all_data or not (
             self._other_width
             or self._probe is None
-            or _NO_DIGIT_FIRST.search("\n" + chunks[self._probe])
+            or not _start_with_digits(chunks[self._probe])
             or (
                 any(mark in chunks[0] for mark in "#/%") and _COMMENT_FIRST.search("\n" + chunks[0])
             )
@@ -88,12 +88,9 @@ class Body:
         """The row at the table's width, or None if it is no part of the table."""
         width = self._layout.width
         if self._all_data:
-            if len(row) == width or (len(row) > width and not filled(row[width:])):
-                return row[:width]
-            if not is_blank(row):
-                which = "more" if len(row) > width else "fewer"
-                self.set_aside[f"{which} cells than the table has columns"] += 1
-            return None
+            if (misfit := self._misfit(row)) and not is_blank(row):
+                self.set_aside[misfit] += 1
+            return None if misfit else row[:width]
         if not row:
             self._after_gap = True
             return None
@@ -101,7 +98,7 @@ class Body:
             return None
         probed = self._probe is not None and len(row) == width
         reason = None
-        if not (probed and _starts_with_digit(row[self._probe or 0])):
+        if not (probed and _start_with_digits(row[self._probe or 0])):
             if is_blank(row):
                 self._after_gap = True
                 return None
@@ -145,15 +142,20 @@ class Body:
                     return "a note, with no values"
                 self._other_width = 1 + max(j for j, cell in enumerate(row) if cell.strip())
                 return "a heading, with no values"
-        if filled(row[layout.width :]):
+        return self._misfit(row)
+
+    def _misfit(self, row: Row) -> str | None:
+        if filled(row[self._layout.width :]):
             return "more cells than the table has columns"
-        if self._spaced and len(row) < layout.width:
+        if self._spaced and len(row) < self._layout.width:
             return "fewer cells than the table has columns"
         return None
 
 
-def _starts_with_digit(cell: str) -> bool:
-    return not _NO_DIGIT_FIRST.match("\n" + cell)
+def _start_with_digits(cells: str) -> bool:
+    """Whether every line does, but for signs. This is several times as fast as a pattern."""
+    bare = f"\n{cells}".encode(errors="replace").translate(_DIGITS_AS_ZERO, b" $(+-.")
+    return bare.count(b"\n0") == bare.count(b"\n")
 
 
 def _chunks(rows: list[Row]) -> list[str]:

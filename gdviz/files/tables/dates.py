@@ -47,6 +47,8 @@ def read_dates(chunks: Chunks, day_first: bool | None) -> Dates | None:
     examples = [cell.strip() for cell in top[:200] if not is_missing(cell)][:5]
     if all(np.isnan(_readings(cell)).all() for cell in examples):
         return None
+    if all(_is_season(cell) for cell in examples):
+        return None
     parts, gaps, doubtful = [], [], ""
     known: dict[str, tuple[float, float]] = {}
     for chunk in chunks:
@@ -69,6 +71,11 @@ def read_dates(chunks: Chunks, day_first: bool | None) -> Dates | None:
     stray = np.isnan(days) & ~np.concatenate(gaps)
     most = np.count_nonzero(~unread.all(axis=1)) > np.count_nonzero(stray & unread.all(axis=1))
     return Dates(days, stray, doubtful.strip()) if most else None
+
+
+def _is_season(cell: str) -> bool:
+    """2008-09 is two years, unless other cells show it to be September."""
+    return bool(re.fullmatch(r"\d{4}-\d\d", cell)) and int(cell[2:4]) + 1 == int(cell[5:])
 
 
 def _readings(cell: str) -> tuple[float, float]:

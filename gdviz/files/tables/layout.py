@@ -19,7 +19,7 @@ from gdviz.files.tables.cells import (
 from gdviz.files.tables.delimited import COMMENT_MARKS
 from gdviz.files.tables.options import ALIGNED, SPACE, Ambiguous, TableError, ambiguous_header
 
-_RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*|```\w*")
+_RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*|_+|```\w*")
 _UNIT = re.compile(
     r"[(\[<].*[)\]>]|[-%‰$€£°]|°?[CFK]|[kcmµμn]?[mgslLVAWNJ][23²³]?|\S+/\S+|(?i:"
     r"k?hz|[khm]?pa|bar|mol|pp[mb]|secs?|min|h|hrs?|hours|days|years|yrs?|lbs?|ft|in|mph|deg"

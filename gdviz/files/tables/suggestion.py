@@ -18,6 +18,7 @@ Choice = Task | Literal["softmax"]  # classification is of two classes, and soft
 
 _TARGET = re.compile(
     r"y(s|_?(i|train|data|true|obs))?|targets?|labels?|class(es)?|outcome|response"
+    r"|survived|diagnosis|default|churn|admit"
 )
 _CALENDAR = re.compile(r"year|month|day|date")
 _CODE = re.compile(
@@ -143,6 +144,8 @@ def _is_case_number(column: Column, table: Table) -> bool:
     first, *others = table.columns
     if column is not first or len(others) < 3 or not first.count or not _is_whole(first):
         return False
+    if not any(len(other.labels) == 2 for other in others):
+        return False  # beside no classes, it may well be a population or a price
     values = np.nan_to_num([other.values[:_SAMPLE_ROWS] for other in others])
     return bool(np.nanmedian(first.values) > max(500_000, 100 * np.abs(values).max()))
 

@@ -212,7 +212,12 @@ def _pieces(text: str, place: int, letters: frozenset[str]) -> Iterator[Token]:
         elif match["word"]:
             *names, last = _names(match["word"], column, letters)
             last, place = _with_number(last, text, place, is_command=piece[0] == "\\")
-            yield from (*names, last)
+            for name in (*names, last):
+                is_called = name is last and text[place:].lstrip().startswith("(")
+                if name.kind == "FUNCTION" and name.text in ("σ", "sigma") and not is_called:
+                    hint = "write σ(x) for the sigmoid, or begin with f(σ) = for a variable"
+                    raise FormulaError("Unclear what σ stands for", name.column, hint)
+                yield name
         elif match["raised"]:
             yield Token("POWER", piece, column)
             if piece[0] == "⁻":
@@ -254,7 +259,7 @@ def _with_number(name: Token, text: str, place: int, *, is_command: bool) -> tup
 
 def _names(word: str, column: int, letters: frozenset[str]) -> list[Token]:
     """The names that run together in a word such as `pix` or `xsiny`."""
-    kinds = dict.fromkeys(letters, "VARIABLE") | _NAMES
+    kinds = _NAMES | dict.fromkeys(letters, "VARIABLE")
     found = re.finditer("|".join(sorted(kinds, key=len, reverse=True)), word.lower())
     names = [(match[0], column + match.start()) for match in found]
     if sum(len(name) for name, _ in names) < len(word):

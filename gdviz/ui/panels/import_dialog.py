@@ -312,16 +312,11 @@ def _choose(table: Table, selection: Selection) -> tuple[Imported, str]:
     imported = select(table, selection)
     dataset = imported.dataset
     summary = f"{counted(len(dataset), 'row')} used, with {counted(dataset.width, 'feature')}"
-    if imported.loss == "softmax":
-        counts = np.bincount(dataset.labels)
-        summary += ": " + ", ".join(
-            f"{n:,} {short(name, 16)}" for n, name in zip(counts, dataset.classes, strict=True)
-        )
-    elif imported.task == "classification":
-        positives = int((dataset.y > 0).sum())
-        negative, positive = map(short, dataset.classes)
-        summary += f": {positives:,} of class {positive}"
-        summary += f" and {len(dataset) - positives:,} of class {negative}"
+    if imported.task == "classification":
+        counts = np.bincount(dataset.labels, minlength=len(dataset.classes))
+        named = zip(counts, dataset.classes, strict=True)
+        parts = [f"{count:,} of class {short(name, 24)}" for count, name in named]
+        summary += ": " + (" and ".join(parts[::-1]) if len(parts) == 2 else ", ".join(parts))
     return imported, summary + "."
 
 

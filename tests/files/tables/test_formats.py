@@ -43,6 +43,7 @@ def lines(header, *columns):
         "x: 1, 2, 4, 5, 7\ny: 3, 4.5, 8, 9, -14",
         "x 1 2 4 5 7\ny 3 4.5 8 9 -14",
         "x 1 2 4\ny 3 4.5 8\n\nx 5 7\ny 9 -14",
+        "> x\n[1] 1 2 4 5 7\n> y\n[1] 3.0 4.5 8.0\n[4] 9.0 -14.0\n",
         "A(1, 3), B(2, 4.5), C(4, 8), D(5, 9), E(7, -14)",
         "((1), 3), ((2), 4.5), ((4), 8), ((5), 9), ((7), -14)",
         "A = [1 3,\n2 4.5,\n4 8,\n5 9,\n7 -14]",
@@ -250,6 +251,9 @@ def test_a_printed_data_frame_may_hold_spaces_and_go_on_below(prefix):
         ("    a   y\n0   1   2\n.. ... ...\n99  3   5\n\n[100 rows x 2 columns]\n", "leaves"),
         ("  a y\n1 1 2\n2 3 5\n3 4 4\n# ℹ 140 more rows\n", "leaves"),
         (";A = [1 2 3\n;4 5 6\n;7 8 8\n;1 5 2]\n", "brackets"),
+        ("matrix(c(1, 2, 4, 3, 5, 8), nrow=3)", "code"),
+        ("(1/2, 3), (2, 4), (3, 8)", "arithmetic"),
+        ("A = [1 - 2 3; 4 - 5 7; 6 - 2 1]", "arithmetic"),
     ],
 )
 def test_what_would_lose_rows_unseen_is_refused(text, words):
@@ -279,8 +283,18 @@ def test_a_month_is_its_first_day(months):
 
 
 def test_a_long_case_number_is_left_out_of_a_file_with_no_header():
-    read = imported(lines("", [842302, 84300903, 843786, 844359, 844981], Y, Y[::-1], Y))
-    assert read.dataset.omitted == (0, ("column 1",))
+    first = [842302, 84300903, 843786, 844359, 844981]
+    assert imported(lines("", first, Y, Y[::-1], "MBMMB")).dataset.omitted == (0, ("column 1",))
+    assert imported(lines("", first, Y, Y[::-1], Y)).left_out == ()
+
+
+def test_seasons_are_labels_and_not_months():
+    data = imported(lines("season,y", ["2008-09", "2009-10"] * 2, Y[:4])).dataset
+    assert data.features == ("season = 2009-10",)
+
+
+def test_titanic_predicts_survival():
+    assert imported(lines("Survived,Age,Port", "01101", Y, "SCSSC")).dataset.target == "Survived"
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])

@@ -72,7 +72,7 @@ def test_enter_accepts_the_suggestion_even_before_it_is_ready(qtbot):
 def test_choosing_two_of_three_species(qtbot):
     driver = Driver(qtbot, PENGUINS.path)
     driver.choose("Target", "species")
-    assert "151 Adelie, 68 Chinstrap, 123 Gentoo" in driver.text("status")
+    assert "151 of class Adelie, 68 of class Chinstrap, 123 of" in driver.text("status")
     driver.choose("Task", "Two classes")
     driver.choose("Positive class", "Chinstrap")
     driver.choose("Negative class", "Adelie")

@@ -6,7 +6,7 @@ from itertools import pairwise
 from gdviz.common.errors import InputError
 
 _LONGEST = 1 << 20  # R prints at most 99,999 values
-_PROMPT = re.compile(r"(?m)^(?:(?:##|#>) |(?:>{1,3}|In ?\[\d+\]:) .*|Out ?\[\d+\]:|```\w*)| *\\$")
+_PROMPT = re.compile(r"(?m)^(?:(?:##|#>) |(?:>{1,3}|In ?\[\d+\]:) .*|Out ?\[\d+\]:|```\w*)|\\$")
 _SIZE = re.compile(r"(?m)^\[\d+ rows x \d+ columns\]\s*\Z")
 _GAP = re.compile(r"\s\.\.\.(?:\s|$)")
 _TWO_CELLS = re.compile(r"(?m)  |^[-\d.,]+ [-\d.,]+(?: |$)")

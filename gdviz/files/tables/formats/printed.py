@@ -43,8 +43,11 @@ _PART = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]|([^\s,;()\[\]{}]++)")
 _WRAPPER = re.compile(r"[\w.]*(?:array|tensor|matrix)|c|[A-Z]\d?|and|\.|\.?'|\.T")
 _CELL = re.compile(r"""'([^'\t]*)'|"([^"\t]*)"|([^\s,]+)""")
 _SHOWN = re.compile(r"(?:[-−+\d.,;\s]++|[eE][-+]?\d|NaN|Inf)*+")
-_OPENS = re.compile(r"(?m)^[^\n\[#%]*+\[+ *+[-.\d][^\])\n]*+\n")
+_OPENS = re.compile(r'(?m)^[^\n\[#%"]*+\[+ *+[-.\d][^\])\n]*+\n')
 _CLOSES = re.compile(r"\n[^\[(\n]*\d\.? *+\]")
+_CALL = re.compile(rf"\s*+(?:{_NAME} *+(?:=|<-) *+)?({_NAME})\( *+(?:c\(|\[)")
+_ARITHMETIC = re.compile(r"[*/^](?= ?[*\d])|(?<=[\d.] )[-+] ")
+_R_VECTOR = re.compile(rf"\n> ({_NAME})(?=\n *+\[1\] )|\n *+\[\d++\](?= ++[-\dN])")
 _LINE = re.compile(r"[^;\n]++")
 
 
@@ -57,6 +60,8 @@ def read_printed(text: str) -> Declared | None:
     if not declared and _OPENS.search(text, 0, 4096) and _CLOSES.search(text[-400:]):
         # As a plain table it would lose the two rows that touch the brackets.
         raise InputError("this looks like an array, but has other text in or around its brackets")
+    if not declared and (call := _CALL.match(text)):
+        raise InputError(f"`{call[1]}` is code, which gdviz does not run; paste what it prints")
     return declared
 
 
@@ -90,6 +95,8 @@ def _read(text: str) -> Declared | None:
 
 def _without_noise(text: str) -> str:
     text = "\n" + text.replace("\r\n", "\n").replace("\r", "\n")
+    if "[1] " in text:  # > x, and below it [1] 1 2 4
+        text = _R_VECTOR.sub(lambda found: f"\n{found[1]} =" if found[1] else "", text)
     text = _SCALAR.sub(r"\1", _NOISE.sub(lambda found: "\n" * (found[0][0] == "\n"), text))
     if frame := _FRAME.match(text):
         named = _KEY.sub(
@@ -103,7 +110,7 @@ def _bracketed(body: str) -> Matrix:
     groups = list(_groups(body))
     if len(groups) == 1:
         inside = re.sub(r"\.\.\. *+\n", " ", groups[0])  # MATLAB's way to go on in the next line
-        rows = [row for line in _checked(_LINE.finditer(inside)) if (row := _row(line[0]))]
+        rows = _rows(inside)
         listed = re.search(r", *+\n", inside) and re.search(r", *+\S", inside)
         wrapped = listed or len({row.count("\t") for row in rows}) > 1
         if wrapped and ";" not in inside:
@@ -121,8 +128,12 @@ def _bracketed(body: str) -> Matrix:
         raise _shortened()
     if "\t" not in rows[0] and not re.match(r"[^(\[{]*+[(\[{]\s*+[(\[{]", body) and groups[1:]:
         raise _NoArray  # (4) is how accountants write −4
+    if not re.search("['\"]", groups[0]) and any(map(_ARITHMETIC.search, groups)):
+        raise InputError("this array holds arithmetic; write its values out, as 0.5 for 1/2")
     _require_rectangle(rows)
-    return _transposed(rows) if body.rstrip("; \n").endswith(("'", ".T")) else rows
+    if body.rstrip("; \n").endswith(("'", ".T")):
+        return list(map("\t".join, zip(*(row.split("\t") for row in rows), strict=True)))
+    return rows
 
 
 def _groups(body: str) -> Iterator[str]:
@@ -145,7 +156,7 @@ def _displayed(body: str) -> Matrix:
     for panel in re.split(_CONTINUED, body[scale.end() :] if scale else body):
         if not _SHOWN.fullmatch(panel):
             raise _NoArray
-        if rows := [row for line in _checked(_LINE.finditer(panel)) if (row := _row(line[0]))]:
+        if rows := _rows(panel):
             panels.append(rows)
     if len({len(rows) for rows in panels}) != 1:
         raise _NoArray
@@ -182,6 +193,10 @@ def _side_by_side(names: list[str], matrices: list[Matrix]) -> Declared:
     return Declared("array", titles, (line.split("\t") for line in lines))
 
 
+def _rows(text: str) -> Matrix:
+    return [row for line in _checked(_LINE.finditer(text)) if (row := _row(line[0]))]
+
+
 def _row(text: str) -> str:
     if "'" in text or '"' in text:
         return "\t".join(map("".join, _CELL.findall(text)))
@@ -202,10 +217,6 @@ def _require_rectangle(rows: Matrix) -> None:
     for place, row in enumerate(rows, start=1):
         if (count := row.count("\t") + 1) != width:
             raise InputError(f"row {place:,} of the array has {count:,} values, not {width:,}")
-
-
-def _transposed(rows: Matrix) -> Matrix:
-    return list(map("\t".join, zip(*(row.split("\t") for row in rows), strict=True)))
 
 
 def _shortened() -> InputError:
