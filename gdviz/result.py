@@ -1,7 +1,6 @@
 """What running a scene gives: the Python API's result, and the same as JSON."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import is_dataclass
 from typing import Any
 
@@ -28,9 +27,9 @@ _ANALYSIS_FIELDS = (
 
 
 class DataSummary:
-    def __init__(self, data: Dataset, dropped: int, left_out: Sequence[str]) -> None:
-        self.rows, self.dropped, self.target = len(data), dropped, data.target
-        self.features, self.left_out = list(data.features), list(left_out)
+    def __init__(self, data: Dataset) -> None:
+        self.rows, self.dropped, self.target = len(data), data.omitted.rows, data.target
+        self.features, self.left_out = list(data.features), list(data.omitted.columns)
 
 
 class RunResult:
@@ -100,10 +99,10 @@ class RunResult:
 class Result:
     """The runs are made at once. The analysis, losses and verdicts wait until they are read."""
 
-    def __init__(self, scene: Scene, dropped: int = 0, left_out: Sequence[str] = ()) -> None:
+    def __init__(self, scene: Scene) -> None:
         problem = scene.problem
         self.scene, self.analysis = scene, Analysis(problem.objective())
-        self.data = DataSummary(scene.fit.data, dropped, left_out) if scene.fit else None
+        self.data = DataSummary(scene.fit.data) if scene.fit else None
         self.runs = [
             RunResult(scene, index, Descent(RunPlan(scene, run, self.analysis)).finish())
             for index, run in enumerate(scene.runs)

@@ -18,7 +18,7 @@ _SEPARATION = {"complete": "separable", "quasi": "quasi-separable", "none": "not
 def run_output(options: Namespace) -> str:
     source = chosen_scene(options, warn=options.json)
     with naming(options.file):
-        result = Result(source.scene, sum(source.dropped.values()), source.left_out)
+        result = Result(source.scene)
     if options.json:
         return json.dumps(result.as_json(), allow_nan=False)
     warning = [source.warning] if source.warning else []
@@ -42,8 +42,8 @@ def _problem(result: Result, source: Source) -> Iterator[str]:
             facts += [_SEPARATION[analysis.separation] + origin]
         yield f"target {data.target}: {', '.join(facts)}"
         yield f"features: {listed(data.features)}"
-        if source.left_out:
-            yield f"columns left out: {listed(source.left_out)}"
+        if data.omitted.columns:
+            yield f"columns left out: {listed(data.omitted.columns)}"
         for why, count in source.dropped.items():
             yield f"{counted(count, 'row')} dropped: {why}"
         if network := fit.network:

@@ -41,7 +41,6 @@ class Source(NamedTuple):
 
     scene: Scene
     dropped: dict[str, int]
-    left_out: tuple[str, ...] = ()
     warning: str = ""
 
 
@@ -71,7 +70,7 @@ def _from_table(path: Path, options: Namespace) -> Source:
     settings["features"] = features
     imported = import_table(path, **settings)
     scene = Scene(Fit(imported.dataset, imported.loss, task=imported.task), title=path.stem)
-    return Source(scene, imported.dropped, imported.left_out, imported.warning)
+    return Source(scene, imported.dropped, imported.warning)
 
 
 def _overridden(scene: Scene, options: Namespace) -> Scene:

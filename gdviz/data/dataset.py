@@ -35,7 +35,7 @@ class Dataset:
     """Features `x`, a row for each example, and targets `y`. Equal when the contents are.
 
     `classes` names the labels −1 and +1, in that order, or the labels 0, 1, 2 and so on.
-    `source` says where the rows came from. `omitted` is not compared, saved or kept by an edit.
+    `source` says where the rows came from. `omitted` is not compared or saved; a new `x` ends it.
     """
 
     x: Array
@@ -125,7 +125,8 @@ class Dataset:
         return f"<Dataset of {len(self):,} rows: {', '.join(self.features)} → {self.target}>"
 
     def replace(self, **changes: Any) -> "Dataset":
-        return Dataset(**{name: getattr(self, name) for name in _FIELDS} | changes)
+        kept = _FIELDS if "x" in changes else (*_FIELDS, "omitted")
+        return Dataset(**{name: getattr(self, name) for name in kept} | changes)
 
     def with_added(self, x: ArrayLike, y: ArrayLike) -> "Dataset":
         return self.replace(x=np.vstack([self.x, np.atleast_2d(x)]), y=np.append(self.y, y))

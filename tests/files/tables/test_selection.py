@@ -2,6 +2,7 @@
 
 import pytest
 
+import gdviz
 from gdviz.common.errors import InputError
 from gdviz.files.tables import Selection, parse_table, select, suggest
 
@@ -101,3 +102,11 @@ def test_a_short_suggestion_keeps_the_closest_features():
 def test_refusals(selection, message):
     with pytest.raises(InputError, match=message):
         select(PETS, selection)
+
+
+@pytest.mark.parametrize("loss", ["logistic", "softmax", "squared"])
+def test_a_result_says_what_its_table_held_besides(tmp_path, loss):
+    path = tmp_path / "marks.csv"
+    path.write_text("id,hours,y\n1,2,0\n2,,1\n3,4,1\n4,5,0\n5,7,1\n6,8,1\n")
+    data = gdviz.run(gdviz.from_table(path, loss=loss, steps=1)).data
+    assert (data.rows, data.dropped, data.left_out) == (5, 1, ["id"])
