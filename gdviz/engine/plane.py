@@ -55,7 +55,13 @@ def principal_plane(path: Array) -> Plane:
     """The two directions in which `path` spreads most."""
     spread = path - path[-1]
     spread = spread / (np.abs(spread).max() or 1.0)
-    axes = np.linalg.eigh(spread.T @ spread)[1][:, :-3:-1].T
+    if len(spread) < spread.shape[1]:  # there are fewer points than weights
+        mixes = np.linalg.eigh(spread @ spread.T)[1][:, :-3:-1]
+        # The weights' own axes fill in where the path has fewer than two directions.
+        axes = np.linalg.qr(np.hstack([spread.T @ mixes, np.eye(spread.shape[1], 2)]))[0].T[:2]
+    else:
+        axes = np.linalg.eigh(spread.T @ spread)[1][:, :-3:-1].T
+    axes = axes.copy()
     axes *= np.where(axes @ spread[0] > 0, -1.0, 1.0)[:, None]  # the run goes from left to right
     labels = ("principal axis 1", "principal axis 2")
     return Plane(np.zeros(path.shape[1]), axes, labels, None)

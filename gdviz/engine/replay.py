@@ -29,11 +29,16 @@ class StepRecord:
     noted: frozenset[str]  # those that are not the solver's parameters or state
 
 
+_CLIPPING = "unclipped", "unclipped_norm"
+
+
 class _Recorder(Oracle):
     notes: dict[str, Any]
 
     def gradient(self, w: Array) -> Array:
+        first = {name: self.notes[name] for name in _CLIPPING if name in self.notes}
         g = super().gradient(w)
+        self.notes |= first  # a line search takes more gradients
         self.notes.setdefault("g", g.copy())
         self.notes.setdefault("at", w.copy())
         if self.batch_size == 1 and self.objective.fit:

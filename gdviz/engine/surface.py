@@ -21,6 +21,10 @@ _ROUGH = 65  # every fourth of those
 _CURVE = 769  # samples of a loss with one weight
 _ROUGH_TERMS = 130_000  # about a millisecond of example losses
 _LEAST_NODES = 15
+_MANY_WEIGHTS = 100
+_SPARSE = 11  # samples a side, of a first look at a network's loss
+_ROUGH_WEIGHT_TERMS = 2_500_000  # examples × weights, in all of those
+_MOST_HEAVY_TERMS = 300_000_000  # a few seconds
 _ACCURACY = 1e-3  # of the height above the lowest point
 
 
@@ -73,6 +77,9 @@ def rough_grid(objective: Objective, plane: Plane, window: Extent) -> Grid:
     """The best that a millisecond or two can buy."""
     if len(plane.axes) == 1 and _CURVE * _cost(objective) <= _ROUGH_TERMS:
         return _direct(objective.loss_values, plane, window, _CURVE, final=True)
+    if objective.fit and _is_heavy(objective, plane):
+        rows = int(_ROUGH_WEIGHT_TERMS / objective.dimension / _SPARSE**2)
+        return _sparse(objective.fit.estimate_from(max(rows, 16)), plane, window, _SPARSE, False)
     side = int((_ROUGH_TERMS / _cost(objective)) ** (1 / len(plane.axes)))
     if side >= _ROUGH * 4 // 5 or not (fit := objective.fit):
         return _direct(
@@ -88,6 +95,13 @@ def rough_grid(objective: Objective, plane: Plane, window: Extent) -> Grid:
 
 def finer_grids(objective: Objective, plane: Plane, window: Extent) -> Iterator[Grid]:
     """Ever better grids. Interpolation is trusted only once it has predicted new samples."""
+    if _is_heavy(objective, plane):
+        sides = [n for n in (33, 65) if n * n * _cost(objective) < _MOST_HEAVY_TERMS]
+        for side in (17, *sides):
+            yield _sparse(
+                objective.loss_values, plane, window, side, side == max(sides, default=17)
+            )
+        return
     size = FINE if len(plane.axes) == 2 else _CURVE
     costly = size ** len(plane.axes) * _cost(objective) > 30 * _ROUGH_TERMS
     if costly and objective.linear and objective.linear.loss.max_curvature:
@@ -116,11 +130,52 @@ def evaluated(evaluate: Evaluate, plane: Plane, xs: Array, ys: Array) -> Array:
     return values
 
 
+def penalty_values(objective: Objective, plane: Plane, xs: Array, ys: Array) -> Array:
+    """At a grid's nodes. Of many weights they are interpolated, which for L2 is exact."""
+
+    def at(xs: Array, ys: Array) -> Array:
+        return evaluated(lambda w: np.asarray(objective.penalties(w)), plane, xs, ys)
+
+    side = 17 if objective.l1 else 4
+    if not _is_heavy(objective, plane) or len(xs) <= side or objective.dimension <= _MANY_WEIGHTS:
+        return at(xs, ys)
+    matrix = _cubic_pieces(side, len(xs))
+    with np.errstate(all="ignore"):
+        return matrix @ at(*(np.linspace(v[0], v[-1], side) for v in (xs, ys))) @ matrix.T
+
+
 def _cost(objective: Objective) -> float:
     """Of one value, in example losses."""
     if not objective.fit or objective.quadratic:
         return 1.0
     return max(objective.examples, 1) * (1 + objective.dimension / 32)
+
+
+def _is_heavy(objective: Objective, plane: Plane) -> bool:
+    """Whether a value costs so much that the map must be filled in from few of them."""
+    many = objective.dimension > _MANY_WEIGHTS and not objective.linear
+    return bool(objective.fit) and len(plane.axes) == 2 and (many or not objective.finds_minimum)
+
+
+def _sparse(evaluate: Evaluate, plane: Plane, window: Extent, side: int, final: bool) -> Grid:
+    """Cubic pieces through `side` × `side` samples. In the logarithm, they stay above 0."""
+    values, size = _direct(evaluate, plane, window, side, final=final).values, 2 * _ROUGH - 1
+    matrix = _cubic_pieces(side, size if final else _ROUGH)
+    if np.isfinite(values).all():
+        floor = 1e-6 * np.median(values) + 1e-300
+        values = np.maximum(np.exp(matrix @ np.log(values + floor) @ matrix.T) - floor, 0.0)
+    return Grid(*_spread(np.linspace(-1, 1, len(values)), 2, window), values, final)
+
+
+@lru_cache(maxsize=16)
+def _cubic_pieces(nodes: int, size: int) -> Array:
+    """The matrix that takes evenly spaced values to `size` of them, each from the nearest four."""
+    places = np.linspace(0, nodes - 1, size)
+    first = np.clip(places.astype(np.intp) - 1, 0, nodes - 4)
+    weights = np.vander(places - first, 4) @ np.linalg.inv(np.vander(np.arange(4.0), 4))
+    matrix = np.zeros((size, nodes))
+    np.put_along_axis(matrix, first[:, None] + np.arange(4), weights, axis=1)
+    return matrix
 
 
 def _spread(unit: Array, plane_axes: int, window: Extent) -> tuple[Array, Array]:

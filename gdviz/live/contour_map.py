@@ -7,7 +7,7 @@ import numpy as np
 
 from gdviz.common.arrays import Array, Indices, norm
 from gdviz.engine.plane import Plane
-from gdviz.engine.surface import Grid, evaluated
+from gdviz.engine.surface import Grid, penalty_values
 from gdviz.objectives.objective import Objective
 
 CONTOURS = 14
@@ -22,9 +22,7 @@ class ContourMap:
         self.plane, self.xs, self.ys, self.final = plane, grid.xs, grid.ys, grid.final
         self.values = self.unpenalized = grid.values
         if objective.l2 or objective.l1:
-            penalties = evaluated(
-                lambda w: np.asarray(objective.penalties(w)), plane, self.xs, self.ys
-            )
+            penalties = penalty_values(objective, plane, self.xs, self.ys)
             with np.errstate(all="ignore"):
                 self.values = grid.values + penalties
         finite = self.values[np.isfinite(self.values)]

@@ -11,8 +11,11 @@ from gdviz.engine.trace import Trace
 from gdviz.live.contour_map import ContourMap
 from gdviz.live.facts import Facts
 from gdviz.live.framing import around_curve, around_runs, with_aspect
+from gdviz.objectives.objective import Objective
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import View
+
+_MOST_PATH_NUMBERS = 400_000
 
 
 def shown_window(view: View, fitted: Extent, plane: Plane, aspect: float) -> Extent:
@@ -20,12 +23,37 @@ def shown_window(view: View, fitted: Extent, plane: Plane, aspect: float) -> Ext
     return with_aspect(window, aspect) if view.equal_aspect and len(plane.axes) == 2 else window
 
 
+def is_principal(view: View, objective: Objective) -> bool:
+    """No two of a network's weights say much, so unless two are chosen it shows its path."""
+    usual = not objective.finds_minimum and view.weights is None
+    return objective.dimension > 2 and (view.principal_plane or usual)
+
+
+@np.errstate(all="ignore")
+def held_motion(plane: Plane, trace: Trace) -> float | None:
+    """The share of the path's squared distance from its end that lies along a principal plane."""
+    if plane.weights is not None:
+        return None
+    spread = _path(trace) - trace.w[-1]
+    spread /= np.abs(spread).max()
+    share = float(np.square(plane.coordinates(spread)).sum() / np.square(spread).sum())
+    return share if share >= 0 else None
+
+
+def _path(trace: Trace) -> Array:
+    return trace.w[trace.sampled(min(400, max(_MOST_PATH_NUMBERS // trace.w.shape[1], 40)))]
+
+
 class Framer:
-    """Ranges follow the results until all are in or the user starts to play. Then they hold."""
+    """Ranges follow the results until all are in or the user starts to play. Then they hold.
+
+    Each run of a network has a plane of its own, so that holds only while the user drags or plays.
+    """
 
     def __init__(self) -> None:
         self._held: dict[object, tuple[Plane, Extent]] = {}
         self._anchor: Array = np.zeros(0)
+        self._fitted_to: Trace | None = None
 
     def frame(
         self,
@@ -39,6 +67,8 @@ class Framer:
         """The plane, the name of what it passes through, and ranges that fit the runs."""
         view, selected = scene.view, traces[scene.selected]
         key = framing, selected.plan.objective.names, view.weights, view.principal_plane
+        if not (holding or selected.plan.objective.finds_minimum or selected is self._fitted_to):
+            self._held, self._fitted_to = {}, selected
         plane, window = self._held.get(key) or _fitted(scene, traces, facts)
         if holding or (facts and all(trace.status for trace in traces)):
             self._held = {key: (plane, window)}
@@ -63,8 +93,8 @@ def _fitted(scene: Scene, traces: Sequence[Trace], facts: Facts | None) -> tuple
     minima = selected.w[:0]
     if facts and facts.minimizer is not None:
         minima = facts.minimizer[None] if objective.convex else facts.local_minima[:8]
-    if view.principal_plane and objective.dimension > 2:
-        plane = principal_plane(np.vstack([selected.w[selected.sampled(400)], minima]))
+    if is_principal(view, objective):
+        plane = principal_plane(np.vstack([_path(selected), minima]))
     else:
         plane = weight_plane(objective, view.weights)
     with np.errstate(all="ignore"):

@@ -18,11 +18,12 @@ from gdviz.engine.plane import Plane
 from gdviz.engine.surface import Extent, Grid
 from gdviz.engine.trace import Trace
 from gdviz.live.averaging import Average, average
+from gdviz.live.between import Between, between, compared_runs, finely_between
 from gdviz.live.cloud import Cloud, clouds
 from gdviz.live.contour_map import ContourMap
 from gdviz.live.curves import Curve, Curves, bound_curves
 from gdviz.live.facts import Curvature, Facts, Guidance
-from gdviz.live.landscape import Framer, shown_window
+from gdviz.live.landscape import Framer, held_motion, shown_window
 from gdviz.live.moment import Moment
 from gdviz.live.surface import Sampled, Surface
 from gdviz.live.table import Cache, Table, Task, at_once, at_rest, if_quick, in_stages
@@ -33,6 +34,7 @@ from gdviz.scene.scene import Scene
 from gdviz.scene.view import Measure, Pane
 from gdviz.theory.basins import Basins, basins
 from gdviz.theory.bounds import Bound
+from gdviz.theory.capacity import Errors, capacities, errors, errors_key
 from gdviz.theory.stability import blows_up
 from gdviz.theory.sweep import Sweep, has_sweep, sweep, sweep_key, sweepable
 from gdviz.theory.verdict import Verdict, judge
@@ -84,7 +86,8 @@ class Results(Table):
             scene, traces, self.facts, request.framing, holding=request.holding
         )
         self._window = window = shown_window(scene.view, self.fitted, self.plane, request.aspect)
-        mapped = self._shows("surface") and not (request.dragging and scene.view.surface == "sweep")
+        self._mapped = scene.view.surface != "sweep" and not compared_runs(scene)
+        mapped = self._shows("surface") and (self._mapped or not request.dragging)
         self._surface = Surface(scene, self.objective, self.plane, window, hidden=not mapped)
         self.fill()
 
@@ -123,7 +126,7 @@ class Results(Table):
     @in_stages
     def _fine_grid(self) -> Task[Iterator[Sampled]] | None:
         surface = self._surface
-        wanted = not self._rough_grid.grid.final and self._view.surface != "sweep"
+        wanted = not self._rough_grid.grid.final and self._mapped
         return Task(surface.finely).keyed_on(surface.key) if wanted else None
 
     @at_once
@@ -137,6 +140,19 @@ class Results(Table):
         if not self._fine_grid or not (grid := self._fine_grid.grid).is_fine:
             return None
         return Task(_mapped, self.objective, self.plane, grid).keyed_on(grid, *self._penalties)
+
+    @if_quick
+    def _rough_between(self) -> Task[Between] | None:
+        return Task(between, *self._compared, 4) if self._compared else None
+
+    @in_stages
+    def _fine_between(self) -> Task[Iterator[Between]] | None:
+        return Task(finely_between, *self._compared) if self._compared else None
+
+    @at_once
+    def held_motion(self) -> Task[float | None]:
+        """The share of the selected run's motion that a principal plane holds."""
+        return Task(held_motion, self.plane, self.selected).keyed_on(self.plane.key, self.selected)
 
     # The runs
 
@@ -195,9 +211,19 @@ class Results(Table):
         scene, view, index = self.scene, self._view, self.scene.selected
         if not (view.surface == "sweep" and has_sweep(self._plan.run) and self.objective.examples):
             return None
+        if view.sweep in capacities(scene):
+            return None
         against = view.sweep if view.sweep in sweepable(scene, index) else ""
         task = Task(sweep, scene, index, self._analysis, against)
         return task.keyed_on(self._analysis, sweep_key(scene, index, against))
+
+    @in_stages
+    def errors(self) -> Task[Iterator[Errors]] | None:
+        scene, setting = self.scene, self._view.sweep
+        swept = self._view.surface == "sweep" and setting in capacities(scene)
+        if not (swept and self.objective.examples):
+            return None
+        return Task(errors, scene, setting).keyed_on(errors_key(scene, setting))
 
     @if_quick
     def _rough_basins(self) -> Task[Basins] | None:
@@ -214,6 +240,10 @@ class Results(Table):
     @property
     def basins(self) -> Basins | None:
         return self._fine_basins or self._rough_basins
+
+    @property
+    def between(self) -> Between | None:
+        return self._fine_between or self._rough_between
 
     @property
     def contour_map(self) -> ContourMap:
@@ -269,6 +299,11 @@ class Results(Table):
             self.max_margin  # noqa: B018  (this computes it, or defers it)
             return None if self.awaits("max_margin") else measure
         return measure if facts or not MEASURES[measure].uses_analysis else None
+
+    @property
+    def _compared(self) -> tuple[Trace, Trace] | None:
+        pair = compared_runs(self.scene) if self.ended and self.objective.examples else None
+        return (self.traces[pair[0]], self.traces[pair[1]]) if pair else None
 
     @property
     def _noisy(self) -> bool:

@@ -38,6 +38,8 @@ class SurfacePicture(Picture):
         results = frame.results
         window = shown_window(frame.view, results.fitted, results.plane, aspect)
         across, up = (*results.plane.labels, frame.view.letter)[:2]
+        if _is_principal(frame) and frame.view.surface != "3d":
+            return Axes(window, _slice_note(frame))
         return Axes(window) if len(results.plane.axes) == 2 else Axes(window, across, up)
 
     def draw(self, frame: Frame, page: Page) -> Drawing:
@@ -141,11 +143,11 @@ def _routes(frame: Frame, page: Page, paths: list[Path]) -> Iterator[Shape]:
     """The lines over the ground that hold still during playback."""
     results, overlays = frame.results, frame.view.overlays
     is_map = len(results.plane.axes) == 2
-    if is_map and frame.view.surface != "3d":
+    if is_map and frame.view.surface != "3d" and not _is_principal(frame):
         yield from _axis_names(frame)
     yield from penalty_captions(frame)
-    if results.plane.is_slice:
-        yield Caption(f"Slice through {results.anchor}; paths are projections")
+    if results.plane.is_slice and (frame.view.surface == "3d" or not _is_principal(frame)):
+        yield Caption(_slice_note(frame))
     if is_map and "field" in overlays:
         yield gradient_field(results.contour_map, page)
     for ghost in frame.view.ghosts:
@@ -172,6 +174,18 @@ def _routes(frame: Frame, page: Page, paths: list[Path]) -> Iterator[Shape]:
         yield from _touching(frame)
     if frame.shows_ahead:
         yield from (page.ahead(path.bold) for path in paths if not path.noisy)
+
+
+def _is_principal(frame: Frame) -> bool:
+    return frame.results.plane.weights is None
+
+
+def _slice_note(frame: Frame) -> str:
+    results, name = frame.results, frame.scene.run_names[frame.scene.selected]
+    if results.held_motion is None or not frame.reveals:
+        return f"Slice through {results.anchor}; paths are projections"
+    share = int(100 * results.held_motion + 1e-9)  # never rounded up to all of it
+    return f"Projected: a slice with {share}% of {name}'s motion"
 
 
 def _axis_names(frame: Frame) -> Iterator[Shape]:

@@ -54,7 +54,10 @@ class Oracle:
                 g += self.share() * self.objective.l2 * self.penalized * w
             if self._l1_slope:
                 g += self.share() * self._l1_slope * self.penalized * np.sign(w)
-        return g * (self.clip / np.maximum(norms(g), self.clip))[..., None] if self.clip else g
+        if not self.clip:
+            return g
+        self.note(unclipped=g, unclipped_norm=(length := norms(g)), clip=self.clip)
+        return g * (self.clip / np.maximum(length, self.clip))[..., None]
 
     def full_gradient(self, w: Array) -> Array:
         """The gradient on every example. Line searches and the stopping test reuse it."""

@@ -22,7 +22,10 @@ _WARM_UP = Equation(
     "alpha = full_alpha * (r + 1) / warmup",
     when="warmup",
 )
-_CLIPPING = Equation(r"g \leftarrow g \cdot \min(1, \mathrm{clip} / \|g\|)")
+_CLIPPING = Equation(
+    r"g \leftarrow g \cdot \min(1, \mathrm{clip} / \|g\|)",
+    "g = unclipped * min(1, clip / unclipped_norm)",
+)
 _NAMES = {"alpha": "α", "full_alpha": "α", "m_hat": "m̂", "v_hat": "v̂", "vertex": "s", "p_j": "p"}
 
 

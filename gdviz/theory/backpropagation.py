@@ -36,14 +36,14 @@ _LOSSES: dict[type[losses.Loss], tuple[str, str]] = {
         "min(abs(s - y), d) * (abs(s - y) - min(abs(s - y), d) / 2)",
         "max(-d, min(s - y, d))",
     ),
-    losses.Logistic: ("log(1 + exp(-y * s))", "-y / (1 + exp(y * s))"),
-    losses.Hinge: ("max(0, 1 - y * s)", "-y * sign(max(0, 1 - y * s))"),
+    losses.Logistic: ("log(1 + exp(minus_y * s))", "minus_y / (1 + exp(y * s))"),
+    losses.Hinge: ("max(0, 1 - y * s)", "minus_y * sign(max(0, 1 - y * s))"),
     losses.SquaredHinge: ("max(0, 1 - y * s)**2", "-2 * y * max(0, 1 - y * s)"),
-    losses.Exponential: ("exp(-y * s)", "-y * exp(-y * s)"),
-    losses.Perceptron: ("max(0, -y * s)", "-y * (1 - sign(max(0, y * s)))"),
+    losses.Exponential: ("exp(minus_y * s)", "minus_y * exp(minus_y * s)"),
+    losses.Perceptron: ("max(0, minus_y * s)", "minus_y * (1 - sign(max(0, y * s)))"),
     losses.SigmoidSquared: (
         "(1 / (1 + exp(y * s)))**2 / 2",
-        "-y * exp(y * s) / (1 + exp(y * s))**3",
+        "minus_y * exp(y * s) / (1 + exp(y * s))**3",
     ),
 }
 
@@ -176,15 +176,18 @@ class Backpropagation:
     @property
     def _score(self) -> dict[str, Any]:
         y = int(self._y) if self.fit.classifies else self._y
-        return {"s": self.values[-1][0], "y": y, "d": self.fit.loss.delta}
+        return {"s": self.values[-1][0], "y": y, "minus_y": -y, "d": self.fit.loss.delta}
 
     def _of_loss(self) -> Iterator[Sum]:
         if not self.fit.loss.multiclass:
-            yield Sum("ℓ", "", _LOSSES[type(self.fit.loss)][0], self._score, self.loss)
+            expression = _LOSSES[type(self.fit.loss)][0]
+            rule = expression.replace("minus_", "-").replace(" * ", "·").replace("**2", "²")
+            rule = "huber(s − y)" if self.fit.loss.uses_delta else rule.replace("-", "−")
+            yield Sum("ℓ", rule, expression, self._score, self.loss)
             return
         scores, own, last = self.values[-1], int(self._y), len(self._layers)
         operands = {f"s{k}": score for k, score in enumerate(scores)} | {"top": scores.max()}
-        shifted = abs(scores.max()) > _SAFE_SCORE
+        shifted = bool(abs(scores.max()) > _SAFE_SCORE)
         odds = [f"exp(s{k}{' - top' * shifted})" for k in range(len(scores))]
         with np.errstate(all="ignore"):
             operands["total"] = total = np.exp(scores - scores.max() * shifted).sum()

@@ -14,7 +14,7 @@ from gdviz.scene.scene import Scene
 from gdviz.solvers.contract import Role
 from gdviz.solvers.scales import Scales
 from gdviz.theory import networks
-from gdviz.theory.evidence import CLEARLY
+from gdviz.theory.evidence import CLEARLY, apart
 from gdviz.theory.stability import inertia
 from gdviz.theory.trials import Change, Edit, Trials
 
@@ -188,7 +188,7 @@ def _scaling(trials: Trials) -> Suspects:
         return
     j = int(oddness.argmax())
     name = quoted(train.features.names(train.data.features)[train.intercept + j])
-    span = f"{number(columns[:, j].min())} to {number(columns[:, j].max())}"
+    span = " to ".join(apart(columns[:, j].min(), columns[:, j].max()))
     cause = f"The data is unscaled: {name} runs from {span}."
     if trials.run.run.step_size:
         automatic = trials.setting(step_size=None)

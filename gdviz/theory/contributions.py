@@ -16,7 +16,7 @@ MOST_EXAMPLES = 200
 class Contributions:
     """An entry for each fitted example, taken where the step took its gradient."""
 
-    heading: str  # what `values` are: "margin", y·(w·x), or "residual", w·x − y
+    heading: str  # what `values` are: "margin", y·s, or "residual", s − y, of the score s
     rows: Indices  # in the dataset
     values: Array
     losses: Array
@@ -27,17 +27,22 @@ class Contributions:
 
 @np.errstate(all="ignore")
 def contributions(record: StepRecord) -> Contributions | None:
-    """None unless the fit is linear, with some examples and no more than a table can show."""
-    fit = record.plan.objective.linear
+    """None unless there are some examples, and no more than a table can show."""
+    fit = record.plan.objective.fit
     if not fit or not 0 < fit.examples <= MOST_EXAMPLES:
         return None
     if record.plan.solver.mistake_driven:
         fit = LinearFit(fit.train, fit.model, Perceptron(), 1.0, mean=False)
-    values = fit.arguments(record.quantities.get("at", record.quantities["w"]))
+    quantities, x, y = record.quantities, fit.train.x[:, None], fit.train.y[:, None]
+    # Each example is taken as a run of its own, so that each gets its own gradient.
+    scores, pull = fit.model.forward(np.tile(quantities.get("at", quantities["w"]), (len(x), 1)), x)
+    values = fit.loss.argument(scores, y)[:, 0]
     in_batch = np.zeros(fit.examples, dtype=bool)
     in_batch[slice(None) if record.batch is None else record.batch] = True
     weight = 1 / in_batch.sum() if fit.mean else 1.0
-    terms = np.where(in_batch, weight * fit.loss.slope(values), 0.0)[:, None] * fit.rows
+    if "unclipped" in quantities:
+        weight *= min(1.0, quantities["clip"] / quantities["unclipped_norm"])
+    terms = np.where(in_batch[:, None], weight * pull(fit.loss.score_slopes(scores, y)), 0.0)
     lengths = norms(terms)
     return Contributions(
         "margin" if fit.loss.on_margin else "residual",

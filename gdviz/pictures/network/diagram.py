@@ -20,7 +20,6 @@ from gdviz.pictures.network.units import SIGNED, Units, input_names, unit_name
 from gdviz.pictures.picture import Drawing, Page
 from gdviz.pictures.shapes import (
     Arrow,
-    Label,
     Line,
     Links,
     Marker,
@@ -166,13 +165,14 @@ def _edges(
     largest = max(np.abs(layer).max() for layer in layers) or 1.0
     for layer, (starts, ends) in layout.curves.items():
         values = layers[layer - 1].ravel()
-        sizes = np.abs(values) / (largest if relative else np.abs(values) + _HALF_WIDE)
+        sizes = np.abs(values)
+        sizes = np.sqrt(sizes / largest) if relative else sizes / (sizes + _HALF_WIDE)
         widths = np.maximum(_WIDEST * sizes * min(1.0, 9 / len(values) ** 0.5), 0.3)
         onward = np.ones(layers[layer - 1].shape, dtype=bool)  # on the chain rule's way
         if chosen and layer <= chosen.layer + 1:
             onward[:] = False
             onward[:, chosen.unit if layer > chosen.layer else slice(0)] = True
-        for some, opacity in ((~onward.ravel(), 0.2), (onward.ravel(), 0.72)):
+        for some, opacity in ((~onward.ravel(), 0.25), (onward.ravel(), 0.72)):
             for color, signs in (
                 ("muted", values == 0),
                 ("minus", values < 0),
@@ -207,12 +207,14 @@ def _numbers(
         tight = layer and column.left - layout.columns[layer - 1].right < 56
         if tight or not column.in_file or (not layer and (back or layout.image)):
             continue
+        size = min(max(column.side / 5, 12), 18)
         values = (followed.deltas if back else followed.values)[layer]
         for y, value in zip(column.rows, values, strict=True):
             text = number(value, 2 if back else 3)
-            reach = text_width(text, 12) / 2 + 5
-            x = column.left - reach if back or layer == last else column.right + reach
-            yield Label(sheet.at((x, y)), text, "ink", "on")
+            reach = text_width(text, size) / 2 + 3
+            x = column.left - reach - 2 if back or layer == last else column.right + reach + 2
+            yield sheet.filled([x - reach, y - 0.7 * size, x + reach, y + 0.7 * size], "tint")
+            yield sheet.text(x, y, text, size=size)
 
 
 def _names(sheet: Sheet, layout: Layout, fit: FitObjective, buttons: bool) -> Iterator[Shape]:
@@ -255,7 +257,7 @@ def _note(
     if frame.unit and fit and not layout.image and frame.unit[0] == 0:
         return f"The input {unit_name(fit, 0, min(frame.unit[1], fit.model.widths[0] - 1))}"
     if row is not None:
-        what = "δ, the slope of its loss in each unit's sum" if back else "what each unit puts out"
+        what = "δ = ∂ℓ/∂z at each unit" if back else "what each unit puts out"
         return f"Point {row + 1}: {what}." + " Click an edge." * page.interactive
     if count := sum(int(layer.sum()) for layer in idle):
         if layout.model.activation.rectifies:

@@ -52,7 +52,8 @@ def curves(sheet: Sheet, layout: Layout, units: Units, w: Array, color: Color) -
         )
     if layout.large_output:
         box, (low, high) = layout.columns[-1].boxes, units.window[1]
-        low, high = min(low, -0.25 * (high - low)), max(high, 0.25 * (high - low))
+        spare = 0.5 * (high - low)  # terms that cancel reach further than the data
+        low, high = min(low, 0.0) - spare, max(high, 0.0) + spare
         terms = units.terms(w, values)
         for tint, some in (("plus", terms.sum(axis=1) >= 0), ("minus", terms.sum(axis=1) < 0)):
             yield drawn(box, (terms[some] - low) / (high - low), faded(tint, 0.8), 1.2)

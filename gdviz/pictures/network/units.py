@@ -72,7 +72,8 @@ class Units:
         if layer == self._last:
             text = "The fit is the sum of these, and a constant"
             return list(signed_curves(self.xs, terms, 1.8)), Caption(text, corner=(0, 0))
-        shapes = [*signed_curves(self.xs, terms, 1.0), *signed_curves(self.xs, terms[[unit]], 3.2)]
+        bold = Line(np.column_stack([self.xs, terms[unit]]), "ink", 3.2)
+        shapes = [*signed_curves(self.xs, terms, 1.0), bold]
         return shapes, Caption(f"Bold: what {name} adds to the fit", corner=(0, 0))
 
 

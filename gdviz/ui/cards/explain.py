@@ -1,10 +1,15 @@
 """The card that explains the selected run."""
 
+from gdviz.live.moment import shown_explanation
+from gdviz.pictures.choice import explain_picture
 from gdviz.pictures.frame import Frame
+from gdviz.pictures.network.working import WorkingPicture
+from gdviz.pictures.scores import ScoresPicture
 from gdviz.scene.scene import Scene
 from gdviz.ui.cards.card import Card
 from gdviz.ui.context import Context
 from gdviz.ui.controls.choices import Choice, Option, options
+from gdviz.ui.drawing.plot import Plot
 from gdviz.ui.style.icons import icon
 from gdviz.ui.views.explain.step import StepView
 from gdviz.ui.views.explain.tables import CoefficientsView, CurvatureView, ExamplesView
@@ -15,10 +20,13 @@ _VIEWS = {
     "examples": ExamplesView,
     "coefficients": CoefficientsView,
     "curvature": CurvatureView,
+    "scores": lambda context: Plot(context, ScoresPicture(), "scores_view", "Scores"),
+    "working": lambda context: Plot(context, WorkingPicture(), "working_view", "Backpropagation"),
 }
 _TITLES = options(
     {
         "step": "This step",
+        "scores": "Scores",
         "examples": "Each example",
         "coefficients": "Coefficients",
         "curvature": "Curvature",
@@ -35,14 +43,19 @@ class ExplainCard(Card):
         )
         self.run.setProperty("role", "quiet")
         self.verdict = VerdictBox(context)
+        self.following = False  # an example, whose sums need the verdict's room
         self.head(self._title, self.run)
         self.body.addWidget(self.verdict)
         self.stack.setContentsMargins(4, 0, 4, 0)
 
     def sync(self, scene: Scene) -> None:
         super().sync(scene)
-        self._title.offer(_TITLES, scene.view.explain or "step")
-        self.show_view(scene.view.explain or "step")
+        shown = shown_explanation(scene.view, scene.problem.objective())
+        self._title.offer(
+            [title for title in _TITLES if scene.fit or title.value != "scores"], shown
+        )
+        self.following = explain_picture(scene) is WorkingPicture
+        self.show_view("working" if self.following else shown)
         colors = [self.context.theme.run_color(run.color) for run in scene.runs]
         runs = [
             Option(i, name[:28], icon=icon("circle", colors[i]))

@@ -3,8 +3,12 @@
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
+from gdviz.pictures.between import BetweenPicture
+from gdviz.pictures.capacity import CapacityPicture
+from gdviz.pictures.choice import surface_picture
 from gdviz.scene.objective_latex import objective_latex
 from gdviz.scene.scene import Scene
+from gdviz.theory.capacity import capacities
 from gdviz.theory.sweep import sweepable
 from gdviz.ui.cards.card import Card, menu_button
 from gdviz.ui.cards.slice_menu import fill_slice_menu
@@ -12,6 +16,8 @@ from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import ElidedLabel, row
 from gdviz.ui.controls.choices import Choice, Option, Segments
 from gdviz.ui.controls.formula_label import FormulaLabel
+from gdviz.ui.drawing.plot import Plot
+from gdviz.ui.views.surface.capacity import CapacityView
 from gdviz.ui.views.surface.map import MapView
 from gdviz.ui.views.surface.opengl import Effort, why_no_opengl
 from gdviz.ui.views.surface.sweep import SweepView
@@ -23,11 +29,18 @@ def _terrain_view(context: Context) -> QWidget:
     return TerrainView(context)
 
 
+_STAND_INS = {
+    CapacityPicture.__name__: CapacityView,
+    BetweenPicture.__name__: lambda context: Plot(
+        context, BetweenPicture(), "between_view", "Loss between two runs' ends"
+    ),
+}
+
+
 class SurfaceCard(Card):
     def __init__(self, context: Context) -> None:
-        super().__init__(
-            context, "surface", {"map": MapView, "3d": _terrain_view, "sweep": SweepView}
-        )
+        views = {"map": MapView, "3d": _terrain_view, "sweep": SweepView}
+        super().__init__(context, "surface", views | _STAND_INS)
         self.modes = Segments(
             "Surface view", {"map": "map", "3d": "3D", "sweep": "sweep"}, self.choose
         )
@@ -54,19 +67,21 @@ class SurfaceCard(Card):
         view = scene.view
         mode = "map" if view.surface == "3d" and self._objection(scene) else view.surface
         self.modes.show_value(mode)
-        self.show_view(mode)
+        stand_in = surface_picture(scene)
+        self.show_view(stand_in.__name__ if stand_in else mode)
         self.formula.show_latex(objective_latex(scene.problem, view.letter))
         self._slice.setVisible(
-            scene.problem.objective().dimension > 2
+            (scene.problem.objective().dimension > 2 or stand_in is BetweenPicture)
             and mode != "sweep"
             and not self.context.presenting
         )
         against = sweepable(scene, scene.selected) if mode == "sweep" else {}
-        self._against.setVisible(bool(against) and not self.context.presenting)
+        errors = capacities(scene) if mode == "sweep" else {}
+        self._against.setVisible(bool(against or errors) and not self.context.presenting)
         offered = [Option(name, f"Step size α × {label}") for name, label in against.items()]
-        self._against.offer(
-            [Option("", "Step size α alone"), *offered], view.sweep if view.sweep in against else ""
-        )
+        offered += [Option(name, f"Error against {label}") for name, label in errors.items()]
+        chosen = view.sweep if view.sweep in against | errors else ""
+        self._against.offer([Option("", "Step size α alone"), *offered], chosen)
         self.check_3d(Effort.NONE)
 
     def check_3d(self, effort: Effort) -> None:

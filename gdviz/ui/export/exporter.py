@@ -113,7 +113,7 @@ class Exporter(QObject):
         if points.isVisible() and points.frame:
             x, y = points.mapping.window
             scene = with_view(scene, data_x=x, data_y=y)
-        if frame and frame.current and not scene.view.principal_plane:
+        if frame and frame.current and frame.results.plane.weights is not None:
             results = frame.results
             x, y = shown_window(frame.view, results.fitted, results.plane, results.request.aspect)
             scene = with_view(scene, surface_x=x, surface_y=y)

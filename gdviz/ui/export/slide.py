@@ -112,7 +112,7 @@ class Slide:
             self._titles[card] = _cut_top(room, px(24))
             if card is card_grid.surface:
                 self._rects[card_grid.surface.formula] = _cut_top(room, px(30))
-            if card is card_grid.explain:
+            if card is card_grid.explain and not card_grid.explain.following:
                 verdict = card_grid.explain.verdict
                 height = min(verdict.sizeHint().height(), room.height() // 2)
                 self._rects[verdict] = room.adjusted(0, room.height() - height, 0, 0)

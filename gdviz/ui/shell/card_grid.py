@@ -60,7 +60,8 @@ class CardGrid(QFrame):
         for card in self.cards:
             if card is not self.network or card.pane in possible_panes(frame.scene):
                 card.present(frame)
-        self.explain.verdict.setVisible(not self._context.presenting or concluded(frame))
+        due = not self._context.presenting or concluded(frame)
+        self.explain.verdict.setVisible(due and not self.explain.following)
 
     def show_buttons(self, shown: bool) -> None:
         """On the stage, those that are left, such as a verdict's remedy."""
