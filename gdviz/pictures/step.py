@@ -15,7 +15,7 @@ from gdviz.live.moment import Moment
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.geometry import ellipse, joined
 from gdviz.pictures.picture import Page
-from gdviz.pictures.shapes import Arrow, Caption, Label, Line, Marker, Markers, Shape
+from gdviz.pictures.shapes import Arrow, Caption, Label, Landmark, Line, Marker, Markers, Shape
 
 _POINTS = ("at", "g", "u", "p", "scale", "vertex", "unprojected")
 
@@ -122,7 +122,7 @@ def _arrows(moment: Moment, plane: Plane, page: Page, color: str) -> Iterator[Sh
     if "u" in known:
         yield Arrow(at(w), at(known["u"]), "carried", "look-ahead")
     if trials := known.get("rejected", ()):
-        yield from _rejected(moment, np.array(trials[-12:]), plane)
+        yield from _rejected(moment, trials, plane)
     if "g" in known:
         g, step, name = known["g"], known["alpha"], "gradient step"
         if known.keys() & {"scale", "hessian", "estimate", "vertex", "g_j"}:
@@ -130,9 +130,9 @@ def _arrows(moment: Moment, plane: Plane, page: Page, color: str) -> Iterator[Sh
             step, name = norm(after - w) / (norm(g) or 1.0), "downhill"
             yield Arrow(at(w), at(after), color, "step")
         batched = moment.record and moment.record.batch is not None
-        yield Arrow(
-            at(foot), at(foot - step * g), "downhill", f"{name} (batch)" if batched else name
-        )
+        if name != "downhill" or len(plane.axes) == 2:  # on a line it would lie on the step
+            tip = at(foot - step * g)
+            yield Arrow(at(foot), tip, "downhill", f"{name} (batch)" if batched else name)
         if batched:
             summed = objective.fit and not objective.fit.mean
             share = moment.plan.pace.batch / objective.examples if summed else 1.0
@@ -156,14 +156,15 @@ def _arrows(moment: Moment, plane: Plane, page: Page, color: str) -> Iterator[Sh
     yield Markers(at(after), Marker("circle", 9, "card", color, 2.0))
 
 
-def _rejected(moment: Moment, trials: Array, plane: Plane) -> Iterator[Shape]:
+def _rejected(moment: Moment, trials: list[Array], plane: Plane) -> Iterator[Shape]:
     """Backtracking's trials, each half as far as the one before."""
-    points = plane.coordinates(np.vstack([trials, moment.w]))
+    count, points = len(trials), plane.coordinates(np.vstack([*trials[-12:], moment.w]))
     if len(plane.axes) == 1:
         points = np.column_stack([points, np.full(len(points), moment.loss)])
     yield Line(points[[-1, 0]], "error", 1.4, dashed=True)
-    yield Markers(points[:-1], Marker("cross", 12, None, "error", 2.8))
-    yield Label(points[-2::-1], "rejected", "error", style="bold")
+    cross = Marker("cross", 12, None, "error", 2.8)
+    yield Markers(points[:-2], cross)
+    yield Landmark(points[-2], cross, "error", f"{count} rejected", "bold")
 
 
 def _newton(

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from gdviz.common.text import number, superscript
 
+_MOST = 11  # spaces between numbers, however long the axis
+
 
 class Ticks(NamedTuple):
     values: tuple[float, ...] = ()
@@ -34,6 +36,7 @@ def ticks(
     least = max(
         (high - low) * (64 + 9 * width if across else 25 if log else 36) / length, whole or log
     )
+    least = max(least, (high - low) / _MOST)
     multiples = (1, 2, 3, 4, 5, 10) if log else (1, 2, 5, 10)
     power = 10.0 ** math.floor(math.log10(least))
     spacing = next(power * m for m in multiples if power * m >= least * (1 - 1e-9))
