@@ -89,6 +89,8 @@ class Trail:
 
     def ahead(self, scale: float) -> Line:
         """All of it, faintly. A hairline would be lost on a projector or a dense screen."""
+        if scale > 1.2 and len(self.points) <= 120:
+            return Line(self.points, faded(self.color, 0.38), 1.5, self.dashed)
         width = 0.9 if self.dashed or scale > 1.2 else 0.0
         return Line(self.points, faded(self.color, 0.55 if width else 0.7), width, self.dashed)
 

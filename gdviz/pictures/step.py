@@ -153,7 +153,7 @@ def _arrows(moment: Moment, plane: Plane, page: Page, color: str) -> Iterator[Sh
         if name in known and not np.array_equal(known[name], after):
             yield Arrow(at(known[name]), at(after), "shrink", text)
             break
-    yield Markers(at(after), Marker("circle", 9, "card", color, 2.0))
+    yield Markers(at(after), Marker("circle", 9, None, color, 1.5))
 
 
 def _rejected(moment: Moment, trials: list[Array], plane: Plane) -> Iterator[Shape]:

@@ -8,8 +8,8 @@ from gdviz.common.arrays import Array, norm
 from gdviz.live.curves import MOST_SAMPLES
 from gdviz.live.landscape import shown_window
 from gdviz.pictures.frame import Frame
-from gdviz.pictures.geometry import joined
 from gdviz.pictures.ground import gradient_field, ground, ground_key, place
+from gdviz.pictures.motion import between
 from gdviz.pictures.paths import Path, name_spots, penalty_captions, run_label
 from gdviz.pictures.picture import Axes, Drawing, Page, Picture
 from gdviz.pictures.shapes import (
@@ -64,6 +64,7 @@ class SurfacePicture(Picture):
                 moving.append(Line(level, frame.color, 1.2, dashed=True))
             for i in frame.drawing_order:
                 moving += paths[i].recent(frame.progress[i], heads[i], page)
+        moving += _other_seeds(frame)
         on_plane = results.plane.key, frame.reveals
         aims = results.facts, results.guidance, results.contour_map, frame.colors, on_plane
         # What holds still is lettered first, so that it never has to give way.
@@ -88,7 +89,7 @@ class SurfacePicture(Picture):
             marker = Marker(frame.symbols[i], size, frame.colors[i], "card", 1.8)
             moving.append(Landmark(heads[i], marker, frame.colors[i]))
         below = self.layer("ground", (ground_key(frame), page), ground(frame, page))
-        extras = results.cloud, id(results.path), id(results.max_margin), results.anchor
+        extras = id(results.path), id(results.max_margin), results.anchor
         key = below, paths, extras, view.ghosts, view.overlays, frame.color, on_plane, results.facts
         routes = self.layer(
             "routes", (key, frame.shows_ahead, frame.dragging), _routes(frame, page, paths)
@@ -133,6 +134,16 @@ def _heads(frame: Frame, paths: list[Path]) -> Array:
     return heads
 
 
+def _other_seeds(frame: Frame) -> Iterator[Shape]:
+    """Where each is at the playhead. Their whole paths would merge into a blob."""
+    if cloud := frame.results.cloud:
+        step = frame.progress[frame.scene.selected]
+        moment = float(np.interp(step, cloud.steps, np.arange(len(cloud.steps))))
+        points = place(frame, between(np.swapaxes(cloud.w, 0, 1), moment))
+        yield Markers(points, Marker("circle", 6.5, "card", frame.color, 1.5))
+        yield Caption(f"Rings: {len(points)} other seeds", frame.color)
+
+
 def _starts(paths: list[Path]) -> Iterator[Shape]:
     starts = {path.points[0].tobytes(): path.points[0] for path in paths if len(path.points)}
     for start in starts.values():
@@ -160,8 +171,6 @@ def _routes(frame: Frame, page: Page, paths: list[Path]) -> Iterator[Shape]:
             yield Label(spots, ghost.label, color)
     if not frame.reveals:
         return
-    if results.cloud:
-        yield Line(joined([place(frame, w) for w in results.cloud.w]), faded(frame.color, 0.3), 0)
     if results.path:
         yield Line(place(frame, results.path[2]), "ink", 2.0, dashed=True)
         yield Caption(f"Dashed: the minimiser for each {results.path[0].upper()} penalty")

@@ -34,7 +34,7 @@ def ticks(
         return Ticks(values, tuple(number(10.0**value, 3) for value in values))
     width = 0.0 if log else max(math.log10(max(abs(low), abs(high)) / (high - low)), 0)
     least = max(
-        (high - low) * (64 + 9 * width if across else 25 if log else 36) / length, whole or log
+        (high - low) * (64 + 9 * width if across else 28 if log else 36) / length, whole or log
     )
     least = max(least, (high - low) / _MOST)
     multiples = (1, 2, 3, 4, 5, 10) if log else (1, 2, 5, 10)

@@ -153,8 +153,8 @@ class Ink:
         length = norm(tip - tail) if self.mapping.inside(tail, 1e4) else 0.0
         if not 3 < length < 1e300:
             return
-        along, head = (tip - tail) / length, min(self.theme.px(13), 0.6 * length)
-        self.stroke(np.array([tail, tip - 0.8 * head * along]), arrow.color, 2.8, arrow.dashed)
+        along, head = (tip - tail) / length, min(self.theme.px(12), 0.5 * length)
+        self.stroke(np.array([tail, tip - 0.8 * head * along]), arrow.color, 2.4, arrow.dashed)
         if self.mapping.inside(tip, 20):
             self.arrowhead(tip, along, head, arrow.color)
         if arrow.label and length > self.theme.px(14):

@@ -62,7 +62,7 @@ class Lettering:
     def beside(self, pixels: Array, text: str, color: Color, style: Style = "plain") -> None:
         """It keeps the side that it had, while it can. With no free side, it is left out."""
         anchors, name = pixels.reshape(-1, 2).tolist(), (text.partition("=")[0], color)
-        box, gap = self._box(text, _LABEL, style), self._theme.px(8)
+        box, gap = self._box(text, _LABEL, style), self._theme.px(10)
 
         def is_free(place: tuple[int, tuple[float, float]], of: list[QRectF]) -> bool:
             (x, y), (right, down) = anchors[place[0] % len(anchors)], place[1]
