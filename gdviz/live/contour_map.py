@@ -104,7 +104,7 @@ def _saddles(objective: Objective, xs: Array, ys: Array, values: Array) -> Array
         cell = np.array([slopes[:-1, :-1], slopes[1:, :-1], slopes[:-1, 1:], slopes[1:, 1:]])
         return np.asarray((cell.min(axis=0) <= 0) & (cell.max(axis=0) > 0))
 
-    up, across = np.gradient(values)
+    up, across = np.array(np.gradient(values))
     rows, columns = np.nonzero(turns(up) & turns(across))
     size, found = xs[1] - xs[0] + ys[1] - ys[0], list[Array]()
     for guess in np.column_stack([xs[columns], ys[rows]]) if len(rows) <= _MOST_GUESSES else ():
@@ -113,7 +113,8 @@ def _saddles(objective: Objective, xs: Array, ys: Array, values: Array) -> Array
             hessian = objective.hessian(w)
             if not -np.inf < np.linalg.det(hessian) < 0:
                 break
-            w = w - (move := np.linalg.solve(hessian, objective.gradient(w)))
+            move = np.linalg.solve(hessian, objective.gradient(w)).astype(float)
+            w = w - move
             if norm(move) < 1e-9 * size:
                 if norm(w - guess) < 3 * size and all(norm(w - other) > size for other in found):
                     found.append(w)

@@ -103,9 +103,8 @@ class ConvergencePicture(Picture):
     def draw(self, frame: Frame, page: Page) -> Drawing:
         series, results, clock = self._series(frame), frame.results, frame.scene.clock
         pace = results.selected.plan.pace
-        steps = pace.steps_by(frame.time, clock)
         time = frame.time + (frame.partway or 0.0)
-        steps = steps if clock == "examples" else time
+        steps = pace.steps_by(frame.time, clock) if clock == "examples" else time
         seen = time if clock == "examples" else pace.examples_after(frame.time)
         now = float(_Scales.of(frame).x(steps, seen))
         moving: list[Shape] = [Line(page.upright(now), faded("ink", 0.35), 0)]

@@ -70,7 +70,6 @@ class DataPicture(Picture):
         lines += [shape for shape in aims if not isinstance(shape, Label | Caption)]
         words = [shape for shape in aims if isinstance(shape, Label | Caption)]
         moving = [
-            *examples.rings(frame, chart.points),
             *note,
             *examples.captions(),
             *penalty_captions(frame),
@@ -82,6 +81,7 @@ class DataPicture(Picture):
         else:
             under += lines
         moving += [] if frame.dragging else words
+        moving += examples.rings(frame, chart.points)  # last, since its caption changes
         under += examples.batch(frame, chart.points)
         points = self.layer(
             "points", (fit.train, chart.columns, chart.titles), examples.markers(chart.points)

@@ -90,7 +90,7 @@ class ShownExamples:
                 ring = Marker("circle", 1.75 * size, None, "ink", 1.3 if size > 6 else 0.7)
                 yield Markers(points[wrong], ring)
                 text += ", ringed"
-            yield Caption(text, frame.color if len(frame.colors) > 1 else "ink", (1, 0))
+            yield Caption(text, frame.color if len(frame.colors) > 1 else "ink")
         if (row := followed_row(frame.view, self.fit)) is not None:
             yield Markers(points[self.rows == row], Marker("square", size + 12, None, "ink", 2.5))
         if frame.hovered is not None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gdviz.common.arrays import Array, Mask, norms
+from gdviz.common.arrays import Array, Indices, Mask, norms
 from gdviz.common.text import counted
 from gdviz.live.contour_map import CONTOURS, ContourMap
 from gdviz.objectives.constraints import Box, L1Ball
@@ -84,7 +84,7 @@ def _basins(frame: Frame, basins: Basins, page: Page) -> Iterator[Shape]:
     ramps = tuple((faded(color, opacity),) for color in (*_BASINS, "error"))
     # The few starts that linger at a saddle get no marker, and do not shift the others' colours.
     slight = np.bincount(ends[ends >= 0], minlength=len(basins.points)) < ends.size / 200
-    hues = np.argsort(np.argsort(slight, kind="stable")) % len(_BASINS)
+    hues = _hues(ends, np.argsort(slight, kind="stable"))
     which = np.append(hues, [len(_BASINS)] * 2)[ends]  # the negative ends count from the back
     yield Image(np.where(ends == UNSETTLED, np.nan, 0.0), basins.xs, ys, ramps, which)
     for rest, hue in zip(place(frame, basins.points)[~slight], hues[~slight], strict=True):
@@ -96,6 +96,19 @@ def _basins(frame: Frame, basins: Basins, page: Page) -> Iterator[Shape]:
     yield Caption(
         f"Colour: where {frame.scene.run_names[frame.scene.selected]} ends from each start"
     )
+
+
+def _hues(ends: Indices, order: Indices) -> Indices:
+    """In turn, each basin takes the colour that it borders least, and then the least used."""
+    borders = np.zeros((len(order), len(order)))
+    for one, other in ((ends[:-1], ends[1:]), (ends[:, :-1], ends[:, 1:])):
+        meet = (one != other) & (one >= 0) & (other >= 0)
+        np.add.at(borders, (one[meet], other[meet]), 1)
+    taken = np.zeros((len(order), len(_BASINS)))
+    for basin in order:
+        clashes = (borders[basin] + borders[:, basin]) @ taken
+        taken[basin, np.lexsort((taken.sum(axis=0), clashes))[0]] = 1
+    return np.asarray(taken.argmax(axis=1))
 
 
 def gradient_field(contour_map: ContourMap, page: Page) -> Line:

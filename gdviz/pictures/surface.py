@@ -211,7 +211,7 @@ def _touching(frame: Frame) -> Iterator[Shape]:
     if objective.constraint is not None and np.nanmin(heights.values) < facts.minimum:
         contour, text = heights.level_set(heights.values, facts.minimum), "touching contour"
     elif "level" in frame.view.overlays and (objective.l1 or objective.l2):
-        penalty = float(objective.penalties(facts.minimizer[None])[0])
+        penalty = float(np.sum(objective.penalties(facts.minimizer[None])))
         ball = heights.level_set(heights.values - heights.unpenalized, penalty)
         yield Line(ball, "shrink", 2.6)
         yield Label(ball[:: 1 + len(ball) // 8], "equal penalty", "shrink")

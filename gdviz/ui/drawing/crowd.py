@@ -16,7 +16,7 @@ _BOLD = 2.5  # a thinner line may be written over
 
 
 class Crowd:
-    """Of a drawing's trails, and its still markers and bold lines. It counts them only if asked."""
+    """Of a drawing's trails, still markers, and bold lines as they first were."""
 
     def __init__(
         self,
@@ -59,6 +59,7 @@ class Crowd:
             for s in still
             if isinstance(s, Line) and s.width > _BOLD
         ]
+        bold += [s.points for s in self._drawing.under if isinstance(s, Line) and s.width > 1.5]
         corners = joined([*lines, *bold])
         # Long segments get points in between.
         shares = np.linspace(0, 1, min(_SAMPLES // len(corners) + 1, 16), endpoint=False)[:, None]

@@ -223,7 +223,7 @@ class Ink:
             source = QImage(tile.data, width, height, 4 * width, QImage.Format.Format_RGB32)
             target = QRectF(left, top, right - left, bottom - top)
             if self.exact:  # readers of SVG and PDF differ in how they smooth an image
-                size, modes = (2 * target.size()).toSize(), Qt.TransformationMode
+                size, modes = (target.size() * 2).toSize(), Qt.TransformationMode
                 mode = modes.SmoothTransformation if tiles.smooth else modes.FastTransformation
                 source = source.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, mode)
             self.painter.drawImage(target, source)

@@ -101,10 +101,12 @@ def _channels(colors: Pixels) -> NDArray[np.float32]:
 
 
 def _palette(samples: Sequence[Pixels], kept: Sequence[str]) -> NDArray[np.float32]:
-    exact = np.unique([int(color[1:], 16) for color in kept]).astype(np.uint32)
     stride = 1 + samples[0].size // 200_000
     seen = np.concatenate([sample.ravel()[::stride] for sample in samples])
     colors, counts = np.unique(seen, return_counts=True)
+    flat = colors[counts > len(seen) / 1000]  # such as a map's bands, which differ little
+    flat = np.intersect1d(flat, colors[counts.argsort()[-24:]])
+    exact = np.union1d(flat, [int(color[1:], 16) for color in kept]).astype(np.uint32)
     # By the root of their area, or wide fields would leave no colours for thin lines and text.
     weighted = _channels(np.repeat(colors, np.sqrt(counts).astype(int))).astype(np.uint8)
     found = Image.fromarray(weighted[None]).quantize(_UNCHANGED - len(exact)).getpalette()

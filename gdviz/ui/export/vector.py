@@ -25,7 +25,7 @@ def svg(slide: Slide, size: tuple[int, int]) -> bytes:
     text = _NOT_IN_XML.sub("", bytes(buffer.data().data()).decode())
     # Qt names the font that it asked for, such as "Sans Serif", which means nothing to a browser.
     font = slide.theme.font()
-    families = f"'{QFontInfo(font).family()}', sans-serif"
+    families = f"'{QFontInfo(font).family()}', Helvetica, Arial, sans-serif"
     return text.replace(f'font-family="{font.family()}"', f'font-family="{families}"').encode()
 
 
