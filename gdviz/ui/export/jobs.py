@@ -22,6 +22,7 @@ from gdviz.live.moment import Moments
 from gdviz.live.results import Request, Results
 from gdviz.live.workbench import Workbench
 from gdviz.pictures.frame import Frame
+from gdviz.pictures.maths import to_svg
 from gdviz.pictures.motion import times_across
 from gdviz.scene.objective_latex import objective_latex
 from gdviz.scene.scene import Scene
@@ -29,7 +30,6 @@ from gdviz.ui.export import vector
 from gdviz.ui.export.encoders import Gif, Mp4, pixels_of, why_no_mp4
 from gdviz.ui.export.figure import Figure
 from gdviz.ui.export.slide import Slide
-from gdviz.ui.style.typeset import to_svg
 
 if TYPE_CHECKING:  # importing it loads OpenGL
     from gdviz.ui.views.three_d.view import TerrainView

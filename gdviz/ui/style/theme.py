@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette, QPen
 
 from gdviz.common.paths import resource
+from gdviz.pictures import palette as palettes
 from gdviz.pictures.shapes import Color, Tint
 
 _SOLID = QPen(QColor(), 1, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
@@ -16,29 +17,7 @@ _DASHED.setDashPattern([3.5, 2.5])
 
 
 @dataclass(frozen=True)
-class Theme:
-    dark: bool
-    window: str
-    card: str
-    ink: str
-    muted: str
-    line: str
-    accent: str
-    on_accent: str
-    tint: str  # behind a chosen button
-    good: str  # behind a verdict
-    warning: str
-    bad: str
-    error: str  # the text of a message
-    veil: str  # over what a constraint rules out; translucent
-    downhill: str  # the terms of an update, and their arrows
-    carried: str
-    shrink: str
-    plus: str  # a positive weight or output
-    minus: str
-    classes: tuple[str, ...]
-    runs: tuple[str, ...]
-    heights: tuple[str, ...]  # the surface, from low to high
+class Theme(palettes.Palette):
     scale: float = 1.0  # of text and lines
 
     def scaled(self, scale: float) -> "Theme":
@@ -135,58 +114,4 @@ def faded(color: str, opacity: float) -> QColor:
     return result
 
 
-# The run and class colours follow Okabe and Ito's and Tol's colour-blind safe palettes.
-LIGHT = Theme(
-    dark=False,
-    window="#f3f5f8",
-    card="#ffffff",
-    ink="#1c2430",
-    muted="#5f6b7a",
-    line="#d5dbe3",
-    accent="#0072b2",
-    on_accent="#ffffff",
-    tint="#dcebf7",
-    good="#ebf6f0",
-    warning="#fdf4e0",
-    bad="#fceceb",
-    error="#b3261e",
-    veil="#4d5f6b7a",
-    downhill="#0072b2",
-    carried="#9a4fb5",
-    shrink="#b8336a",
-    plus="#1f9a8a",
-    minus="#8662b8",
-    classes=(
-        *("#e69f00", "#0072b2", "#cc79a7", "#009e73", "#882255"),
-        *("#56b4e9", "#999933", "#332288", "#d55e00", "#666666"),
-    ),
-    runs=("#d55e00", "#009e73", "#9a4fb5", "#332288", "#cc3377", "#7a7a10", "#1b8fcf", "#6b4226"),
-    heights=("#fffdf0", "#e3f0e6", "#c0dde2", "#a0c1d9", "#8ba4cd"),
-)
-DARK = Theme(
-    dark=True,
-    window="#10141a",
-    card="#1a2029",
-    ink="#eef2f6",
-    muted="#9ba8b8",
-    line="#364150",
-    accent="#56b4e9",
-    on_accent="#0b1520",
-    tint="#24405a",
-    good="#1b3129",
-    warning="#372f1b",
-    bad="#3c2226",
-    error="#ff9a90",
-    veil="#991a2029",
-    downhill="#56b4e9",
-    carried="#cf9bf0",
-    shrink="#ff8fb8",
-    plus="#3cc7b2",
-    minus="#b08ce8",
-    classes=(
-        *("#f0b232", "#56b4e9", "#ee99c4", "#35d0a0", "#ff7373"),
-        *("#99eeff", "#bbcc33", "#a99cff", "#ff8a4c", "#bbbbbb"),
-    ),
-    runs=("#ff8a4c", "#35d0a0", "#cf9bf0", "#f0e442", "#ff7fb0", "#b5d96b", "#8fd3ff", "#d9b99b"),
-    heights=("#285a80", "#20476f", "#1a355b", "#152445", "#10162d"),
-)
+LIGHT, DARK = Theme(**vars(palettes.LIGHT)), Theme(**vars(palettes.DARK))

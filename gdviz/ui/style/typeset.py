@@ -1,7 +1,5 @@
 """Typesets formulas on a worker thread, once each."""
 
-import re
-import threading
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -10,31 +8,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from gdviz.common.interrupt import checkpoint
+from gdviz.pictures.maths import FONT_SIZE, MOST_KEPT, to_svg
 from gdviz.ui.playback.lanes import Lane
-from gdviz.ui.style.latex_guard import is_tame
-
-_SIZE = 24.0
-_MOST_KEPT = 256
-_SIGN = re.compile(r"((?:[=(,<>\[]|\\(?:leq?|geq?|approx|to|leftarrow))(?:\s|\\,)*)([-+])")
-
-_one_at_a_time = threading.Lock()  # ziamath reads its font through one shared cursor
-
-
-@lru_cache(maxsize=_MOST_KEPT)
-def to_svg(latex: str) -> str:
-    """The formula in black, or nothing if it cannot be read. It takes tens of milliseconds."""
-    if not is_tame(latex):
-        return ""
-    import ziamath
-
-    ziamath.config.svg2 = False  # QtSvg reads only SVG Tiny
-    latex = latex.replace(r"\kappa", r"\mathrm{\kappa}")  # the italic one looks like an x
-    latex = _SIGN.sub(r"\1{\2}", latex)  # ziamath would space it like a subtraction
-    try:
-        with _one_at_a_time:
-            return ziamath.Latex(latex, size=_SIZE, inline=True, color="black").svg()
-    except Exception:  # the parser raises many kinds, and users write some of these formulas
-        return ""
 
 
 class TypesetMath:
@@ -47,10 +22,10 @@ class TypesetMath:
         self._box = self._renderer.viewBoxF()
 
     def size(self, font_size: float) -> QSizeF:
-        return self._box.size() * (font_size / _SIZE)
+        return self._box.size() * (font_size / FONT_SIZE)
 
     def ascent(self, font_size: float) -> float:
-        return -self._box.top() * font_size / _SIZE
+        return -self._box.top() * font_size / FONT_SIZE
 
     def draw(self, painter: QPainter, baseline: QPointF, font_size: float) -> None:
         corner = baseline - QPointF(0, self.ascent(font_size))
@@ -70,7 +45,7 @@ class Typesetter(QObject):
         self._lane = lane
         self._svgs: dict[str, str] = {}
         self._wanted: dict[str, None] = {}
-        self._formula = lru_cache(maxsize=_MOST_KEPT)(TypesetMath)
+        self._formula = lru_cache(maxsize=MOST_KEPT)(TypesetMath)
 
     def formula(self, latex: str, color: str) -> TypesetMath | None:
         """None also if `latex` is not valid, which `refused` tells apart."""
@@ -88,7 +63,7 @@ class Typesetter(QObject):
     def _receive(self, typeset: tuple[str, str]) -> None:
         latex, self._svgs[latex] = typeset
         self._wanted.pop(latex, None)
-        if len(self._svgs) > _MOST_KEPT:
+        if len(self._svgs) > MOST_KEPT:
             del self._svgs[next(iter(self._svgs))]
         self.ready.emit()
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor, QImage
 
+from gdviz.pictures.latex_guard import is_tame
 from gdviz.scene.first import welcome_scene
 from gdviz.scene.notes import split_maths
-from gdviz.ui.style.latex_guard import is_tame
 from tests.ui.driver import wait
 
 FORMULA = "\N{OBJECT REPLACEMENT CHARACTER}"

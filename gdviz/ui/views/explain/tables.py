@@ -8,8 +8,8 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistent
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from gdviz.common.text import number, vector
 from gdviz.pictures.frame import Frame
+from gdviz.pictures.tables import coefficient_table, curvature_table, example_table
 from gdviz.theory.contributions import MOST_EXAMPLES
 from gdviz.ui.context import Context
 from gdviz.ui.faults import reporting_faults
@@ -113,16 +113,8 @@ class ExamplesView(_Table):
         self.why_empty = f"This table is for data of 1 to {MOST_EXAMPLES} examples"
         if parts is not self._presented and parts:
             self._rows, muted = parts.rows, QColor(self._context.theme.muted)
-            columns: list[Callable[[int], str]] = [
-                lambda i: str(parts.rows[i] + 1),
-                lambda i: number(parts.values[i], 4),
-                lambda i: number(parts.losses[i], 4),
-                lambda i: vector(parts.terms[i], 3, 2) if parts.in_batch[i] else "not in batch",
-                lambda i: f"{parts.shares[i]:.1%}" if parts.in_batch[i] else "",
-            ]
             self._cells.color = lambda i: None if parts.in_batch[i] else muted
-            headings = ("point", parts.heading, "loss", "term of g", "share")
-            self._show(headings, len(parts.rows), lambda i, column: columns[column](i))
+            self._show(*example_table(parts))
             self.horizontalHeader().setSectionResizeMode(3, QHeaderView.ResizeMode.Fixed)
             self.setColumnWidth(3, self.viewport().width() * 2 // 5)
         elif not parts and frame.moment:
@@ -148,8 +140,8 @@ class CurvatureView(_Table):
         curvature = frame.results.curvature
         self.why_empty = "Working it out…"
         if curvature is not self._presented:
-            self._presented, rows = curvature, curvature.rows if curvature else []
-            self._show(("", ""), len(rows), lambda row, column: rows[row][column])
+            self._presented = curvature
+            self._show(*curvature_table(curvature))
 
 
 class CoefficientsView(_Table):
@@ -159,28 +151,7 @@ class CoefficientsView(_Table):
         super().__init__(context, "coefficients_view", "Coefficients")
 
     def present(self, frame: Frame) -> None:
-        results, facts = frame.results, frame.results.facts
-        step = frame.steps[frame.scene.selected]
-        if (results, step) == self._presented:
-            return
-        self._presented = results, step
-        objective, w = results.objective, results.selected.w[step]
-        names, columns = objective.names, {"now": w}
-        best = facts.coefficients if facts and frame.reveals else None
-        title = "minimiser" if facts and facts.exact else "lowest known"
-        if objective.linear:
-            train = objective.linear.train
-            names = train.features.names(train.data.features)
-            if train.standardize:
-                with np.errstate(all="ignore"):
-                    columns = {
-                        "now\nscaled": w,
-                        "now\ndata's units": train.features.coefficients(w),
-                    }
-                title += "\ndata's units"
-        if best is not None:
-            columns[title] = best
-        values = list(columns.values())
-        self._show(
-            ("", *columns), len(w), lambda j, c: number(values[c - 1][j], 7) if c else names[j]
-        )
+        shown = frame.results, frame.steps[frame.scene.selected], frame.reveals
+        if shown != self._presented:
+            self._presented = shown
+            self._show(*coefficient_table(frame))
