@@ -5,6 +5,7 @@ from gdviz.data.generators import Recipe
 from gdviz.scene.problems import Fit
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene
+from gdviz.scene.view import View
 
 
 def welcome_scene() -> Scene:
@@ -20,6 +21,11 @@ def welcome_scene() -> Scene:
             Run("minibatch", step_size=1.0, batch_size=4),
         ),
     )
+
+
+def opening_scene() -> Scene:
+    """The first launch: far enough in for the paths to have parted, and most points to be right."""
+    return welcome_scene().replace(view=View(playhead=9, speed=5.0))
 
 
 def blank_scene() -> Scene:

@@ -18,7 +18,7 @@ from threadpoolctl import ThreadpoolController
 
 from gdviz.common.paths import resource
 from gdviz.files.versions import Opened
-from gdviz.scene.first import welcome_scene
+from gdviz.scene.first import opening_scene
 from gdviz.scene.scene import Deck
 from gdviz.ui.documents.folders import data_folder
 from gdviz.ui.launch.signals import closing_on_signals
@@ -38,7 +38,7 @@ def launch(
 ) -> None:
     """The `gdviz` command. `opened` is what `path` holds, unless that is a table."""
     app = application()
-    window = open_window(opened.deck if opened else Deck((welcome_scene(),)))
+    window = open_window(opened.deck if opened else Deck((opening_scene(),)))
     if opened and path:
         window.filing.show_opened(opened, path, index)
     elif not path:

@@ -13,8 +13,8 @@ from gdviz.ui.controls.choices import Choice, options
 from gdviz.ui.controls.dial import Dial
 from gdviz.ui.controls.step_scale import step_span
 
-_WIDEST, _NARROWEST = 290, 150  # a dial
-_TRANSPORT = 270  # what is left for playing and scrubbing
+_WIDEST, _NARROWEST = 255, 150  # a dial
+_TRANSPORT = 330  # what is left for playing and scrubbing
 
 
 class KeptStrip(QWidget):

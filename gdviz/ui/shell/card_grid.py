@@ -90,10 +90,10 @@ class CardGrid(QFrame):
         px, staged = self._context.theme.px, self._context.presenting
         margins = QMargins(px(16), px(2), px(20), px(4)) if staged else QMargins(8, 8, 8, 8)
         self.arrange(self.rect().marginsRemoved(margins), px(10) if staged else 8)
+        verdict = min(px(_VERDICT_ON_STAGE), int(0.45 * self.explain.height()))
+        self.explain.verdict.setMinimumHeight(verdict * staged)
 
     def _restyle(self) -> None:
-        staged = self._context.presenting
-        self.explain.verdict.setMinimumHeight(self._context.theme.px(_VERDICT_ON_STAGE * staged))
         self.sync()
         self._place_cards()
         if self.explain.frame:
