@@ -43,7 +43,11 @@ def brief(moment: Moment, run_color: str, letter: str, *, reveals: bool) -> Brie
         lines = [_HEAVY_BALL.replace("F", letter)]
     rules = [list(_pieces(line, colors, run_color)) for line in lines]
     if moment.is_last:
-        return Brief(rules, [Row("end", vector(moment.w), "ink")])
+        # A weight that has fallen from 3 to 1e-12 is zero to the back row.
+        size = np.abs([moment.w, moment.plan.start]).max()
+        end = np.where(np.abs(moment.w) < 1e-5 * size, 0.0, moment.w)
+        rough = "≈ " * (not np.array_equal(end, moment.w))
+        return Brief(rules, [Row("end", rough + vector(end), "ink")])
     after = _noted(moment)["w_next"]
     moves = [Row(name, vector(move + 0.0), color) for name, move, color in terms]
     digits = _digits_apart(moment.w, after)

@@ -17,7 +17,7 @@ PANE_NAMES: dict[Pane, str] = {
     "explain": "explanation",
 }
 
-_LARGE = 0.64  # of the width
+_LARGE = 0.69  # of the width
 
 
 class Place(NamedTuple):
@@ -68,7 +68,7 @@ def places(scene: Scene, *, staged: bool = False) -> dict[Pane, Place]:
         width = _LARGE if staged else 0.56
         return _row(panes[:1], _WHOLE._replace(width=width)) | _column(panes[1:], width)
     if staged and len(panes) == 4:
-        return _row(panes[:2], _WHOLE._replace(width=0.71)) | _column(panes[2:], 0.71)
+        return _row(panes[:2], _WHOLE._replace(width=0.72)) | _column(panes[2:], 0.72)
     split = 0.66 if len(panes) == 5 else 0.59
     return _row(panes[:2], Place(0, 0, 1, split)) | _row(panes[2:], Place(0, split, 1, 1 - split))
 
@@ -101,5 +101,9 @@ def _row(panes: Sequence[Pane], room: Place) -> dict[Pane, Place]:
 
 
 def _column(panes: Sequence[Pane], left: float) -> dict[Pane, Place]:
-    each = 1 / len(panes)
-    return {pane: Place(left, i * each, 1 - left, each) for i, pane in enumerate(panes)}
+    shares = [0.86 if pane == "explain" else 1.0 for pane in panes]
+    unit = 1 / sum(shares)
+    return {
+        pane: Place(left, unit * sum(shares[:i]), 1 - left, unit * shares[i])
+        for i, pane in enumerate(panes)
+    }

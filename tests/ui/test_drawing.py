@@ -51,7 +51,7 @@ def test_a_users_names_are_drawn_as_text(open_scenes):
     names = {"features": ["<b>a</b>", "x & y"], "title": "<i>t</i>"}
     user = open_scenes(gdviz.from_arrays([[0, 1], [1, 0]], [1, -1], **names))
     assert user.view("data_view").getAxis("bottom").label.toPlainText().strip() == "<b>a</b>"
-    assert user.window.top_bar.title.text() == "<i>t</i>"
+    assert user.window.top_bar.title.text == "<i>t</i>"
 
 
 @pytest.mark.parametrize("scale", [1e-150, 1e150])

@@ -12,7 +12,7 @@ from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import fill, label
 from gdviz.ui.panels.notes_text import NotesText
 
-_BRIEF = 220  # characters: longer notes are set smaller on the stage
+_LINE = 125  # characters, of the large type that the stage gives notes of two lines at most
 _SHARE = 0.22  # of the window's height, at most
 
 
@@ -37,7 +37,8 @@ class NotesView(QFrame):
 
     def sync(self) -> None:
         scene, following = self._document.scene, self._document.scenes[self._document.index + 1 :]
-        size = 14 if not self._context.presenting else 18 if len(scene.notes) <= _BRIEF else 15
+        lines = sum(ceil(len(paragraph) / _LINE) for paragraph in scene.notes.split("\n\n"))
+        size = 14 if not self._context.presenting else 18 if lines <= 2 else 15
         rewritten = scene.notes != self.text.notes
         self.text.show_notes(scene, following[0].notes if following else "", size)
         has_notes, has_goal = bool(scene.notes.strip()), scene.goal is not None
@@ -70,7 +71,11 @@ class NotesView(QFrame):
     def _fit(self) -> None:
         theme = self._context.theme
         staged, (has_notes, has_goal) = self._context.presenting, self._has
-        top, bottom, side = theme.px(4), theme.px(7), theme.px(28 if staged else 18)
+        top, bottom, side = (
+            theme.px(2 if staged else 4),
+            theme.px(6),
+            theme.px(28 if staged else 18),
+        )
         self._layout.setContentsMargins(side, top, side, bottom)
         needed = ceil(self.text.document().size().height()) * has_notes + top + bottom + 1
         most = round(_SHARE * self.window().height())

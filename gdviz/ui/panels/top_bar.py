@@ -120,7 +120,7 @@ class TopBar(QFrame):
         self._dismiss.setVisible(self._in_hall and not staged)
         if not self.menus.isNativeMenuBar():
             self.menus.setVisible(not staged)
-        margins = (px(28), px(12), px(6 if count > 1 else 20), 0) if staged else (6, 4, 10, 4)
+        margins = (px(28), px(9), px(6 if count > 1 else 20), 0) if staged else (6, 4, 10, 4)
         self._layout.setContentsMargins(*margins)
         for place, stretches in ((3, not staged), (5, staged), (8, not staged)):
             self._layout.setStretch(place, stretches)

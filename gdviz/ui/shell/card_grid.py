@@ -53,8 +53,7 @@ class CardGrid(QFrame):
             card.sync(scene)
             card.fit_title()
         # On the stage the objective goes with the update rule, so that the plots line up.
-        with_rule = explains_briefly(scene) and self.explain.shown.objectName() == "step_view"
-        self.surface.formula.setVisible(not (staged and with_rule))
+        self.surface.formula.setVisible(not (staged and explains_briefly(scene)))
 
     def present(self, frame: Frame) -> None:
         for card in self.cards:
@@ -88,8 +87,8 @@ class CardGrid(QFrame):
 
     def _place_cards(self) -> None:
         px, staged = self._context.theme.px, self._context.presenting
-        margins = QMargins(px(16), px(2), px(20), px(4)) if staged else QMargins(8, 8, 8, 8)
-        self.arrange(self.rect().marginsRemoved(margins), px(10) if staged else 8)
+        margins = QMargins(px(10), 0, px(14), px(2)) if staged else QMargins(8, 8, 8, 8)
+        self.arrange(self.rect().marginsRemoved(margins), px(6) if staged else 8)
         verdict = min(px(_VERDICT_ON_STAGE), int(0.45 * self.explain.height()))
         self.explain.verdict.setMinimumHeight(verdict * staged)
 
