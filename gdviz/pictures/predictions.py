@@ -10,7 +10,7 @@ from gdviz.objectives.losses import sigmoid
 from gdviz.pictures.chart import Chart
 from gdviz.pictures.examples import lead
 from gdviz.pictures.geometry import joined
-from gdviz.pictures.shapes import Image, Tint
+from gdviz.pictures.shapes import Image
 
 _NODES = np.array([72, 56])
 _MOST_WEIGHTS = (
@@ -47,7 +47,7 @@ class Predictions:
         for k, score in enumerate(scores[2:], 2):
             winner[score > first] = k
             first, second = np.maximum(first, score), np.maximum(second, np.minimum(first, score))
-        ramps = tuple(("card", Tint("card", f"class{k}", 0.36)) for k in range(len(scores)))
+        ramps = tuple(("card", f"shade{k}") for k in range(len(scores)))
         return Image(np.tanh((first - second) / 2), self._xs, self._ys, ramps, winner)
 
     def line(self, scores: Array, margin: float = 0.0) -> Array:

@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QColor, QRawFont
+from PySide6.QtGui import QColor, QPalette, QRawFont
 from PySide6.QtWidgets import QAbstractButton, QDialog
 
 from gdviz import Function, Run, Scene, View
@@ -219,3 +219,19 @@ def test_each_platform_has_its_own_keys(window, platform):
         assert not [key for key in used if "Ctrl" in spelled(key, platform)]
         assert "PgDown" in used  # a clicker sends it
     assert hint("Ctrl+Shift+S", platform) == ("⇧⌘S" if on_mac else "Ctrl+Shift+S")
+
+
+def test_tables_stay_light_on_a_dark_system(qapp, open_scenes):
+    usual = qapp.palette()
+    qapp.setPalette(QPalette(QColor("black"), QColor("black")))
+    try:
+        scene = with_view(welcome_scene(), data="table", explain="coefficients")
+        grid = open_scenes(scene).window.card_grid
+        for table in (grid.data.shown, grid.explain.shown):
+            image = table.grab().toImage()
+            spots = [
+                (x, y) for x in range(2, image.width(), 7) for y in range(2, image.height(), 7)
+            ]
+            assert sum(image.pixelColor(*spot).lightness() < 60 for spot in spots) < len(spots) / 25
+    finally:
+        qapp.setPalette(usual)

@@ -24,6 +24,7 @@ class KeptStrip(QWidget):
         self._context, self._document = context, context.document
         self._frame: Frame | None = None
         self._built: object = None
+        self._rows = 1
         self.dials: list[Dial] = []
         self.choices: list[Choice] = []
         self._grid = QGridLayout(self)
@@ -66,7 +67,8 @@ class KeptStrip(QWidget):
             dial.show_value(slider.value, color, marks)
         # Marks hang below a slider, so as much room above keeps it level with the playhead's.
         tall = max((dial.slider.sizeHint().height() for dial in self.dials), default=0)
-        self._grid.setContentsMargins(0, max(tall - context.theme.px(24), 0), 0, 0)
+        above = max(tall - context.theme.px(24), 0) if self._rows == 1 else 0
+        self._grid.setContentsMargins(0, above, 0, 0)
         for control, choice in zip(self.choices, choices, strict=True):
             control.offer(options(dict(choice.options)), choice.value)
 
@@ -85,15 +87,16 @@ class KeptStrip(QWidget):
             return
         room = self.window().width() - px(_TRANSPORT + 50)
         rows = ceil(len(parts) / max(room // (px(_NARROWEST) + gap), 1))
-        columns = ceil(len(parts) / rows)
+        self._rows, columns = rows, ceil(len(parts) / rows)
         self._grid.setHorizontalSpacing(gap)
         self._grid.setVerticalSpacing(0)
         for dial in self.dials:
-            dial.label.setMinimumWidth(1)
+            dial.label.setMinimumWidth(1 if rows == 1 else px(14))
             dial.box.setAlignment(Qt.AlignmentFlag.AlignLeft)
             dial.setFixedWidth(min(room // columns - gap, px(_WIDEST)))
         for place, part in enumerate(parts):
-            self._grid.addWidget(part, *divmod(place, columns), Qt.AlignmentFlag.AlignTop)
+            column, row = divmod(place, rows)  # so that a run's β is under its α
+            self._grid.addWidget(part, row, column, Qt.AlignmentFlag.AlignTop)
 
     def _choose(self, choice: KeptChoice, value: object) -> None:
         self._document.edit(f"Change {choice.name.lower()}", lambda s: choice.put(s, value))

@@ -32,9 +32,13 @@ class Clicker:
         self._note_play()
 
     def put_down(self) -> None:
+        self.rewind()
+        self._in_use, self._visits = False, {}
+
+    def rewind(self) -> None:
         """What the clicker played or revealed is set up again, so a rehearsal spoils nothing."""
         visits = {slot: self._visits[slot] for slot in self._clicked}
-        self._in_use, self._visits, self._clicked = False, {}, set()
+        self._clicked = set()
         if visits:
             self._player.pause()
             self._document.set_views(

@@ -127,6 +127,7 @@ class Window(Workspace):
         if self._has_closed:
             return
         event.ignore()
+        self.clicker.rewind()  # or a lecture's reveals would come back as unsaved work
         saved = self.filing.saver.finish_writes()  # if not, the status line says why
         if why := self.keep_work():
             text = f"Your unsaved changes could not be kept. {why}. Save them elsewhere, or"

@@ -104,7 +104,7 @@ def _resolved(theme: Theme, color: Color) -> QColor:
         parts = zip(*(theme.color(role).getRgbF() for role in color[:2]), strict=True)
         red, green, blue, alpha = (a + color.share * (b - a) for a, b in parts)
         return QColor.fromRgbF(red, green, blue, alpha * color.opacity)
-    series = {"run": theme.runs, "class": theme.classes, "height": theme.heights}.get(color[:-1])
+    series = theme.series.get(color[:-1])
     return QColor(series[int(color[-1])] if series else getattr(theme, color))
 
 
