@@ -12,7 +12,7 @@ from gdviz.analysis.newton import is_plain
 from gdviz.analysis.optimum import TIE, Optimum
 from gdviz.analysis.separation import separability
 from gdviz.analysis.uniqueness import is_unique
-from gdviz.common.arrays import Array
+from gdviz.common.arrays import EPSILON, Array
 from gdviz.common.lazy import lazy
 from gdviz.objectives.objective import Objective
 
@@ -76,7 +76,14 @@ class Analysis:
     @lazy
     @_quietly
     def minimum(self) -> float | None:
-        return None if self.minimizer is None else self.objective.value(self.minimizer)
+        if self.minimizer is None:
+            return None
+        value, fit = self.objective.value(self.minimizer), self._fit
+        # On a kink the minimiser's rounding shows in full, and a perfect fit would read 2e−17.
+        kinked = fit and not (fit.smooth or fit.l1 or fit.l2)
+        if kinked and value <= 16 * EPSILON * self.objective.value(np.zeros_like(self.minimizer)):
+            return 0.0
+        return value
 
     @lazy
     @_quietly

@@ -6,6 +6,7 @@ import pytest
 from scipy.optimize import linprog, minimize
 from sklearn.linear_model import Lasso, LogisticRegression, QuantileRegressor
 
+import gdviz
 from gdviz.analysis.facts import Analysis
 from gdviz.common.interrupt import Cancelled, watched_by
 from gdviz.objectives.constraints import Ball, Box, L1Ball
@@ -208,3 +209,9 @@ def test_a_cancelled_analysis_can_be_read_again():
     with watched_by(cancel_soon), pytest.raises(Cancelled):
         _ = facts.minimum
     assert facts.minimum == Analysis(objective).minimum
+
+
+def test_a_perfect_fit_under_the_hinge_loss_has_a_minimum_of_exactly_zero():
+    x = [[1, 1], [1.5, 1.2], [1, 2], [3, 3], [4, 3.5], [3.5, 4]]
+    scene = gdviz.from_arrays(x, [-1, -1, -1, 1, 1, 1], loss="hinge")
+    assert gdviz.run(scene).analysis.minimum == 0
