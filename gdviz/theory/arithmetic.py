@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -46,6 +46,7 @@ def worked_step(record: StepRecord) -> list[WorkedLine]:
     if "unprojected" in values:
         values["w_projected"], values["w_next"] = values["w_next"], values["unprojected"]
     values["project"] = partial(_projected, plan.objective)
+    values["pull"] = -values["g"] if values.get("g") is not None else None
     values["w_change"] = values["w_next"] - values["w"]
     return [
         _worked(line, plan, values)
@@ -80,8 +81,22 @@ def _is_lms(plan: RunPlan) -> bool:
     return bool(fit.linear) and fit.quadratic and plan.pace.batch == 1 and not pulled
 
 
+def _as_ridge(line: Equation, plan: RunPlan) -> Equation:
+    """With λ outside α and no other penalty, the update as lecture notes write it."""
+    objective, fit = plan.objective, plan.objective.fit
+    if line.when != "shrink" or not fit or fit.l2:
+        return line
+    decay = r"\lambda\, " + (r"\tilde w" if objective.free_intercept else "w")
+    if not (objective.linear and objective.quadratic) or fit.l1 or plan.run.clip:
+        return replace(line, latex=rf"w \leftarrow w - \alpha\, g - {decay}")
+    mean = rf"\frac{{1}}{{{'m' if plan.stochastic else 'n'}}}" if fit.mean else ""
+    total = rf"{mean} \sum" if plan.pace.batch > 1 else ""
+    latex = rf"w \leftarrow w + \alpha\, {total} (y - w \cdot x)\, x - {decay}"
+    return Equation(latex, "w_next = w + alpha * pull - shrink * penalized", when="shrink")
+
+
 def _equations(plan: RunPlan) -> Sequence[Equation]:
-    lines, rule = list(plan.solver.rule), plan.run.rule
+    lines, rule = [_as_ridge(line, plan) for line in plan.solver.rule], plan.run.rule
     if not any(line.arithmetic for line in lines):
         lines.append(_ANY_STEP)
     first_use = next((i for i, line in enumerate(lines) if "alpha" in line.arithmetic), 0)

@@ -85,11 +85,28 @@ def add_l2(trials: Trials) -> Suspects:
     objective = plan.objective
     curvature = Scales(objective, plan.start, objective.examples, plan.steps).smoothness
     l2 = float(f"{min(curvature / 30, 0.3 / plan.step_size):.1g}")
-    for weaker in (l2, l2 / 10) if l2 / 10 > objective.l2 else ():
-        yield Change("Add L2", partial(with_problem, l2=float(f"{weaker:.1g}")))
+
+    def penalized(factor: float) -> Change:
+        return Change("Add L2", partial(with_problem, l2=float(f"{factor * l2:.1g}")))
+
+    if trials.run.analysis.has_minimizer is False and not objective.l2:
+        changes = map(penalized, (1, 3, 10, 0.3, 0.1))
+        yield from (change for change in changes if _minimizer_in_view(trials, change))
+    yield from map(penalized, (1, 0.1) if l2 / 10 > objective.l2 else ())
     if objective.free_intercept and trials.run.analysis.has_minimizer is False:
         everywhere = partial(with_problem, l2=objective.l2 or l2, penalize_intercept=True)
         yield Change("Add L2, intercept too", everywhere)
+
+
+def _minimizer_in_view(trials: Trials, change: Change) -> bool:
+    """With no minimiser the map frames the path, so the new one has to lie beside that."""
+    trial, trace = trials.attempt(change.apply), trials.run.trace
+    if not trial or (minimizer := trial.analysis.minimizer) is None:
+        return False
+    path = trace.w[trace.sampled(200)]
+    slack = 0.1 * np.ptp(path, axis=0).max()
+    low, high = path.min(axis=0) - slack, path.max(axis=0) + slack
+    return bool(((low <= minimizer) & (minimizer <= high)).all())
 
 
 def quoted(name: str) -> str:

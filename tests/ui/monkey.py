@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QToolButton
 
@@ -24,6 +24,7 @@ from gdviz.scene.first import welcome_scene
 from gdviz.scene.scene import Deck
 from gdviz.ui.controls.choices import Choice
 from gdviz.ui.controls.numbers import NumberBox
+from gdviz.ui.controls.range_box import RangeBox
 from gdviz.ui.controls.slider import Slider
 from gdviz.ui.drawing.plot import Plot
 from gdviz.ui.launch.app import application, open_window
@@ -31,8 +32,17 @@ from tests.ui.driver import LEFT, RIGHT, Driver, wait
 
 NUMBERS = ("0", "1", "2", "7", "0.5", "0.99", "1e-9", "1e9", "1e150", "1e-300", "-1", "abc", "300")
 FORMULAS = ("x", "sqrt(x)+y^2", "log(x y)", "1/x", "exp(x^2+y^2)", "3", "max(x,y)", "x^", "-x^2")
+LAYERS = ("1", "3", "4, 4", "2 2 2", "20", "64,64,64,64", "65", "0", "", "x", "1," * 9, "8; 3")
+RANGES = ("-1 to 1", "0 1e-9", "-1e200, 1e200", "5 to -5", "2 2", "1", "a b", "1e300 1e308")
 RESTYLING = ("Dark theme", "Larger text", "Smaller text", "Usual text size", "Present")
 MOST_WORK = 40_000  # steps × rows, so that a session covers many scenes and not a few long ones
+
+
+def pinch(plot, at, by):
+    kind, pad = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
+    QApplication.sendEvent(
+        plot.viewport(), QNativeGestureEvent(kind, pad, 2, at, at, at, by, QPointF())
+    )
 
 
 class Monkey:
@@ -43,7 +53,9 @@ class Monkey:
             self.choose: 22, self.command: 22, self.use_plot: 18, self.push: 14, self.slide: 8,
             self.type_number: 8, self.zoom: 3, self.type_formula: 2, self.type_cell: 2,
             self.undo_and_redo: 3, self.save_and_reopen: 0.4, self.open_lesson: 0.6,
-            self.resize: 0.3, self.compare: 3,
+            self.resize: 0.3, self.compare: 3, self.switch_model: 1.5, self.type_layers: 2,
+            self.change_classes: 2, self.drag_line: 3, self.type_range: 1.5, self.pinch: 1.5,
+            self.open_more: 1,
         }  # fmt: skip
 
     def act(self):
@@ -54,7 +66,10 @@ class Monkey:
         for dialog in self.window.findChildren(QDialog):
             dialog.reject()
         scene = self.document.scene
-        rows = scene.problem.objective().examples
+        objective = scene.problem.objective()
+        rows = objective.examples * (1 + objective.dimension // 100)
+        if scene.fit and (network := scene.fit.network) and network.init_scale and not scene.start:
+            assert scene.starting_weights(objective).any()
         if scene.steps * (1 + rows // 50) > MOST_WORK or scene.steps > 3000:
             self.document.edit("Shorten", lambda scene: scene.replace(steps=50))
 
@@ -110,10 +125,60 @@ class Monkey:
         if plot := self.visible(Plot):
             at, turn = QPointF(self.spot(plot)), self.random.choice((-120, 120, -3000, 3000))
             keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
-            phase = Qt.ScrollPhase.NoScrollPhase
+            phase = self.random.choice((Qt.ScrollPhase.NoScrollPhase, Qt.ScrollPhase.ScrollUpdate))
             plot.wheelEvent(QWheelEvent(at, at, QPoint(), QPoint(0, turn), *keys, phase, False))
             return plot.objectName(), turn
         return None
+
+    def pinch(self):
+        if plot := self.visible(Plot):
+            at, by = QPointF(self.spot(plot)), self.random.choice((-2, -0.2, 0.2, 5))
+            pinch(plot, at, by)
+            return plot.objectName(), by
+        return None
+
+    def type_range(self):
+        if plot := self.visible(Plot):
+            at = self.random.choice((QPoint(3, 30), QPoint(plot.width() // 2, plot.height() - 3)))
+            QTest.mouseDClick(plot.viewport(), LEFT, pos=at)
+            QTest.mouseRelease(plot.viewport(), LEFT, pos=at)
+            if box := self.visible(RangeBox):
+                self.user.type_into(box.accessibleName(), text := self.random.choice(RANGES))
+                return plot.objectName(), text
+        return None
+
+    def switch_model(self):
+        name = self.random.choice((False, True, True))
+        if (half := self.window.sidebar.model.network.switch.buttons[name]).isVisible():
+            half.click()
+        return name
+
+    def type_layers(self):
+        if self.window.sidebar.model.network.layers.isVisible():
+            self.user.type_into("Layers", text := self.random.choice(LAYERS))
+            return text
+        return None
+
+    def change_classes(self):
+        text = self.random.choice(("Add a class", "Add a class", "Remove the chosen class"))
+        for _ in range(times := self.random.choice((1, 1, 9))):
+            self.window.commands.by_text[text].trigger()
+        return text, times
+
+    def drag_line(self):
+        plot = self.user.view("data_view")
+        if plot.isVisible() and (line := plot.hand.line()) and line.exists:
+            with np.errstate(all="ignore"):
+                pixel = np.nan_to_num(plot.mapping.pixels(self.random.choice(line.handles())))
+            grip = QPoint(*np.clip(pixel, 1, 5000).astype(int).tolist())
+            self.user.drag_pixels(plot.viewport(), grip, self.spot(plot), self.spot(plot))
+            return grip
+        return None
+
+    def open_more(self):
+        links = [b for b in self.window.findChildren(QToolButton) if b.text() == "More ▸"]
+        for link in filter(QToolButton.isVisible, links):
+            link.click()
 
     def slide(self):
         if slider := self.visible(Slider):
