@@ -90,7 +90,7 @@ def add_l2(trials: Trials) -> Suspects:
         return Change("Add L2", partial(with_problem, l2=float(f"{factor * l2:.1g}")))
 
     if trials.run.analysis.has_minimizer is False and not objective.l2:
-        changes = map(penalized, (1, 3, 10, 0.3, 0.1))
+        changes = map(penalized, (1, 3, 10, 30, 100, 0.3, 0.1))
         yield from (change for change in changes if _minimizer_in_view(trials, change))
     yield from map(penalized, (1, 0.1) if l2 / 10 > objective.l2 else ())
     if objective.free_intercept and trials.run.analysis.has_minimizer is False:

@@ -56,6 +56,7 @@ class Monkey:
             self.resize: 0.3, self.compare: 3, self.switch_model: 1.5, self.type_layers: 2,
             self.change_classes: 2, self.drag_line: 3, self.type_range: 1.5, self.pinch: 1.5,
             self.open_more: 1,
+            self.use_pen: 1,
         }  # fmt: skip
 
     def act(self):
@@ -174,6 +175,10 @@ class Monkey:
             self.user.drag_pixels(plot.viewport(), grip, self.spot(plot), self.spot(plot))
             return grip
         return None
+
+    def use_pen(self):
+        if (pen := self.window.pen).isVisible():
+            self.user.drag_pixels(pen, *(self.spot(pen) for _ in range(3)))
 
     def open_more(self):
         links = [b for b in self.window.findChildren(QToolButton) if b.text() == "More ▸"]

@@ -153,7 +153,8 @@ def test_half_a_formula_is_there_at_the_next_launch_until_escape(open_scenes):
     first.type_into("Formula", "(x^4 + 3 sin(")
     first.window.close()
     second = open_scenes(scene)
-    assert (box := second.control("Formula")).text() == "(x^4 + 3 sin("
+    box = second.control("Formula")
+    assert box.text() == "(x^4 + 3 sin("
     QTest.keyClick(box, Qt.Key.Key_Escape)
     assert box.text() == "x^2 + y^2"
 

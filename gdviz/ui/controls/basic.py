@@ -174,14 +174,6 @@ def fill(
     return layout
 
 
-def turn(*layouts: QBoxLayout, across: bool, spacing: int = 4) -> None:
-    ways, gap = QBoxLayout.Direction, 4 * spacing if across else spacing
-    for layout in layouts:
-        layout.setDirection(ways.LeftToRight if across else ways.TopToBottom)
-        if layout.spacing() != gap:  # Qt would lay it out again even for the same value
-            layout.setSpacing(gap)
-
-
 def row(*widgets: QWidget | None, spacing: int = 6) -> QWidget:
     holder = QWidget()
     fill(QHBoxLayout(holder), *widgets, spacing=spacing)

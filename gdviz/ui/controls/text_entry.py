@@ -29,7 +29,7 @@ class TextBox(QLineEdit):
         self.clearFocus()
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+        if isinstance(event, QKeyEvent) and is_escape(event):
             if event.type() == QEvent.Type.KeyPress:
                 self.drop_typing()
             event.accept()
@@ -51,6 +51,10 @@ class TextBox(QLineEdit):
 
 def is_enter(event: QKeyEvent) -> bool:
     return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+def is_escape(event: QKeyEvent) -> bool:
+    return event.key() == Qt.Key.Key_Escape
 
 
 def is_numeric(event: QKeyEvent) -> bool:

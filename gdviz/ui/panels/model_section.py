@@ -15,7 +15,7 @@ from gdviz.scene.scene import Scene
 from gdviz.scene.span import Span
 from gdviz.scene.view import Control
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import STRETCH, Check, Disclosure, fill, label, named, row, turn
+from gdviz.ui.controls.basic import STRETCH, Check, Disclosure, fill, label, named, row
 from gdviz.ui.controls.choices import Choice, Option, Segments, options
 from gdviz.ui.controls.dial import Dial, Setter
 from gdviz.ui.panels.network_rows import NetworkRows
@@ -75,9 +75,9 @@ class ModelSection(QWidget):
         self._plain = row(self._intercept, STRETCH, self._reduction)
         loss, constraint = QWidget(), QWidget()
         named_loss = named("Loss", self.loss)
-        self._loss_layout = fill(QVBoxLayout(loss), named_loss, self._delta, spacing=4)
+        fill(QVBoxLayout(loss), named_loss, self._delta, spacing=4)
         bounds = self._bounds.values()
-        self._constraint_layout = fill(QVBoxLayout(constraint), self.constraint, *bounds, spacing=4)
+        fill(QVBoxLayout(constraint), self.constraint, *bounds, spacing=4)
         self._parts: dict[Control, QWidget] = {
             "model": self.network,
             "loss": loss,
@@ -89,19 +89,17 @@ class ModelSection(QWidget):
         }
         self._more = Disclosure("More about the model", self._penalized)
         self._more.beside(self.network.start)
-        self._layout = fill(QVBoxLayout(self), self._heading, *self._parts.values(), spacing=4)
+        layout = fill(QVBoxLayout(self), self._heading, *self._parts.values(), spacing=4)
         for place, part in enumerate((self._place, self.network.scale, self._plain), 4):
-            self._layout.insertWidget(place, part)
-        self._layout.addWidget(self._more)
-        self._more.toggled.connect(lambda: self.sync(self._document.scene, self._kept))
-        self._kept: tuple[Control, ...] | None = None
+            layout.insertWidget(place, part)
+        layout.addWidget(self._more)
+        self._more.toggled.connect(lambda: self.sync(self._document.scene))
         self._in_use: set[str] = set()
         self._used_on: object = None
 
-    def sync(self, scene: Scene, kept: tuple[Control, ...] | None) -> None:
-        """A setting in force is always in sight. `kept` are those that a presenter keeps."""
-        problem, self._kept = scene.problem, kept
-        fit = scene.fit
+    def sync(self, scene: Scene) -> None:
+        """A setting in force is always in sight."""
+        problem, fit = scene.problem, scene.fit
         self.constraint.offer(_CONSTRAINTS, type(problem.constraint))
         for name, dial in self._bounds.items():
             dial.setVisible(hasattr(problem.constraint, name))
@@ -127,22 +125,18 @@ class ModelSection(QWidget):
         for name, part in self._parts.items():
             wanted = in_force.get(name) or name in self._in_use or self._more.is_open
             wanted = wanted or name in scene.view.controls  # its notes may say to try it
-            part.setVisible(name in in_force and bool(wanted if kept is None else name in kept))
-        editing, more = fit is not None and kept is None, self._more.is_open
+            part.setVisible(name in in_force and bool(wanted))
+        is_fit, more = fit is not None, self._more.is_open
         for part in (self._heading, self._more):
-            part.setVisible(editing)
+            part.setVisible(is_fit)
         network = bool(fit and fit.network)
         usual = bool(fit and fit.intercept and fit.reduction == "mean")
-        self._plain.setVisible(editing and (more or not (network and usual)))
+        self._plain.setVisible(is_fit and (more or not (network and usual)))
         self.network.start.setVisible(network)
-        self.network.scale.setVisible(editing and network and (more or "scale" in self._in_use))
+        self.network.scale.setVisible(network and (more or "scale" in self._in_use))
         is_ridge = bool(fit and fit.loss == "squared" and not network)
         offered = more or is_ridge or ridge.outside_lambda(scene) is not None
-        self._place.setVisible(editing and offered and ridge.can_go_outside(scene))
-
-    def lay_out(self, *, across: bool) -> None:
-        self.network.lay_out(across=across)
-        turn(self._layout, self._loss_layout, self._constraint_layout, across=across)
+        self._place.setVisible(offered and ridge.can_go_outside(scene))
 
     def _sync_fit(self, scene: Scene, fit: Fit) -> None:
         self.network.sync(fit)

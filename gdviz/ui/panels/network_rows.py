@@ -13,7 +13,7 @@ from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
 from gdviz.scene.span import Span
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import button, column, fill, label, named, row, turn
+from gdviz.ui.controls.basic import button, column, fill, label, named, row
 from gdviz.ui.controls.choices import Choice, Segments, options
 from gdviz.ui.controls.dial import Dial
 from gdviz.ui.controls.text_entry import TextBox
@@ -40,7 +40,7 @@ class NetworkRows(QWidget):
             named("Activation", self.activation),
             spacing=4,
         )
-        self._layout = fill(QVBoxLayout(self), self.switch, self._settings, spacing=4)
+        fill(QVBoxLayout(self), self.switch, self._settings, spacing=4)
         self._count = label("", "hint")
         redraw = partial(document.edit, "New start", network_edits.with_new_start)
         self.start = row(self._count, button("New start", redraw, "link", "Draw a new start"))
@@ -61,9 +61,6 @@ class NetworkRows(QWidget):
             self.activation.offer(_ACTIVATIONS, network.activation)
             self._count.setText(counted(fit.objective().dimension, "weight"))
             self.scale.show_value(network.init_scale)
-
-    def lay_out(self, *, across: bool) -> None:
-        turn(self._layout, self._settings.findChild(QVBoxLayout) or self._layout, across=across)
 
     def _depth_button(self, text: str, name: str, more: int) -> QToolButton:
         change = partial(network_edits.with_depth, more=more)

@@ -1,6 +1,6 @@
 """The sidebar's choice of data or function."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
@@ -26,10 +26,10 @@ from gdviz.ui.controls.basic import (
     label,
     plain_tip,
     row,
-    turn,
 )
 from gdviz.ui.controls.choices import HEADING, Choice, Option
 from gdviz.ui.controls.dial import Dial, Setter
+from gdviz.ui.controls.text_entry import is_enter, is_escape
 from gdviz.ui.documents import folders
 from gdviz.ui.panels.import_origins import was_imported
 
@@ -47,13 +47,15 @@ _BLANKS = {
 class FormulaEdit(QLineEdit):
     dropped = Signal()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.dropped.emit()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or not (is_enter(event) or is_escape(event)):
+            return super().event(event)
+        if event.type() == QEvent.Type.KeyPress:
             self.clearFocus()  # which gives Space and the arrows back to playback
-        else:
-            super().keyPressEvent(event)
+            if is_escape(event):
+                self.dropped.emit()
+        event.accept()
+        return True
 
 
 class ProblemSection(QWidget):
@@ -63,7 +65,7 @@ class ProblemSection(QWidget):
 
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._context, self._document = context, context.document
+        self._document = context.document
         self._named: tuple[object, str | None] = (None, None)
         self._heading = label("DATA", "section")
         self._clear = button("Clear", self.clear, "link", "Clear all points")
@@ -99,7 +101,7 @@ class ProblemSection(QWidget):
             Dial(context, "κ", "Condition number", Span(1, 1000, log=True), _bowl(0)),
             Dial(context, "angle", "Angle of the valley", Span(0, 180, whole=True), _bowl(1)),
         ]
-        self._header = row(self._heading, STRETCH, self._columns, self._clear, self._gallery)
+        header = row(self._heading, STRETCH, self._columns, self._clear, self._gallery)
         parts: tuple[QWidget, ...] = (
             self.source,
             self.formula,
@@ -108,12 +110,9 @@ class ProblemSection(QWidget):
             *self._shape,
         )
         parts += (self._classes, self._more)
-        self._layout = fill(QVBoxLayout(self), self._header, *parts, spacing=4)
+        fill(QVBoxLayout(self), header, *parts, spacing=4)
         self._unfinished = str(folders.settings().value(_UNFINISHED, "")).rsplit("\n", 1)
         self.formula.dropped.connect(self._drop_unfinished)
-
-    def lay_out(self, *, across: bool) -> None:
-        turn(self._layout, across=across)
 
     def sync(self, scene: Scene) -> None:
         fit, function = scene.fit, scene.function
@@ -128,10 +127,7 @@ class ProblemSection(QWidget):
         self._columns.setVisible(bool(scene.fit and was_imported(scene.fit.data)))
         self._gallery.setVisible(not is_fit)
         bowl = function.quadratic if function else None
-        presenting = self._context.presenting
-        self._header.setVisible(not presenting)
-        self.source.setVisible(not (bowl and presenting))
-        self.formula.setVisible(not is_fit and not (bowl and presenting))
+        self.formula.setVisible(not is_fit)
         for place, dial in enumerate(self._shape):
             dial.setVisible(bool(bowl))
             dial.show_value(bowl[place] if bowl else 1)

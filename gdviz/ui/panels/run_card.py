@@ -20,7 +20,7 @@ from gdviz.scene.span import Span
 from gdviz.solvers.contract import SOLVERS
 from gdviz.solvers.step_rules import STEP_RULES
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import STRETCH, Check, ElidedLabel, IconButton, button, fill, row, turn
+from gdviz.ui.controls.basic import STRETCH, Check, ElidedLabel, IconButton, button, fill, row
 from gdviz.ui.controls.choices import HEADING, Choice, Option, options
 from gdviz.ui.controls.dial import Dial, Setter
 from gdviz.ui.controls.step_scale import step_span
@@ -106,36 +106,32 @@ class RunCard(QWidget):
         header = row(self._dot, self._caption, self.solver, self._remove, spacing=2)
         dials = (self.step, *self._dials.values(), self._batch, *self._extras.values())
         parts = (*dials, self._rule, self._sampling, self._start, self._name)
-        self._layout = fill(QVBoxLayout(self), header, *parts, self._footer, margins=(7, 6, 7, 5))
+        fill(QVBoxLayout(self), header, *parts, self._footer, spacing=3, margins=(7, 6, 7, 5))
 
     def discard(self) -> None:
         self._name.drop_typing()
         self.hide()
         self.deleteLater()  # the garbage collector could free it on a worker thread, and crash
 
-    def lay_out(self, *, across: bool) -> None:
-        turn(self._layout, across=across, spacing=3)
-
     def sync(self, scene: Scene) -> None:
         run, definition = scene.runs[self._index], self.definition
-        presenting = self._context.presenting
         theme, objective = self._context.theme, scene.problem.objective()
         color, selected = theme.run_color(run.color), scene.selected == self._index
         if (color, selected) != self._look:
             self._look = color, selected
             self._dot.setIcon(icon("circle", color))
             self.update()
-        more = self._expanded and selected and not presenting
+        more = self._expanded and selected
         self.solver.offer(solver_options(scene.problem), run.solver)
         self._caption.setText(run.label or "")
-        self._caption.setVisible(bool(run.label) and (presenting or not selected))
+        self._caption.setVisible(bool(run.label) and not selected)
         self.solver.setVisible(self._caption.isHidden())
-        self._remove.setVisible(len(scene.runs) > 1 and not presenting)
+        self._remove.setVisible(len(scene.runs) > 1)
         has_step = definition.auto_step is not None and not run.rule.uses_minimum
         self.step.setVisible(has_step)
         self._show_values(run, color)
         network = bool(scene.fit and scene.fit.network)
-        shared = outside_lambda(scene) is not None and not presenting  # the model's λ shows it
+        shared = outside_lambda(scene) is not None  # the model's λ shows it
         for name, dial in self._dials.items():
             parameter = definition.parameters[name]
             changed = run.parameters[name] != definition.defaults[name]
@@ -147,8 +143,8 @@ class RunCard(QWidget):
             value = getattr(run, name) or 0
             dial.setVisible(bool(applies[name] and (more or value or dial.slider.isSliderDown())))
             dial.show_value(value, color)
-        self._start.setVisible(more or (bool(run.start) and not presenting))
-        self._own.show_value(bool(run.start))
+        self._start.setVisible(more or bool(run.start))
+        self._own.show_valuebool(run.start)
         self._redraw.setVisible(network and bool(run.start))
         examples = objective.examples
         batches = definition.batches == "any" and examples > 1 and not run.rule.full_batch
@@ -165,10 +161,10 @@ class RunCard(QWidget):
             )
         self._sampling.setVisible(run.batch_on(examples) < examples and more)
         self._sampling.offer(_SAMPLINGS, run.sampling or "random")
-        self._name.setVisible(more or (bool(run.label) and selected and not presenting))
+        self._name.setVisible(more or (bool(run.label) and selected))
         self._name.setPlaceholderText(f"Name: {run.name}")
         self._name.show_text(run.label or "")
-        self._footer.setVisible(selected and not presenting)
+        self._footer.setVisible(selected)
         self._auto.setVisible(has_step)
         self._auto.setChecked(run.step_size is None)
         self._more.setText("Less ▴" if more else "More ▸")

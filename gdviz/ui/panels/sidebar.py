@@ -1,14 +1,14 @@
 """The scene's settings: data, model and runs."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from gdviz.common.limits import MAX_RUNS
 from gdviz.pictures.frame import Frame
 from gdviz.scene.edits import with_added_run
 from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import STRETCH, button, fill, label, row, turn
+from gdviz.ui.controls.basic import STRETCH, button, fill, label, row
 from gdviz.ui.panels.model_section import ModelSection
 from gdviz.ui.panels.problem_section import ProblemSection
 from gdviz.ui.panels.run_card import RunCard
@@ -34,10 +34,7 @@ class Sidebar(QScrollArea):
         content = QWidget()
         content.setObjectName("sidebar_content")
         parts = (self.problem, self.model, self._runs, STRETCH)
-        self._column = fill(QVBoxLayout(content), *parts, spacing=8, margins=(10, 8, 10, 8))
-        self.strip = QFrame()  # for the window to put under the cards
-        self.strip.setObjectName("strip")
-        self._strip_row = fill(QHBoxLayout(self.strip), STRETCH, STRETCH, margins=(10, 5, 10, 3))
+        fill(QVBoxLayout(content), *parts, spacing=8, margins=(10, 8, 10, 8))
         self.setWidget(content)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -58,40 +55,30 @@ class Sidebar(QScrollArea):
     def _sync_changes(self) -> None:
         """A drag leaves most of the sidebar as it is."""
         old, scene = self._synced, self._document.scene
-        if not self._document.dragging or (scene.problem, scene.view) != (old.problem, old.view):
+        if not self._document.dragging or len(scene.runs) != len(old.runs):
             self.sync()
-        else:
-            self._synced = scene
-            for card, was, run in zip(self.cards, old.runs, scene.runs, strict=True):
-                if run != was:
-                    card.sync(scene)
-        if self._document.dragging:
-            self._present_results()
+            return
+        self._synced = scene
+        if (scene.problem, scene.runs) != (old.problem, old.runs):
+            self.model.sync(scene)
+        if scene.problem != old.problem:
+            self.problem.sync(scene)
+        for card, was, run in zip(self.cards, old.runs, scene.runs, strict=True):
+            if run != was:
+                card.sync(scene)
+        self._present_results()
 
     def sync(self) -> None:
-        """In presenter mode only the controls that the scene keeps are left, if any."""
         scene = self._synced = self._document.scene
-        kept = scene.view.controls if self._context.presenting else None
-        self.setFixedWidth(self._context.theme.px(_WIDTH - 30 * self._context.presenting))
-        in_strip = bool(kept) and self._fits_a_strip(scene)
-        if in_strip != (self.model.parent() is self.strip):
-            self._lay_out(across=in_strip)
-        if self.parent():
-            self.setVisible(kept != () and not in_strip)
-            self.strip.setVisible(in_strip)
-        self.problem.setVisible(kept is None or "data" in kept)
+        self.setFixedWidth(self._context.theme.px(_WIDTH))
         self.problem.sync(scene)
-        self.model.sync(scene, kept)
-        self.model.setVisible(kept is None or bool(set(kept) - {"data", "runs"}))
-        self._runs.setVisible(kept is None or "runs" in kept)
-        self._runs_heading.setVisible(kept is None)
+        self.model.sync(scene)
         self._add.setEnabled(len(scene.runs) < MAX_RUNS)
         while len(self.cards) > len(scene.runs):
             self.cards.pop().discard()
         for index, run in enumerate(scene.runs):
             if index == len(self.cards) or self.cards[index].definition is not run.definition:
                 self._renew_card(index)
-            self.cards[index].lay_out(across=in_strip and len(scene.runs) == 1)
             self.cards[index].sync(scene)
             self.cards[index].show()
 
@@ -106,24 +93,6 @@ class Sidebar(QScrollArea):
             self.problem.present(frame)
             for card in self.cards:
                 card.present(frame)
-
-    def _fits_a_strip(self, scene: Scene) -> bool:
-        """A few dials need no sidebar, and nor do a few runs where width is scarce."""
-        kept, function, screen = scene.view.controls, scene.function, self.screen().size()
-        if "data" in kept:
-            return len(kept) == 1 and bool(function and function.quadratic)
-        narrow = screen.width() < 1.5 * screen.height()
-        return "runs" not in kept or (narrow and len(scene.runs) + len(kept) <= 4)
-
-    def _lay_out(self, *, across: bool) -> None:
-        self.problem.lay_out(across=across)
-        self.model.lay_out(across=across)
-        turn(self._runs_layout, across=across, spacing=2 if across else 4)
-        home = self._strip_row if across else self._column
-        for place, (part, share) in enumerate(
-            ((self.problem, 4), (self.model, 4), (self._runs, 16))
-        ):
-            home.insertWidget(place + across, part, share * across)
 
     def _renew_card(self, index: int) -> None:
         card = RunCard(self._context, index, self._document.scene.runs[index])
