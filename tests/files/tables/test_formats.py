@@ -238,7 +238,7 @@ Coupe 128      8.0
 """
 
 
-@pytest.mark.parametrize("prefix", ["", "## ", "#> "])
+@pytest.mark.parametrize("prefix", ["", "## ", "#>\xa0"])
 def test_a_printed_data_frame_may_hold_spaces_and_go_on_below(prefix):
     text = "> cars\n" + "".join(prefix + line for line in FRAME.splitlines(keepends=True))
     data = imported(text, "y", ("top speed", "maker")).dataset
@@ -308,3 +308,9 @@ def test_unquoted_lines_far_down_read_as_csv_reads_them(odd, end):
     fast, slow = (imported(text, "y", ("a", "kind")) for text in (plain, plain[:-1] + '"2"'))
     assert len(fast.dataset) >= 12_000
     assert (fast.dataset, fast.dropped) == (slow.dataset, slow.dropped)
+
+
+@pytest.mark.parametrize("roles", ["\n", "\n\t\tclass\n"])
+def test_a_blank_line_in_an_orange_header(roles):
+    data = imported(f"a\tb\tkind\nc\tc\td\n{roles}1\t2\toak\n3\t5\tpine\n").dataset
+    assert (data.classes, data.y.tolist()) == (("oak", "pine"), [-1, 1])

@@ -20,7 +20,7 @@ def without_padding(text: str) -> str:
         raise InputError("this printout leaves rows or columns out; save the whole table as CSV")
     if len(text) > _LONGEST or "\t" in text:
         return text
-    printed = _SIZE.sub("", _PROMPT.sub("", "\n".join(text.splitlines())))
+    printed = _SIZE.sub("", _PROMPT.sub("", "\n".join(text.replace("\xa0", " ").splitlines())))
     panels: list[list[str]] = []  # a wide frame is printed a few columns at a time
     for line in filter(None, map(str.rstrip, printed.split("\n"))):
         if line[0] == " ":

@@ -56,8 +56,8 @@ def read_libsvm(text: str) -> list[Column]:
         column.aliases = {str(j)}
     columns.append(_column("label", table[0]))
     # The format serves regression too, but classes are what it numbers 1, 2, 3 or 0 to 9.
-    labels = columns[-1].labels.values()
-    few = 2 * len(labels) <= rows and all(abs(v) <= MAX_CLASSES and v % 1 == 0 for v in labels)
+    seen = columns[-1].labels.values()
+    few = 2 * len(seen) <= rows and all(abs(v) <= MAX_CLASSES and v % 1 == 0 for v in seen)
     columns[-1].role, columns[-1].numbers_classes = "target", few
     return columns
 

@@ -21,6 +21,8 @@ def read_orange(text: str, delimiter: str) -> Declared | None:
         return None
     rows = split_rows(text, delimiter)
     top = list(islice(rows, _HEAD_ROWS))
+    if any("class" in row for row in top):  # otherwise a blank line may be the row of roles
+        top = [row for row in top if len(row) > 1]
     tidied = [[cell.strip() for cell in row] for row in top]
     prefixed = [_PREFIXED.fullmatch(name) for row in tidied[:1] for name in row]
     if any(found and found[2] for found in prefixed):
