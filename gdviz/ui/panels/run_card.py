@@ -144,7 +144,7 @@ class RunCard(QWidget):
             dial.setVisible(bool(applies[name] and (more or value or dial.slider.isSliderDown())))
             dial.show_value(value, color)
         self._start.setVisible(more or bool(run.start))
-        self._own.show_valuebool(run.start)
+        self._own.show_value(bool(run.start))
         self._redraw.setVisible(network and bool(run.start))
         examples = objective.examples
         batches = definition.batches == "any" and examples > 1 and not run.rule.full_batch

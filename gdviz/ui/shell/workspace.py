@@ -66,7 +66,7 @@ class Workspace(QMainWindow):
             main.addWidget(part, place, 0)
         main.addWidget(self.pen, 0, 0, 2, 1)
         main.setRowStretch(1, 1)
-        self._side = row(self.sidebar, self.sidebar.strip)
+        self._side = row(self.sidebar)
         middle = fill(QHBoxLayout(), self._side, spacing=0)
         middle.addLayout(main, 1)
         centre = QWidget()
