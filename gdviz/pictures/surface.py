@@ -34,11 +34,15 @@ _GHOST_PLACES = np.array([0.5, 0.7, 0.3, 0.9, 0.1])
 class SurfacePicture(Picture):
     """Its first still layer is the ground, which 3D makes into terrain."""
 
+    def __init__(self, *, flat: bool = True) -> None:
+        super().__init__()
+        self._flat = flat  # laying a line on terrain is slow, so there paths do not fade
+
     def axes(self, frame: Frame, aspect: float) -> Axes:
         results = frame.results
         window = shown_window(frame.view, results.fitted, results.plane, aspect)
         across, up = (*results.plane.labels, frame.view.letter)[:2]
-        if _is_principal(frame) and frame.view.surface != "3d":
+        if _is_principal(frame) and flat:
             return Axes(window, _slice_note(frame))
         return Axes(window) if len(results.plane.axes) == 2 else Axes(window, across, up)
 
@@ -50,20 +54,25 @@ class SurfacePicture(Picture):
         reached = [
             (trail, frame.progress[i])
             for i in frame.drawing_order
-            for trail in paths[i].trails(plain=frame.dragging)
+            for trail in paths[i].trails(plain=frame.dragging or not self._flat)
         ]
         heads = _heads(frame, paths)
         moving: list[Shape] = []
-        if not frame.dragging:
-            if (
-                not results.plane.is_slice
-                and view.surface != "3d"
-                and not paths[frame.scene.selected].noisy
-            ):
+        if self._flat and not frame.dragging:
+            if not results.plane.is_slice and not paths[frame.scene.selected].noisy:
                 level = results.contour_map.contour_through(heads[frame.scene.selected])
                 moving.append(Line(level, frame.color, 1.2, dashed=True))
             for i in frame.drawing_order:
                 moving += paths[i].recent(frame.progress[i], heads[i], page)
+        elif frame.partway:
+            onward = (
+                path.bold.onward(step) for path, step in zip(paths, frame.progress, strict=True)
+            )
+            moving += (
+                Line(ends, color, 2.6)
+                for ends, color in zip(onward, frame.colors, strict=True)
+                if len(ends) > 1
+            )
         moving += _other_seeds(frame)
         on_plane = results.plane.key, frame.reveals
         aims = results.facts, results.guidance, results.contour_map, frame.colors, on_plane
@@ -92,7 +101,9 @@ class SurfacePicture(Picture):
         extras = id(results.path), id(results.max_margin), results.anchor
         key = below, paths, extras, view.ghosts, view.overlays, frame.color, on_plane, results.facts
         routes = self.layer(
-            "routes", (key, frame.shows_ahead, frame.dragging), _routes(frame, page, paths)
+            "routes",
+            (key, frame.shows_ahead, frame.dragging),
+            _routes(frame, page, paths, self._flat),
         )
         return Drawing(still=(below, routes), trails=reached, moving=moving)
 
@@ -150,11 +161,11 @@ def _starts(paths: list[Path]) -> Iterator[Shape]:
         yield Landmark(start, Marker("square", 13, "card", "ink", 2.0), "ink", "start")
 
 
-def _routes(frame: Frame, page: Page, paths: list[Path]) -> Iterator[Shape]:
+def _routes(frame: Frame, page: Page, paths: list[Path], flat: bool) -> Iterator[Shape]:
     """The lines over the ground that hold still during playback."""
     results, overlays = frame.results, frame.view.overlays
     is_map = len(results.plane.axes) == 2
-    if is_map and frame.view.surface != "3d" and not _is_principal(frame):
+    if is_map and flat and not _is_principal(frame):
         yield from _axis_names(frame)
     yield from penalty_captions(frame)
     if results.plane.is_slice and (frame.view.surface == "3d" or not _is_principal(frame)):
@@ -181,7 +192,7 @@ def _routes(frame: Frame, page: Page, paths: list[Path]) -> Iterator[Shape]:
         yield Caption("Dashed: the direction of the max margin")
     if is_map and not results.plane.is_slice:
         yield from _touching(frame)
-    if frame.shows_ahead:
+    if frame.shows_ahead and (flat or not frame.dragging):
         yield from (page.ahead(path.bold) for path in paths if not path.noisy)
 
 

@@ -35,9 +35,9 @@ def _draw_side(ink: Ink, terrain: Terrain, sight: Sight, axis: int, name: str) -
         return
     away = (last - first)[::-1] * (1, -1) / length
     away *= np.sign(away @ (camera.pixels(middle) - camera.pixels(np.zeros(3)))) or 1
-    reach = 0.0
+    reach = float(theme.px(16) * ink.rough)  # the numbers wait until it is still
     low, high = terrain.window[axis]
-    for value, text in _ticks(low, high, length / theme.scale, across=True):
+    for value, text in () if ink.rough else _ticks(low, high, length / theme.scale, across=True):
         pixel = camera.pixels(middle + along * terrain.across(np.full(2, value))[axis])
         ink.stroke(np.array([pixel, pixel + theme.px(4) * away]), "muted", 1.2)
         reach = max(reach, _write(ink, pixel + theme.px(6) * away, away, text, "muted", 12))
@@ -52,6 +52,8 @@ def _draw_height(ink: Ink, terrain: Terrain, sight: Sight, corners: Array, name:
     low, top = camera.pixels([foot + LOWEST * up, foot + TOP * up])
     ink.stroke(np.array([camera.pixels(foot), top]), _EDGE, 1.2)
     _write(ink, top - (0, theme.px(8)), np.array([0, -1]), name, "ink", 14, always=True)
+    if ink.rough:
+        return
     if terrain.flat:
         marks = [(terrain.low, number(terrain.low, 6))]
     elif terrain.log:

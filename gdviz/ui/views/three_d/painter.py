@@ -27,7 +27,7 @@ _MARGINS = np.array([48, 12, 30, 26])  # left, top, right and bottom, for the ax
 
 class TerrainPainter:
     def __init__(self) -> None:
-        self._picture, self._layers = SurfacePicture(), Layers()
+        self._picture, self._layers = SurfacePicture(flat=False), Layers()
         self.seen: tuple[Terrain, Sight] | None = None  # as last painted
         self.usual_angles: Angles = USUAL_ANGLES
 
