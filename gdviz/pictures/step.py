@@ -124,15 +124,15 @@ def _arrows(moment: Moment, plane: Plane, page: Page, color: str) -> Iterator[Sh
     if trials := known.get("rejected", ()):
         yield from _rejected(moment, trials, plane)
     if "g" in known:
-        g, step, name = known["g"], known["alpha"], "gradient step"
-        if known.keys() & {"scale", "hessian", "estimate", "vertex", "g_j"}:
+        g, step = known["g"], known["alpha"]
+        if rescaled := known.keys() & {"scale", "hessian", "estimate", "vertex", "g_j"}:
             # These methods do not step by αg, so show its direction at the length of their move.
-            step, name = norm(after - w) / (norm(g) or 1.0), "downhill"
+            step = norm(after - w) / (norm(g) or 1.0)
             yield Arrow(at(w), at(after), color, "step")
         batched = moment.record and moment.record.batch is not None
-        if name != "downhill" or len(plane.axes) == 2:  # on a line it would lie on the step
+        if not rescaled or len(plane.axes) == 2:  # on a line it would lie on the step
             tip = at(foot - step * g)
-            yield Arrow(at(foot), tip, "downhill", f"{name} (batch)" if batched else name)
+            yield Arrow(at(foot), tip, "downhill", "downhill (batch)" if batched else "downhill")
         if batched:
             summed = objective.fit and not objective.fit.mean
             share = moment.plan.pace.batch / objective.examples if summed else 1.0

@@ -28,7 +28,7 @@ from gdviz.pictures.shapes import (
 from gdviz.pictures.step import step_shapes
 
 _MOST_JOINED = 120  # steps of a noisy path
-_GHOST_PLACES = np.array([0.5, 0.7, 0.3, 0.9, 0.1])
+_GHOST_PLACES = np.array([1.0, 0.9, 0.7, 0.5, 0.3, 0.1])
 
 
 class SurfacePicture(Picture):
@@ -42,7 +42,7 @@ class SurfacePicture(Picture):
         results = frame.results
         window = shown_window(frame.view, results.fitted, results.plane, aspect)
         across, up = (*results.plane.labels, frame.view.letter)[:2]
-        if _is_principal(frame) and flat:
+        if _is_principal(frame) and self._flat:
             return Axes(window, _slice_note(frame))
         return Axes(window) if len(results.plane.axes) == 2 else Axes(window, across, up)
 
@@ -168,7 +168,7 @@ def _routes(frame: Frame, page: Page, paths: list[Path], flat: bool) -> Iterator
     if is_map and flat and not _is_principal(frame):
         yield from _axis_names(frame)
     yield from penalty_captions(frame)
-    if results.plane.is_slice and (frame.view.surface == "3d" or not _is_principal(frame)):
+    if results.plane.is_slice and not (flat and _is_principal(frame)):
         yield Caption(_slice_note(frame))
     if is_map and "field" in overlays:
         yield gradient_field(results.contour_map, page)

@@ -1,13 +1,18 @@
 """The geometry of drawing, and that what is on screen is where it should be."""
 
+from dataclasses import replace
+from itertools import combinations
+
 import numpy as np
 import pytest
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 import gdviz
 from gdviz.pictures.geometry import segments, thinned
 from gdviz.scene.edits import with_view
 from gdviz.scene.first import welcome_scene
+from gdviz.ui.drawing.lettering import Lettering
 from gdviz.ui.style.theme import LIGHT
 
 
@@ -86,3 +91,22 @@ def test_a_network_of_three_classes_is_drawn_and_edited(open_scenes):
     user.view("data_view").editor.flip(3)
     user.settle().drag("data_view", (-2, -1), (-1.5, -1), (-1, -1))
     assert user.scene.fit.data.y.tolist() == [0, 1, 2, 0] and user.scene.fit.data.x[2, 0] > -1.1
+
+
+def test_labels_hold_still_in_playback_and_never_overlap(user, monkeypatch):
+    written, write = [], Lettering._write
+
+    def record(self, box, text, *rest):
+        written.append((text, QRectF(box)))
+        write(self, box, text, *rest)
+
+    monkeypatch.setattr(Lettering, "_write", record)
+    view, pictures = user.view("surface_view"), []
+    for time in range(0, 40, 3):
+        written.clear()
+        view.present(replace(user.frame, time=time, partway=0.5))
+        view.viewport().repaint()
+        pictures.append(dict(written))
+    assert {"start", "best fit", "GD, α = 1"} <= pictures[0].keys()
+    assert all(picture == pictures[0] for picture in pictures)
+    assert not any(a.intersects(b) for a, b in combinations(pictures[0].values(), 2))
