@@ -24,8 +24,8 @@ def shown_window(view: View, fitted: Extent, plane: Plane, aspect: float) -> Ext
 
 
 def is_principal(view: View, objective: Objective) -> bool:
-    """No two of a network's weights say much, so unless two are chosen it shows its path."""
-    usual = not objective.finds_minimum and view.weights is None
+    """No two weights of softmax or a network say much, so they show their path's plane."""
+    usual = bool(objective.fit) and not objective.linear and view.weights is None
     return objective.dimension > 2 and (view.principal_plane or usual)
 
 

@@ -69,5 +69,5 @@ def _errors(frame: Frame, errors: Errors, page: Page) -> Iterator[Shape]:
     if not frame.results.objective.convex or errors.by_run == len(errors.values):
         where = f"After {run}"
     yield Caption(where + "…" * (not errors.done), "muted", (0, 0))
-    if errors.test is None:
+    if errors.test is None and page.size[1] > 150 * page.scale:
         yield Caption("Hold out test rows to see their error", "muted", (0, 0))

@@ -283,7 +283,7 @@ def _heights(scales: _Scales, curves: list[Array], *, whole: bool) -> Range:
         if scales.log_y:
             return np.floor(start - min(fall, _MOST_DECADES)), np.ceil(2 * (start + rise)) / 2
         return padded(np.array([start - fall, start + rise]), 0.06)
-    start = np.median(values) if scales.measure == "norm" else start
+    start = np.median(values) if scales.measure in ("norm", "layers") else start
     if scales.log_y:
         top = min(values.max(), start + _MOST_RISE)
         bottom = max(values.min(), min(start, top) - _MOST_DECADES)

@@ -13,7 +13,6 @@ from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene
 from gdviz.solvers.contract import Role
 from gdviz.solvers.scales import Scales
-from gdviz.theory import networks
 from gdviz.theory.evidence import CLEARLY, apart
 from gdviz.theory.stability import inertia
 from gdviz.theory.trials import Change, Edit, Trials
@@ -53,7 +52,6 @@ def of_bouncing(trials: Trials) -> Suspects:
 
 def of_slowness(trials: Trials) -> Suspects:
     run = trials.run
-    yield from networks.of_bad_units(trials)
     yield from _scaling(trials)
     yield _without(trials, "decay", "Weight decay holds it away from the minimiser.")
     if run.run.rule.decays:
@@ -61,7 +59,6 @@ def of_slowness(trials: Trials) -> Suspects:
         yield Change("Constant step", trials.same_step(step_rule="constant"), cause)
     yield from _step_size(trials, shorter=False)
     yield _l1_subgradient(trials)
-    yield from networks.of_size(trials)
 
 
 def noise(trials: Trials) -> Change:

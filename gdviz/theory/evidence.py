@@ -8,6 +8,7 @@ from gdviz.analysis.optimum import TIE
 from gdviz.common.arrays import EPSILON, Array, Indices, norm, norms
 from gdviz.common.lazy import lazy
 from gdviz.common.text import counted, number
+from gdviz.engine.scores import RegressionScores, scores
 from gdviz.engine.stopping import Stopping, is_held_back
 from gdviz.engine.trace import Trace
 
@@ -38,6 +39,8 @@ class Evidence:
         if self.steps - first < 2 * pairs:
             return np.arange(first, self.steps + 1)
         starts = np.linspace(first, self.steps - 1, pairs).astype(np.intp)
+        if self.plan.thinned:  # any other step would have to be computed again
+            starts[:-1] = np.maximum(self.plan.kept(starts[:-1] + 1) - 1, 0)
         return (starts[:, None] + np.arange(2)).ravel()
 
     @lazy
@@ -144,7 +147,7 @@ class Evidence:
         less, more = sorted([changes[changes > 0].sum(), -changes[changes < 0].sum()])
         if CLEARLY * less > more > len(changes) * (self.rounding + 16 * EPSILON * abs(self.loss)):
             return True
-        recent = self.trace.w[-1 - min(self.steps // 4, 128) * 2 :]
+        recent = self.trace.w[-1 - min(self.steps // 4, 4 if self.plan.thinned else 128) * 2 :]
         travelled = norms(np.diff(recent, axis=0)).sum()
         moves = travelled > math.sqrt(EPSILON) * norm(self.last)
         return bool(moves and travelled > CLEARLY * norm(recent[-1] - recent[0]) and not self.gains)
@@ -162,16 +165,37 @@ class Evidence:
         return round(fit.examples * (1 - fit.accuracies(self.last[None])[0]))
 
     @lazy
+    def r2(self) -> float:
+        """Of a regression, on the training rows. NaN where it has none."""
+        scored = scores(self.objective.fit, self.last)
+        r2 = scored.train.r2 if scored and isinstance(scored.train, RegressionScores) else None
+        return math.nan if r2 is None else r2
+
+    @lazy
     def test_losses(self) -> tuple[Indices, Array] | None:
         """Steps of the whole run, and the held-out rows' loss at each."""
         test = self.objective.fit and self.objective.fit.on_test_rows()
         if not test:
             return None
         early = np.geomspace(1, self.steps + 1, 32).astype(np.intp) - 1
-        steps = np.union1d(early, self.sampled(0))
+        steps = np.union1d(self.plan.kept(early), self.sampled(0))
         return steps, test.values(self.trace.w[steps])
 
     # The same in words. Every number can be read off the convergence plot.
+
+    @property
+    def score(self) -> str:
+        """Of a fit, as the scores view has it."""
+        fit = self.objective.fit
+        assert fit
+        if not fit.classifies:
+            r2 = apart(self.r2 * (abs(self.r2) > 5e-4), 1.0)[0]
+            return self.ending() if math.isnan(self.r2) else f"R² is {r2}."
+        if self.mistakes and not np.ptp(fit.predict(self.last, fit.train.data.x), axis=0).any():
+            return "Every point is a tie."
+        right = f"{fit.examples - self.mistakes:,} of" if self.mistakes else "all"
+        points = counted(fit.examples, "training point" if fit.train.test_count else "point")
+        return f"It gets {right} {points} right."
 
     @property
     def subject(self) -> str:

@@ -15,6 +15,9 @@ from gdviz.theory import causes, stability
 from gdviz.theory.evidence import CLEARLY, Evidence, apart
 from gdviz.theory.trials import Remedy, Trials
 
+_GOOD_R2 = 0.99
+_AFFORDABLE = 100_000_000  # steps × examples × weights, to look at every step
+
 Kind = Literal[
     "diverging",
     "saddle",
@@ -126,12 +129,15 @@ def perceptron(run: Evidence, trials: Trials) -> Verdict | None:
 
 
 def fits_the_data(run: Evidence, trials: Trials) -> Verdict | None:
-    """A network has no known minimum to be measured against, but it can run out of mistakes."""
+    """A network has no known minimum to be measured against, but it can run out of errors."""
     fit = run.objective.fit
-    if not fit or fit.model.linear or not fit.classifies or run.mistakes:
+    if not fit or fit.model.linear or (run.mistakes if fit.classifies else not run.r2 >= _GOOD_R2):
         return None
-    text = f"It gets all {counted(fit.examples, 'point')} right. {run.ending()}"
-    return Verdict("converging", "Fits the data.", text, healthy=True)
+    text = run.score
+    if fit.classifies and trials.budget and run.steps * fit.examples * fit.dimension < _AFFORDABLE:
+        wrong = np.flatnonzero(fit.accuracies(run.trace.w[:]) < 1)
+        text = f"{text[:-1]} from step {wrong.max(initial=-1) + 1:,}."
+    return Verdict("converging", "Fits the data.", f"{text} {run.ending()}", healthy=True)
 
 
 def converged(run: Evidence, trials: Trials) -> Verdict | None:

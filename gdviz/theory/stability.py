@@ -69,7 +69,9 @@ def blows_up(trace: Trace) -> bool:
     first, last = trace.losses([0, -1])
     if not last > CLEARLY * abs(first):
         return False
-    thirds = trace.losses(np.linspace(0, trace.steps, 12).round().astype(np.intp)).reshape(3, -1)
+    thirds = trace.losses(
+        trace.plan.kept(np.linspace(0, trace.steps, 12).round().astype(np.intp))
+    ).reshape(3, -1)
     early, middle, late = np.median(thirds, axis=1) - min(first, 0.0)
     return bool(early < middle and late > CLEARLY * max(middle, CLEARLY * abs(first)))
 

@@ -15,6 +15,11 @@ _HERE = Path(__file__).parent
 class Peers:
     orange_python: str | None
     released_checkout: Path | None
+    torch_python: str | None
+
+    def trainers(self, case):
+        """PyTorch's and scikit-learn's steps a second; nothing, if they were not given."""
+        return _run(self.torch_python, "trainers.py", case)[case] if self.torch_python else {}
 
     def orange(self, measure):
         """Nothing, if Orange was not given."""

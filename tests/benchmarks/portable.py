@@ -28,18 +28,18 @@ _DRAG_SECONDS = 1.5
 class Screen(QObject):
     """Notes each scene once every plot has painted it, with its runs and curves drawn whole."""
 
-    def __init__(self, user):
+    def __init__(self, user, plots=PLOTS):
         super().__init__()
         gc.freeze()  # as a launch does, but the first release's `opened` does not
-        self._user, self._painted = user, {}
+        self._user, self._painted, self._plots = user, {}, plots
         self.scenes, self.on_shown = [user.scene], lambda: None
-        for name in PLOTS:
+        for name in plots:
             user.view(name).viewport().installEventFilter(self)
 
     def eventFilter(self, watched, event):
         if event.type() == QEvent.Type.Paint and _is_whole(results := self._user.frame.results):
             self._painted[watched] = scene = results.scene
-            everywhere = sum(other is scene for other in self._painted.values()) == len(PLOTS)
+            everywhere = sum(other is scene for other in self._painted.values()) == len(self._plots)
             if everywhere and scene is not self.scenes[-1]:
                 self.scenes.append(scene)
                 self.on_shown()
@@ -66,11 +66,12 @@ def _grip(user, what):
     return _in_window(user, user.view(view).viewport(), user.spot(view, point))
 
 
-def drag(what, hertz):
+def drag(what, hertz, scene=None, plots=PLOTS):
     """To and fro at a steady speed. Moves that a busy window misses are merged, as Qt does."""
-    with opened(race(200, 200)) as user:
-        user.document.seek(200)
-        screen, handle, grip = Screen(user.settle()), user.window.windowHandle(), _grip(user, what)
+    with opened(scene or race(200, 200)) as user:
+        user.document.seek(user.scene.steps)
+        screen = Screen(user.settle(), plots)
+        handle, grip = user.window.windowHandle(), _grip(user, what)
 
         def place():
             travelled = round((perf_counter() - began) * _PIXELS_A_SECOND)

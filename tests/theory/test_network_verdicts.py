@@ -21,7 +21,7 @@ def network(data, *model, solver="gd", step_size=0.5, steps=300, **settings):
 DEAD = (0, 1, 1, -3, 1, -1, -3, -1, 1, 0, 0.5, 0.5, -0.5)
 CASES = {
     "symmetric": (network(XOR, (4,), "tanh", 0), "start alike", "Random start"),
-    "too small": (network(CIRCLES, (1,), "tanh"), "too small: 8 units", "More units"),
+    "too small": (network(CIRCLES, (1,), "tanh"), "but 8 units do", "More units"),
     "dead": (network(XOR, (3,), "relu", start=DEAD, steps=2000), "2 of its 3", "Leaky ReLU"),
     "vanishing": (network(CIRCLES, (6,) * 5, "sigmoid", step_size=0.1), "vanishes", "Use ReLU"),
 }

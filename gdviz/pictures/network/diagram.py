@@ -33,7 +33,7 @@ from gdviz.theory.backpropagation import Backpropagation, Edge
 
 _WIDEST = 7.0  # edge
 _HALF_WIDE = 2.5  # the weight whose edge is half of that
-_NAME_ROOM = 84
+_NAME_ROOM = 118
 _LEAST_NAMED = 14  # pixels between units
 
 
@@ -81,7 +81,7 @@ class NetworkPicture(Diagram):
         if fit.model.linear and not image:
             return None
         classes = fit.train.data.classes if fit.loss.multiclass else ()
-        room = min(_NAME_ROOM, sheet.width / 8)
+        room = min(_NAME_ROOM, sheet.width / 6)
         left = 0 if image else min(max(text_width(name, 13) for name in self._names(fit)), room)
         right = min(max((text_width(name, 12) + 20 for name in classes), default=0), room)
         margins, large = (left + 10, right + 10), not (fit.classifies or image)

@@ -2,7 +2,9 @@
 
 from gdviz.pictures.by_hand import why_not_by_hand
 from gdviz.pictures.chart import Chart
+from gdviz.pictures.choice import data_picture
 from gdviz.scene.class_edits import with_added_class, without_class
+from gdviz.scene.edits import with_view
 from gdviz.scene.scene import Scene
 from gdviz.ui.cards.card import Card, PairChoice
 from gdviz.ui.context import Context
@@ -11,11 +13,13 @@ from gdviz.ui.controls.choices import Segments, options
 from gdviz.ui.controls.class_buttons import ClassButtons
 from gdviz.ui.views.data.editor import Editor, Tool
 from gdviz.ui.views.data.hand import Hand
+from gdviz.ui.views.data.images import ImagesView
 from gdviz.ui.views.data.plots import LossesView, PointsView, PredictedView, WeightsView
 from gdviz.ui.views.data.table import TableView
 
 _VIEWS = {
     "points": PointsView,
+    "images": ImagesView,
     "table": TableView,
     "predicted": PredictedView,
     "weights": WeightsView,
@@ -40,11 +44,11 @@ class DataCard(Card):
 
     def sync(self, scene: Scene) -> None:
         super().sync(scene)
-        fit, shown = scene.fit, scene.view.data
+        fit, shown = scene.fit, str(scene.view.data)
         if not fit:
             return
         chart = Chart(fit, scene.view.features)
-        self.show_view(shown)
+        self.show_view(shown := "images" if data_picture(scene) else shown)
         self.classes.setVisible(shown == "points" and chart.shows_all_features and chart.is_pair)
         self._by_hand.setChecked(self.hand.is_on)
         self.tools.show_value(self.editor.tool)
@@ -69,6 +73,7 @@ class DataCard(Card):
             room -= part.sizeHint().width()
             part.setVisible(placing and wanted and room >= 0)
         points = "Data and boundary" if chart.is_pair else "Data and fit"
+        points = "Images" if data_picture(with_view(scene, data="points")) else points
         titles = {
             "points": points if self.has_room_for(self._title.width_for(points)) else "Data",
             "table": "Table",

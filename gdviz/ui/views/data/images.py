@@ -1,0 +1,26 @@
+"""Examples that are images. A click follows one forward and back."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+
+from gdviz.pictures.diagram import Sheet
+from gdviz.pictures.images import ImagesPicture
+from gdviz.pictures.picture import Page
+from gdviz.ui.context import Context
+from gdviz.ui.drawing.plot import Plot
+
+
+class ImagesView(Plot):
+    picture: ImagesPicture
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, ImagesPicture(), "images_view", "Images")
+
+    def click(self, position: QPointF, button: Qt.MouseButton) -> None:
+        if fit := self.frame and self.frame.results.objective.fit:
+            sheet = Sheet(Page(self.mapping.window, self.mapping.box[2:], self.context.theme.scale))
+            (rows, boxes), point = self.picture.places(fit, sheet), self.mapping.data(position)
+            inside = (boxes[:, :2] <= sheet.pixels(point)) & (sheet.pixels(point) <= boxes[:, 2:])
+            for row in rows[np.all(inside, axis=1)].tolist():
+                again = row == self.document.scene.view.example
+                self.document.set_view(example=None if again else row)
