@@ -37,7 +37,7 @@ def without_class(scene: Scene, label: int) -> Scene:
 
 
 def without_points(scene: Scene, rows: np.ndarray) -> Scene:
-    """The newest class goes with its last point, if more than two classes remain."""
+    """Among three classes or more, the last goes with its last point."""
     assert scene.fit
     old, data = scene.fit.data, scene.fit.data.without(rows)
     scene, last = with_view(with_points(scene, data), example=None), len(data.classes) - 1

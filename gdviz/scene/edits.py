@@ -13,10 +13,11 @@ from gdviz.common.limits import MAX_RUNS
 from gdviz.data.builtin import BUILTIN_DATASETS
 from gdviz.data.dataset import Dataset, Task
 from gdviz.data.generators import GENERATORS, Recipe, usual_loss
+from gdviz.models.activations import ACTIVATIONS
 from gdviz.objectives.gallery import GALLERY, quadratic_formula
 from gdviz.objectives.losses import LOSSES
 from gdviz.objectives.objective import Objective
-from gdviz.scene.problems import Fit, Function, Problem
+from gdviz.scene.problems import Fit, Function, Network, Problem
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene, objection
 from gdviz.solvers.contract import SOLVERS
@@ -68,7 +69,10 @@ def with_data(scene: Scene, data: Dataset, task: Task, **changes: Any) -> Scene:
     alike = fit.task == task and (len(fit.data.classes) > 2) == (len(data.classes) > 2)
     fields = {"data": data, "task": task, "generator": None, "degree": 1} | changes
     if fit.network:
-        fields = {"standardize": has_awkward_units(data)} | fields
+        fields = {
+            "standardize": has_awkward_units(data),
+            "model": reaching(fit.network, data),
+        } | fields
     return _moved_on(scene, fit.replace(**{"loss": fit.loss if alike else loss} | fields))
 
 
@@ -195,6 +199,19 @@ def has_awkward_units(data: Dataset) -> bool:
     return bool((varies & ((spread < 0.2) | (spread > 4) | (np.abs(x.mean(axis=0)) > 2.5))).any())
 
 
+def reaching(network: Network, data: Dataset) -> Network:
+    """With ReLU, if units that saturate would need huge weights to reach these targets."""
+    far = np.abs(data.y).max(initial=0) > 20 and ACTIVATIONS[network.activation].limits
+    return network.replace(activation="relu") if far else network
+
+
+def _telling_pair(data: Dataset) -> tuple[int, int]:
+    """The first two features, unless one is constant, as the corner of an image is."""
+    spread = data.x[:2000].std(axis=0) if data.width > 2 and len(data) else np.ones(2)
+    across, up = (0, 1) if spread[:2].all() else sorted(np.argsort(spread)[-2:].tolist())
+    return across, up
+
+
 def _moved_on(scene: Scene, problem: Problem) -> Scene:
     """A quite different problem: step sizes chosen for the old one mean nothing there."""
     old, fit = scene.fit, problem.objective().fit
@@ -204,7 +221,7 @@ def _moved_on(scene: Scene, problem: Problem) -> Scene:
     runs = tuple(_suited(run.replace(step_size=None, start=None), problem) for run in scene.runs)
     view = scene.view.replace(
         **dict.fromkeys(("data_x", "data_y", "surface_x", "surface_y", "weights", "example")),
-        features=(0, 1),
+        features=_telling_pair(fit.train.data) if fit else (0, 1),
         data="predicted" if fit and not fit.classifies and fit.train.data.width > 1 else "points",
         ghosts=(),
     )

@@ -8,12 +8,14 @@ from gdviz.common.errors import InputError
 from gdviz.scene.edits import (
     drawn_start,
     has_awkward_units,
+    reaching,
     with_clock,
     with_problem,
     with_run,
     with_view,
 )
 from gdviz.scene.problems import Linear, Network
+from gdviz.scene.ridge import with_lambda
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene
 
@@ -29,16 +31,13 @@ def with_network(scene: Scene) -> Scene:
     """
     if not (fit := scene.fit) or fit.network:
         return scene
-    # Units that saturate at ±1 would need huge weights to reach targets far from that.
-    far = not fit.classifies and np.abs(fit.data.y).max(initial=0) > 20
+    # A penalty or constraint that was chosen for a few weights would hold a network's near zero.
     scene = with_problem(
-        with_clock(scene, "steps").replace(steps=_STEPS),
-        model=Network((8, 8) if fit.data.width <= 2 else (16,), "relu" if far else "tanh"),
+        with_clock(with_lambda(scene, 0.0, outside=False), "steps").replace(steps=_STEPS),
+        model=reaching(Network((8, 8) if fit.data.width <= 2 else (16,)), fit.data),
         degree=1,
         intercept=True,
         standardize=fit.standardize or has_awkward_units(fit.data),
-        # Chosen for a few weights, these would hold a network's near zero.
-        l2=0.0,
         l1=0.0,
         constraint=None,
     )

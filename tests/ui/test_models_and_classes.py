@@ -50,6 +50,12 @@ def test_a_network_trains_the_data_at_hand(source, data_first):
     assert gdviz.run(scene).runs[0].scores.train.accuracy > 0.97
 
 
+@pytest.mark.parametrize("name", ["engel", "longley"])
+def test_a_network_reaches_targets_in_large_units(name):
+    scene = with_source(network_edits.with_network(welcome_scene()), ("dataset", name))
+    assert gdviz.run(scene).runs[0].scores.train.r2 > 0.8
+
+
 def test_layers_are_typed_or_clicked_and_every_start_follows(network):
     network.push("More settings of run 1")
     network.control("Own start of run 1").click()

@@ -66,12 +66,14 @@ class DataCard(Card):
         room = self.width() - self._title.width_for("Data") - self.context.theme.px(44)
         if chart.is_pair:
             needed = self.classes.width_for(len(fit.data.classes))
-            as_list = needed > room - self.tools.sizeHint().width() * (len(fit.data.classes) > 5)
+            as_list = needed > room - self.tools.buttons["spray"].sizeHint().width()
             self.classes.show_classes(fit.data.classes, self.editor.label, as_list=as_list)
             room -= self.classes.sizeHint().width() if as_list else needed
-        for part, wanted in ((self.tools, True), (self._by_hand, not why_not_by_hand(scene))):
+        self.tools.setVisible(placing)
+        for part in (*self.tools.buttons.values(), self._by_hand):
             room -= part.sizeHint().width()
-            part.setVisible(placing and wanted and room >= 0)
+            applies = part is not self._by_hand or not why_not_by_hand(scene)
+            part.setVisible(placing and applies and room >= 0)
         points = "Data and boundary" if chart.is_pair else "Data and fit"
         points = "Images" if data_picture(with_view(scene, data="points")) else points
         titles = {
