@@ -81,7 +81,7 @@ class Ink:
                 self.text.reserve(pixel, 14)
         for arrow in (shape for shape in shapes if isinstance(shape, Arrow)):
             tail, tip = self.arrow_ends(arrow)
-            for share in (0.35, 0.7, 1.0):
+            for share in (0.15, 0.3, 0.45, 0.6, 0.75, 0.9, 1.0):
                 self.text.reserve(tail + share * (tip - tail), 9)
         in_margin = []
         for shape in shapes:
@@ -159,7 +159,7 @@ class Ink:
             self.arrowhead(tip, along, head, arrow.color)
         if arrow.label and length > self.theme.px(14):
             named = tail + min(length, self.theme.px(160)) * np.outer((0.55, 1.0), along)
-            self.text.beside(named, arrow.label, arrow.color)
+            self.text.beside(named, arrow.label, arrow.color, dodges=True)
 
     def arrow_ends(self, arrow: Arrow) -> Array:
         return self.pixels(np.array([arrow.start, arrow.end]))

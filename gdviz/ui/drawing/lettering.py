@@ -59,7 +59,9 @@ class Lettering:
         if isfinite(x + y):
             self._passing.append(QRectF(x - side / 2, y - side / 2, side, side))
 
-    def beside(self, pixels: Array, text: str, color: Color, style: Style = "plain") -> None:
+    def beside(
+        self, pixels: Array, text: str, color: Color, style: Style = "plain", dodges: bool = False
+    ) -> None:
         """It keeps the side that it had, while it can. With no free side, it is left out."""
         anchors, name = pixels.reshape(-1, 2).tolist(), (text.partition("=")[0], color)
         box, gap = self._box(text, _LABEL, style), self._theme.px(10)
@@ -74,10 +76,9 @@ class Lettering:
 
         everything = self.taken + self._passing
         before, place = self._crowd.places.get(name, (None, None))
-        # What holds still does not dodge a run that goes by.
-        if not (
-            anchors and place and is_free(place, self.taken if before == anchors else everything)
-        ):
+        # Unless it `dodges`, what holds still lets a run go by.
+        obstacles = self.taken if before == anchors and not dodges else everything
+        if not (anchors and place and is_free(place, obstacles)):
             place, least = None, inf
             for trial in product(range(len(anchors)), _SIDES):
                 if is_free(trial, everything) and (hidden := self._crowd.count_in(box)) < least:
