@@ -9,7 +9,6 @@ from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.losses import LOSSES, Loss
 from gdviz.pictures.examples import ShownExamples
 from gdviz.pictures.frame import Frame
-from gdviz.pictures.geometry import spots_on
 from gdviz.pictures.picture import UNIT, Axes, Drawing, Page, Picture
 from gdviz.pictures.shapes import Caption, Label, Line, Shape, Tint, faded
 
@@ -92,10 +91,12 @@ def _curves(loss: Loss, name: str, color: str, page: Page, *, compared: bool) ->
     others = [LOSSES[key](loss.delta) for key in _COMPARED] if compared else []
     others = [one for one in others if one.on_margin == loss.on_margin and one.label != loss.label]
     curves = [(name, graph(loss), Tint(color), True)]
-    for k, other in enumerate(others):
-        curves.append((other.label, graph(other), Tint(f"class{k + 2}", "muted", 0.4), False))
+    for hue, other in zip((2, 3, 7, 6), others, strict=False):
+        curves.append((other.label, graph(other), Tint(f"class{hue}", "muted", 0.25), False))
     for _, points, tint, own in reversed(curves):
         yield Line(points, tint if own else faded(tint, 0.6), 3.0 if own else 1.8)
-    for text, points, tint, own in curves:
-        apart = page.holds(points) & (points[:, 1] > 0.15 * page.window[1][1])
-        yield Label(spots_on(points[apart][::-1]), text, tint, style="bold" if own else "plain")
+    for k, (text, points, tint, own) in enumerate(curves):  # each name at its own height
+        points = points[page.holds(points)]
+        height = (0.55, 0.85, 0.7, 0.4, 0.25)[k] * page.window[1][1]
+        spots = points[np.abs(points[:, 1] - height).argsort()[:24:3]]
+        yield Label(spots, text, tint, style="bold" if own else "plain")
