@@ -7,7 +7,7 @@ import numpy as np
 from gdviz.common.arrays import Array, Indices, blocks
 from gdviz.engine.measures import measured
 from gdviz.engine.trace import Trace
-from gdviz.live.curves import affordable_steps
+from gdviz.live.curves import affordable_steps, most_iterates
 from gdviz.scene.view import Measure
 
 
@@ -21,7 +21,7 @@ class Average:
 
 
 def average(trace: Trace, measure: Measure) -> Average:
-    steps = affordable_steps(trace.plan, trace.steps, measure=measure)
+    steps = affordable_steps(trace.plan, trace.steps, most_iterates(trace.plan), measure)
     means, total = np.empty((len(steps), trace.w.shape[1])), np.zeros(trace.w.shape[1])
     with np.errstate(all="ignore"):
         for rows in blocks(len(trace.w), 500_000 // len(total)):

@@ -9,7 +9,7 @@ from gdviz.common.arrays import Array, Indices
 from gdviz.engine.ensemble import run_variants
 from gdviz.engine.measures import measured
 from gdviz.engine.plan import RunPlan
-from gdviz.live.curves import affordable_steps
+from gdviz.live.curves import affordable_steps, most_iterates
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import Measure
 
@@ -26,7 +26,7 @@ class Cloud:
 
 
 def clouds(scene: Scene, plan: RunPlan, measure: Measure) -> Iterator[Cloud]:
-    steps = affordable_steps(plan, plan.steps, 300, measure)
+    steps = affordable_steps(plan, plan.steps, most_iterates(plan, 300), measure)
     seeds = [(scene.seed + other) % 2**63 for other in range(1, SEEDS + 1)]
     paths, values = list[Array](), list[Array]()
     for _, iterates in run_variants(plan, {"seed": seeds}, steps):

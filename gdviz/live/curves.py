@@ -17,6 +17,7 @@ from gdviz.theory.bounds import Bound, bounds_for
 MOST_SAMPLES = 1600
 _QUICK_TERMS = 300_000
 _LEAST_SKETCH = 24
+_MOST_NUMBERS = 800_000
 _SLICE_SECONDS = 0.025
 
 
@@ -31,6 +32,11 @@ class Curve:
 
 def evaluation_cost(objective: Objective, measure: Measure = "loss") -> int:
     return (objective.examples * (1 + objective.dimension // 16) or 1) * MEASURES[measure].passes
+
+
+def most_iterates(plan: RunPlan, most: int = MOST_SAMPLES) -> int:
+    """Fewer, where each has so many weights that holding them all would be slow."""
+    return min(most, max(_MOST_NUMBERS // len(plan.start), 2 * _LEAST_SKETCH))
 
 
 def affordable_steps(

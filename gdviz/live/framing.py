@@ -8,6 +8,7 @@ from gdviz.common.arrays import Array, norm, norms
 from gdviz.engine.plane import Plane
 from gdviz.engine.surface import Extent
 from gdviz.engine.trace import Trace
+from gdviz.live.curves import most_iterates
 from gdviz.objectives.constraints import Box
 from gdviz.scene.view import Range
 
@@ -41,7 +42,10 @@ def around_runs(
     Hidden paths get no room of their own, which would give a divergence away.
     """
     objective = traces[0].plan.objective
-    paths = [plane.coordinates(trace.w[trace.sampled(200)]) for trace in traces]
+    paths = [
+        plane.coordinates(trace.w[trace.sampled(most_iterates(trace.plan, 200))])
+        for trace in traces
+    ]
     start, goals = paths[0][0], plane.coordinates(minima)
     ends = [path[-1] for path, trace in zip(paths, traces, strict=True) if _went_down(trace)]
     if not objective.convex or not len(goals):

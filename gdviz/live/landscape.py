@@ -9,13 +9,12 @@ from gdviz.engine.plane import Plane, principal_plane, weight_plane
 from gdviz.engine.surface import Extent, rough_grid
 from gdviz.engine.trace import Trace
 from gdviz.live.contour_map import ContourMap
+from gdviz.live.curves import most_iterates
 from gdviz.live.facts import Facts
 from gdviz.live.framing import around_curve, around_runs, with_aspect
 from gdviz.objectives.objective import Objective
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import View
-
-_MOST_PATH_NUMBERS = 400_000
 
 
 def shown_window(view: View, fitted: Extent, plane: Plane, aspect: float) -> Extent:
@@ -41,7 +40,7 @@ def held_motion(plane: Plane, trace: Trace) -> float | None:
 
 
 def _path(trace: Trace) -> Array:
-    return trace.w[trace.sampled(min(400, max(_MOST_PATH_NUMBERS // trace.w.shape[1], 40)))]
+    return trace.w[trace.sampled(most_iterates(trace.plan, 400))]
 
 
 class Framer:

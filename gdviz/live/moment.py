@@ -3,6 +3,7 @@
 import numpy as np
 
 from gdviz.common.arrays import Array
+from gdviz.common.lazy import lazy
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.replay import Replay
 from gdviz.engine.scores import scores
@@ -10,7 +11,7 @@ from gdviz.engine.trace import Trace
 from gdviz.engine.units import idle_units
 from gdviz.objectives.objective import Objective
 from gdviz.scene.view import Explanation, View
-from gdviz.theory.arithmetic import worked_step
+from gdviz.theory.arithmetic import WorkedLine, worked_step
 from gdviz.theory.contributions import contributions
 
 
@@ -35,12 +36,12 @@ class Moment:
         self.is_last = bool(trace.status) and r == trace.steps
         # At the end there is no next step, so the sums are those of the step that led here.
         worked = r - 1 if self.is_last else r
-        self.lines = (
-            worked_step(replay.record(trace, worked)) if worked >= 0 and objective.examples else []
-        )
+        self._worked = replay.record(trace, worked) if worked >= 0 and objective.examples else None
         can_step = objective.examples and not (self.is_last and trace.failure)
         self.record = replay.record(trace, r) if can_step else None
         explains = shown_explanation(view, objective)
+        if explains == "step":
+            self.lines  # noqa: B018  (worked out here, and not on the window's thread)
         wants_table = self.record and explains == "examples"
         self.contributions = contributions(self.record) if self.record and wants_table else None
         self.hessian: Array | None = None
@@ -53,6 +54,10 @@ class Moment:
                 self.hessian = objective.hessian(w)
             if (fit := objective.fit) and fit.classifies:
                 self.mistakes = round((1 - fit.accuracies(w[None])[0]) * fit.examples)
+
+    @lazy
+    def lines(self) -> list[WorkedLine]:
+        return worked_step(self._worked) if self._worked else []
 
 
 class Moments:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from gdviz.common.arrays import Array, norm
-from gdviz.live.curves import MOST_SAMPLES
+from gdviz.live.curves import most_iterates
 from gdviz.live.landscape import shown_window
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.ground import gradient_field, ground, ground_key, place
@@ -113,7 +113,10 @@ class SurfacePicture(Picture):
         heights = results.heights[index] if results.heights else None
 
         def build() -> Path:
-            plan, steps = trace.plan, heights.steps if heights else trace.sampled(MOST_SAMPLES)
+            plan, steps = (
+                trace.plan,
+                heights.steps if heights else trace.sampled(most_iterates(trace.plan)),
+            )
             points = place(frame, trace.w[steps], heights.values if heights else None)
             jitters = plan.stochastic and not plan.solver.variance_reduced
             return Path(steps, points, color, noisy=jitters and plan.steps > _MOST_JOINED)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gdviz.common.arrays import Indices
 from gdviz.common.text import counted, number
 from gdviz.engine.plane import weight_labels
 from gdviz.live.framing import padded
@@ -13,6 +14,7 @@ from gdviz.pictures.shapes import Caption, Label, Line, Marker, Markers, Shape, 
 from gdviz.scene.view import Range
 
 _MOST_NAMED = 10
+_MOST_SHOWN = 250
 _MOST_POINTS = 6000
 
 
@@ -31,17 +33,22 @@ class WeightsPicture(Picture):
 
     def draw(self, frame: Frame, page: Page) -> Drawing:
         trails, step = self._trails(frame), frame.steps[frame.scene.selected]
-        w, names = frame.weights[frame.scene.selected], self._names(frame)
-        heads = np.column_stack([np.full(len(w), step), w])
+        shown, names = self._shown(frame), self._names(frame)
+        w = frame.weights[frame.scene.selected]
+        heads = np.column_stack([np.full(len(shown), step), w[shown]])
         moving: list[Shape] = [Markers(heads, Marker("circle", 7, frame.color))]
         if (zeros := np.count_nonzero(w == 0)) and step:
             moving += (
                 Markers(np.array([step, 0.0]), Marker("circle", 13, "card", "ink", 2.0)),
                 Caption(f"Exactly 0: {zeros} of {counted(len(w), 'weight')}", corner=(0, 0)),
             )
-        for j in np.argsort(-np.abs(frame.results.selected.w[-1]), kind="stable")[:_MOST_NAMED]:
-            color = trails[j].color if w[j] else "muted"
-            moving.append(Label(heads[j], f"{names[j]} = {number(w[j])}", color, "margin"))
+        if len(shown) < len(w):
+            moving.append(Caption(f"The {len(shown)} largest of {len(w):,} weights", corner=(0, 1)))
+        ends = np.abs(frame.results.selected.w[-1][shown])
+        for place in np.argsort(-ends, kind="stable")[:_MOST_NAMED]:
+            j = shown[place]
+            color = trails[place].color if w[j] else "muted"
+            moving.append(Label(heads[place], f"{names[j]} = {number(w[j])}", color, "margin"))
 
         def still() -> Iterator[Shape]:
             yield page.grid()
@@ -69,16 +76,24 @@ class WeightsPicture(Picture):
 
         return self.kept("names", frame.results.objective, short)
 
+    def _shown(self, frame: Frame) -> Indices:
+        trace = frame.results.selected
+
+        def largest() -> Indices:
+            return np.sort(np.argsort(-np.abs(trace.w[-1]), kind="stable")[:_MOST_SHOWN])
+
+        return self.kept("shown", trace, largest)
+
     def _trails(self, frame: Frame) -> list[Trail]:
         trace = frame.results.selected
 
         def build() -> list[Trail]:
-            count = trace.w.shape[1]
+            count = len(shown := self._shown(frame))
             steps = trace.sampled(min(max(_MOST_POINTS // count, 40), 1000))
             colors = [Tint(frame.color, "ink", share) for share in (0.0, 0.3, 0.6)]
             return [
                 Trail(steps, np.column_stack([steps, values]), colors[j % 3], 2.2 * (count <= 24))
-                for j, values in enumerate(trace.w[steps].T)
+                for j, values in enumerate(trace.w[steps][:, shown].T)
             ]
 
         return self.kept("trails", (trace, frame.color), build)

@@ -63,7 +63,8 @@ class Edge(NamedTuple):
         unit, column = divmod(index - block.first, block.bias + block.inputs)
         return cls(depth, unit, column - block.bias if column >= block.bias else None)
 
-    def index(self, model: Model) -> int:
+    def place(self, model: Model) -> int:
+        """In w."""
         block = model.layout[self.layer - 1]
         column = 0 if self.source is None else block.bias + self.source
         return block.first + self.unit * (block.bias + block.inputs) + column
@@ -149,7 +150,7 @@ class Backpropagation:
                 yield Sum(name, rule, expression, operands, deltas[unit], key)
             if len(deltas) > 1 and layer > edge.layer:
                 yield Sum(f"δ{subscript(layer) * (layer < last)}", "", "", {}, deltas)
-        index, rule = edge.index(self._model), self.name(*edge[:2], "δ")
+        index, rule = edge.place(self._model), self.name(*edge[:2], "δ")
         operands = {"delta": self.deltas[edge.layer][edge.unit]}
         if edge.source is not None:
             operands["h"] = self.values[edge.layer - 1][edge.source]

@@ -40,7 +40,8 @@ class Evidence:
             return np.arange(first, self.steps + 1)
         starts = np.linspace(first, self.steps - 1, pairs).astype(np.intp)
         if self.plan.thinned:  # any other step would have to be computed again
-            starts[:-1] = np.maximum(self.plan.kept(starts[:-1] + 1) - 1, 0)
+            starts[:-1] = self.plan.kept(starts[:-1]) // 2 * 2
+            return np.union1d(starts, starts + 1)
         return (starts[:, None] + np.arange(2)).ravel()
 
     @lazy

@@ -59,3 +59,27 @@ def test_softmax(centres, settings, words):
     problem = gdviz.Fit(Dataset(x[:, None], y), "softmax", **{"standardize": True} | settings)
     text = gdviz.run(gdviz.Scene(problem, steps=1000)).runs[0].verdict.full_text
     assert words in text and "collinear" not in text
+
+
+@pytest.mark.parametrize("solver", ["gd", "sgd", "adam"])
+def test_a_symmetric_start_is_named_even_if_the_run_bounces(solver):
+    verdict = gdviz.run(network(CIRCLES, (4, 4), "tanh", 0, solver=solver)).runs[0].verdict
+    assert verdict.headline == "Symmetric start." and verdict.remedies[0].label == "Random start"
+
+
+@pytest.mark.parametrize(
+    ("scene", "headline"),
+    [
+        (network(XOR, (1,), "relu", start=(-3, 1, 1, 0.5, 1)), "Dead units."),
+        (network(CIRCLES, (6,), "identity"), "Only linear."),
+        (network(CIRCLES, (4, 4, 4), "tanh", 0.02), "A poor start."),
+    ],
+)
+def test_other_headlines(scene, headline):
+    assert gdviz.run(scene).runs[0].verdict.headline == headline
+
+
+def test_the_step_from_which_it_fits_is_exact():
+    run = gdviz.run(scene := network(XOR, (4,), "tanh", step_size=0.1)).runs[0]
+    wrong = [r for r, w in enumerate(run.w) if scene.problem.objective().mistakes(w, XOR).any()]
+    assert f"right from step {max(wrong) + 1}." in run.verdict.text

@@ -149,7 +149,7 @@ class NetworkPicture(Diagram):
             return f"{'Add' if edge.more > 0 else 'Remove'} {what}{where}"
         if not edge or edge.layer > len(fit.model.layout):
             return ""
-        if (j := edge.index(fit.model)) >= fit.dimension:
+        if (j := edge.place(fit.model)) >= fit.dimension:
             return ""
         name, w = fit.names[j], frame.weights[frame.scene.selected]
         slope = f"∂{'ℓ' if followed else frame.view.letter}/∂{name} = {number(gradient[j], 4)}"

@@ -74,7 +74,7 @@ class Working:
 
     def rows(self, detail: int) -> tuple[list[Row], list[Row]]:
         """Forward, and back."""
-        fit, data, j = self._fit, self._fit.train.data, self.edge.index(self._fit.model)
+        fit, data, j = self._fit, self._fit.train.data, self.edge.place(self._fit.model)
         y = data.y[self._row]
         label = f"class {data.classes[int(y)]}" if fit.loss.multiclass else f"y = {number(y, 4)}"
         first, *forward = self._forward

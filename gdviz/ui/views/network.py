@@ -57,7 +57,7 @@ class NetworkView(Plot):
         elif (edge := layout.edge_at(point)) and fit.examples:
             row = followed_row(scene.view, fit)
             row = int(fit.train.data_rows[0]) if row is None else row
-            self.document.set_view(example=row, edge=edge.index(fit.model), explain=None)
+            self.document.set_view(example=row, edge=edge.place(fit.model), explain=None)
         else:
             self.document.set_view(example=None)
 
