@@ -1,6 +1,7 @@
 """Where a plot is busy, so that text can keep out of the way."""
 
 from collections.abc import Callable
+from itertools import chain
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -9,7 +10,7 @@ from gdviz.common.arrays import Array
 from gdviz.common.lazy import lazy
 from gdviz.pictures.geometry import joined
 from gdviz.pictures.picture import Drawing
-from gdviz.pictures.shapes import Corner, Line, Markers
+from gdviz.pictures.shapes import Caption, Corner, Line, Markers
 
 _SAMPLES = 1200
 _BOLD = 2.5  # a thinner line may be written over
@@ -35,13 +36,15 @@ class Crowd:
         across = np.abs(x - centre.x()) < box.width() / 2
         return int(np.count_nonzero(np.abs(y[across] - centre.y()) < box.height() / 2))
 
-    def quiet_corner(self, plot: QRectF) -> Corner:
+    def quiet_corner(self, plot: QRectF, pitch: float) -> Corner:
         """Captions stay in their corner while it will do."""
         if not self._settled:
             width, height = plot.width(), plot.height()
-            strip = QRectF(plot.left(), plot.top(), 0.6 * width, 0.15 * height)
+            shapes = chain(self._drawing.moving, *self._drawing.still)
+            tall = pitch * (0.5 + sum(isinstance(s, Caption) and not s.corner for s in shapes))
+            strip = QRectF(plot.left(), plot.top(), 0.6 * width, tall)
             counts = {
-                (i, j): self.count_in(strip.translated(0.4 * i * width, 0.85 * j * height))
+                (i, j): self.count_in(strip.translated(0.4 * i * width, j * (height - tall)))
                 for j in (1, 0)
                 for i in (0, 1)
             }
@@ -65,5 +68,5 @@ class Crowd:
         shares = np.linspace(0, 1, min(_SAMPLES // len(corners) + 1, 16), endpoint=False)[:, None]
         along = corners[:-1, None] + shares * np.diff(corners, axis=0)[:, None]
         marked = [s.points for s in still if isinstance(s, Markers)]
-        points = np.vstack([along.reshape(-1, 2), *marked])
+        points = np.vstack([along.reshape(-1, 2), *marked * 8])  # worse to cover than a line
         return np.ascontiguousarray(self._to_pixels(points[:: 1 + len(points) // _SAMPLES]).T)

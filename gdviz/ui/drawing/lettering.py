@@ -95,7 +95,7 @@ class Lettering:
         self._write(box, text, color, 12)
 
     def caption(self, caption: Caption) -> None:
-        right, low = caption.corner or self._crowd.quiet_corner(self._rect)
+        right, low = caption.corner or self._crowd.quiet_corner(self._rect, self._theme.px(17))
         room, size = self._rect.adjusted(4, 4, -4, -4), 20 if caption.style == "symbol" else 12
         box = self._box(caption.text, size, caption.style, room.width() - 8)
         box.moveLeft(room.left() + right * (room.width() - box.width()))
