@@ -49,7 +49,7 @@ class ImagesPicture(Diagram):
         note = shortened(
             f"The first {len(rows)} {which}, as predicted. Red is wrong.", 12, sheet.width
         )
-        still = [
+        still: list[Shape] = [
             Tiles(ink, sheet.boxes(boxes), (("window", "ink"),), smooth=False),
             sheet.text(4, sheet.height - _FOOTER / 2 + 2, note, "muted", align=0),
         ]
