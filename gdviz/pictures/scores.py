@@ -13,6 +13,7 @@ from gdviz.pictures.picture import Drawing, Page
 from gdviz.pictures.shapes import Markers, Message, Shape, Tint
 
 _LEAST_CELL = 12  # that has room for its count
+_LEAST_SEEN = 6
 _LEAST_TYPE = 9
 
 
@@ -66,7 +67,16 @@ def _of_classes(
     count, right = len(classes), f"right in {name}" if name else "right"
     zoom = float(np.clip(min(sheet.height / 170, width / 300), 1, 2))
     beside = width > 190 + 14 * count
-    margin, top = (50 if beside else 22) * zoom, (32 if sheet.height > 90 else 16) * zoom
+    if not beside and (sheet.height - 40) / count < _LEAST_SEEN:  # the number matters most
+        size = min(26, sheet.height / 2.4, width / 4.2)
+        middle, y = left + width / 2, sheet.height / 2
+        yield sheet.text(middle, y - 0.3 * size, percent(scores.accuracy), size=size, bold=True)
+        yield sheet.text(middle, y + 0.3 * size + 8, right, "muted")
+        return
+    margin, top = (
+        (50 if beside else 22) * zoom,
+        (32 if sheet.height > 54 + 13 * count else 16) * zoom,
+    )
     size = 26 * zoom if beside else 15
     room = (
         width - margin - (4.2 * size if beside else 6),

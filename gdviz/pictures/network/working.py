@@ -121,9 +121,10 @@ def _wrapped(rows: Sequence[Row], size: float, width: float) -> list[Row]:
     for row in rows:
         first, *pieces = _BREAKS.split(row.text)
         wrapped.append(row._replace(text=first))
-        used = text_width(first, size)
+        wide = 1.12 * size if row.bold else size
+        used = text_width(first, wide)
         for piece in pieces:
-            more = text_width(f" {piece}", size)
+            more = text_width(f" {piece}", wide)
             if used + more <= width:
                 wrapped[-1] = wrapped[-1]._replace(text=f"{wrapped[-1].text} {piece}")
             else:

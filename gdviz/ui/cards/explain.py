@@ -1,9 +1,12 @@
 """The card that explains the selected run."""
 
+from functools import partial
+
 from gdviz.live.moment import shown_explanation
 from gdviz.pictures.choice import explain_picture
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.network.working import WorkingPicture
+from gdviz.pictures.picture import Picture
 from gdviz.pictures.scores import ScoresPicture
 from gdviz.scene.scene import Scene
 from gdviz.ui.cards.card import Card
@@ -15,13 +18,20 @@ from gdviz.ui.views.explain.step import StepView
 from gdviz.ui.views.explain.tables import CoefficientsView, CurvatureView, ExamplesView
 from gdviz.ui.views.explain.verdict import VerdictBox
 
+
+def _diagram(picture: type[Picture], name: str, title: str, context: Context) -> Plot:
+    plot = Plot(context, picture(), name, title)
+    plot.setMinimumSize(8, 8)  # it has no axes to make room for
+    return plot
+
+
 _VIEWS = {
     "step": StepView,
     "examples": ExamplesView,
     "coefficients": CoefficientsView,
     "curvature": CurvatureView,
-    "scores": lambda context: Plot(context, ScoresPicture(), "scores_view", "Scores"),
-    "working": lambda context: Plot(context, WorkingPicture(), "working_view", "Backpropagation"),
+    "scores": partial(_diagram, ScoresPicture, "scores_view", "Scores"),
+    "working": partial(_diagram, WorkingPicture, "working_view", "Backpropagation"),
 }
 _TITLES = options(
     {
