@@ -59,7 +59,8 @@ def places(scene: Scene, *, staged: bool = False) -> dict[Pane, Place]:
     if len(panes) > 1 and large and large in panes:
         others = [pane for pane in panes if pane != large]
         if len(others) < 4:
-            return _row([large], _WHOLE._replace(width=_LARGE)) | _column(others, _LARGE)
+            width = _LARGE if "explain" in others else 0.62  # a plot needs more width than text
+            return _row([large], _WHOLE._replace(width=width)) | _column(others, width)
         top, bottom = Place(0.5, 0, 0.5, 0.5), Place(0.5, 0.5, 0.5, 0.5)
         return {large: Place(0, 0, 0.5, 1)} | _row(others[:2], top) | _row(others[2:], bottom)
     if len(panes) <= 2:

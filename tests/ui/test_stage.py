@@ -186,7 +186,7 @@ def test_keys_choose_a_layout(user):
     user.press("3", "5")
     assert shown() == ["data", "surface"] and "not a network" in user.message
     user.window.commands.by_text["Enlarge the surface"].trigger()
-    assert user.window.card_grid.surface.width() > 2 * user.window.card_grid.data.width()
+    assert user.window.card_grid.surface.width() > 1.5 * user.window.card_grid.data.width()
     user.press("0")
     assert len(shown()) == 4
 
