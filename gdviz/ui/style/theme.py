@@ -42,6 +42,7 @@ class Theme(palettes.Palette):
         font = QFont(typeface())
         font.setPixelSize(self.px(size))
         font.setBold(bold)
+        font.setFeature(QFont.Tag("calt"), 0)  # in a PDF, its raised "=" and "(" would not be text
         font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
         return font
 
