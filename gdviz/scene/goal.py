@@ -16,6 +16,7 @@ _PROBLEM_PARTS = {
     "loss": ("loss", "huber_delta"),
     **{name: (name,) for name in ("l2", "l1", "degree", "standardize", "constraint", "model")},
 }
+_ALSO_FREES = {"runs": ("step", "shrink"), "l2": ("shrink",)}  # λ may be written outside α
 PART_NAMES = {
     "data": "the data or function",
     "loss": "the loss",
@@ -27,6 +28,8 @@ PART_NAMES = {
     "model": "the model",
     "problem": "the problem",
     "solvers": "the choice of solvers",
+    "step": "a step size",
+    "shrink": "a run's shrink",
     "runs": "a run's setting",
     "start": "the start",
     "steps": "the number of steps",
@@ -68,7 +71,9 @@ class Goal(Record, frozen=True, omit_defaults=True):
 
     def foul(self, scene: "Scene") -> str | None:
         """What was changed without a kept control, if anything was."""
-        changed = (part for part, _ in self.departures(scene) if part not in scene.view.controls)
+        kept = scene.view.controls or ("step",)
+        free = {*kept, *(part for control in kept for part in _ALSO_FREES.get(control, ()))}
+        changed = (part for part, _ in self.departures(scene) if part not in free)
         return next((PART_NAMES[part] for part in changed), None)
 
 
@@ -85,7 +90,12 @@ def _digests(scene: "Scene") -> dict[str, str]:
         "solvers": [
             (run.solver, run.rule_name, run.sampling, run.clip, run.warmup) for run in runs
         ],
-        "runs": [(run.step_size, run.batch_size, run.parameters) for run in runs],
+        "step": [run.step_size for run in runs],
+        "runs": [
+            (run.batch_size, run.parameters | {run.definition.parameter_for("shrink") or "": 0})
+            for run in runs
+        ],
+        "shrink": [run.value_for("shrink") for run in runs],
         # A higher degree adds weights, which start at zero.
         "start": [_nonzero(run.start or scene.start) for run in runs],
         "steps": (scene.steps, scene.clock, scene.tolerance),
