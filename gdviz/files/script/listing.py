@@ -20,9 +20,12 @@ _LOADS = ("LOAD_GLOBAL", "LOAD_NAME")
 class Listing:
     """Of a class, only the members that some listed code mentions are listed."""
 
-    def __init__(self, given: dict[str, Any], reserved: set[str], later: set[str]) -> None:
+    def __init__(
+        self, given: dict[str, Any], reserved: set[str], later: set[str], known: dict[str, bool]
+    ) -> None:
         """`given` has values for names that gdviz's code leaves undefined. The page defines the
-        `reserved` names itself, and may list others `later`."""
+        `reserved` names itself, and may list others `later`. `known` answers some conditions."""
+        self._known = known
         self._given, self._reserved, self._taken = given, reserved, {*given, *reserved, *later}
         self._named: dict[str, Any] = {}
         self._attributes = {"__init__"}
@@ -47,7 +50,9 @@ class Listing:
     def _add_source(self, text: str, scope: dict[str, Any]) -> str:
         """List what `text` names, and give it as it then reads."""
         own = scope.get("__name__", "").startswith("gdviz.")
-        self.mention(*(n.attr for n in ast.walk(ast.parse(text)) if isinstance(n, ast.Attribute)))
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, ast.Attribute):  # `f` is the oracle, and a model may share a name
+                self.mention(f"Oracle.{node.attr}" if ast.unparse(node.value) == "f" else node.attr)
         for name in _global_names(compile(text, "", "exec")):
             if own and name in self._reserved:
                 continue
@@ -62,9 +67,9 @@ class Listing:
         """Call it last, when all the code that mentions their members is listed."""
         while wanted := [
             (owner, members, name)
-            for owner, members in self._members.values()
-            for name in sorted(self._attributes - members.keys())
-            if _has_member(owner, name)
+            for kind, (owner, members) in self._members.items()
+            for name in sorted({name.removeprefix(f"{kind}.") for name in self._attributes})
+            if name not in members and _has_member(owner, name)
         ]:
             for owner, members, name in wanted:
                 members[name] = self._member(owner, name)
@@ -105,7 +110,8 @@ class Listing:
 
     def _function(self, function: Callable[..., Any], name: str) -> str:
         scope = function.__globals__ | dict(inspect.getclosurevars(function).nonlocals)
-        return self._add_source(_plain_source(function, name), scope)
+        text = _plain_source(function, name)
+        return self._add_source(_pruned(text, self._known) if _is_ours(function) else text, scope)
 
 
 def literal(value: Any, name: str = "") -> str:
@@ -166,6 +172,29 @@ def _plain_source(function: Callable[..., Any], name: str) -> str:
         elif _is_ours(function) and ast.unparse(node).startswith("f.note("):
             del lines[node.lineno - 1 : node.end_lineno]
     return "\n".join(lines[first:])
+
+
+class _Pruner(ast.NodeTransformer):
+    def __init__(self, known: dict[str, bool]) -> None:
+        self._known, self.changed = known, False
+
+    def visit_If(self, node: ast.If | ast.IfExp) -> Any:
+        self.generic_visit(node)
+        if (holds := self._known.get(ast.unparse(node.test))) is None:
+            return node
+        self.changed = True
+        return node.body if holds else node.orelse
+
+    visit_IfExp = visit_If
+
+
+def _pruned(text: str, known: dict[str, bool]) -> str:
+    """A function without the branches that cannot be taken, or what follows its return."""
+    pruner = _Pruner(known)
+    (tree,) = pruner.visit(ast.parse(text)).body
+    returns = (place for place, node in enumerate(tree.body, 1) if isinstance(node, ast.Return))
+    tree.body = tree.body[: next(returns, None)]
+    return ast.unparse(tree) if pruner.changed else text
 
 
 def _statements(tree: ast.AST) -> Iterator[ast.stmt]:

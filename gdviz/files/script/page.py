@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,10 @@ from gdviz.solvers.sampling import Batches
 
 MOST_INLINE_CELLS = 2000
 _ROW = "#|"  # starts each row of a table that is too large to be Python
-_UNCONSTRAINED = 'def project(w):\n    """There is no constraint."""\n    return w'
+_FROM_FOOT = f"""\
+# The rows are at the foot of this file.
+with open(__file__, encoding="utf-8") as file:
+    data = np.loadtxt(row[2:] for row in file if row.startswith("{_ROW}"))"""
 
 
 @dataclass(frozen=True)
@@ -34,18 +38,22 @@ class Script:
     """The parts of a script, in order."""
 
     imports: str
-    solvers: list[str]
+    constants: list[str]  # of users' solvers
+    solvers: dict[str, str]  # the steps and their helpers, by name
     machinery: list[str]  # the loss, the model, the oracle and their helpers
     problem: str
     runs: str
     table: Array  # the fitted rows, with the target last
+    traces: list[Trace]
+    steps: list[str]  # the name of each run's step
 
 
 def write_script(path: Path, scene: Scene) -> None:
-    parts = script(scene)
+    parts = script(scene, _FROM_FOOT)
     about = '"""The runs of a gdviz scene, step for step. It needs only NumPy."""'
     head = "\n\n".join(filter(None, [about, _comment(scene.title), parts.imports]))
-    sections = [head, *parts.solvers, *parts.machinery, parts.problem, parts.runs]
+    code = [*parts.constants, *parts.solvers.values(), *parts.machinery]
+    sections = filter(None, [head, *code, parts.problem, parts.runs])
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
         file.write("\n\n\n".join(sections) + "\n")
         if (table := parts.table).size > MOST_INLINE_CELLS:
@@ -55,46 +63,64 @@ def write_script(path: Path, scene: Scene) -> None:
                 file.writelines(f"{_ROW} {' '.join(row)}\n" for row in cells(table[rows]))
 
 
-def script(scene: Scene) -> Script:
+def script(scene: Scene, loading: str) -> Script:
+    """`loading` is the code that stands for a table too large to be written as Python."""
     traces = [run.trace for run in Result(scene).runs]
     objective = traces[0].plan.objective
     typed = parse_formula(scene.function.formula).python_source() if scene.function else {}
-    written = typed | ({} if objective.constraint else {"project": _UNCONSTRAINED})
-    page_names = {"x", "y", "data", "start", "traces", "name", "w", "file", "f", "np", *written}
-    listing = Listing(_given(objective), page_names, {*vars(textbook), "features"})
-    solvers = {
-        listing.add(t.plan.solver.name, t.plan.solver.step, own=t.plan.solver.built_in): t
-        for t in traces
-    }
+    page_names = {"x", "y", "data", "start", "traces", "name", "w", "file", "f", "np", *typed}
+    later = {*vars(textbook), "features", "plt", "your_update"}
+    listing = Listing(_given(objective), page_names, later, _known(traces))
+    solvers = [trace.plan.solver for trace in traces]
+    steps = [listing.add(solver.name, solver.step, own=solver.built_in) for solver in solvers]
     runs = list(_runs(scene, traces, listing))
     table = _table(objective.fit)
-    data = list(_data(objective.fit, table, listing)) if objective.fit else []
-    classes = listing.classes()
-    about = {name: t.plan.solver for name, t in solvers.items()}
-    functions = [
-        _comment(". ".join(filter(None, (about[name].label, about[name].citation)))) + "\n" + text
-        if name in about
-        else text
-        for name, text in listing.functions.items()
-    ]
-    steps = list(listing.functions).index("descend")
-    used = "\n".join([*functions, *classes, *runs])
-    formula = [_comment(f"Minimise {scene.function.formula}")] if scene.function else []
+    data = list(_data(objective.fit, table, listing, loading)) if objective.fit else []
+    classes, functions = listing.classes(), listing.functions
+    for name, solver in dict(zip(steps, solvers, strict=True)).items():
+        cited = f" ({solver.citation})" if solver.citation else ""
+        functions[name] = f"{_comment(solver.label + cited)}\n{functions[name]}"
+    own = {name: functions[name] for name in takewhile("descend".__ne__, functions)}
+    helpers = [text for name, text in functions.items() if name not in own]
+    used = "\n".join([*functions.values(), *classes, *runs])
+    formula = [text.strip() for name, text in typed.items() if f"{name}(" in used]
+    if scene.function:
+        formula[0] = f"{_comment(f'Minimise {scene.function.formula}')}\n{formula[0]}"
     values = [_wrapped(f"{name} = {text}") for name, text in listing.values.items()]
     return Script(
         "\n".join(
             sorted(listing.imports, key=lambda line: ("numpy" in line, line[0] == "f", line))
         ),
-        [*(f"{name} = {text}" for name, text in listing.constants.items()), *functions[:steps]],
-        [
-            *(text.strip() for name, text in written.items() if f"{name}(" in used),
-            *classes,
-            *functions[steps:],
-        ],
-        "\n".join([*formula, *values, *data]),
+        [f"{name} = {text}" for name, text in listing.constants.items()],
+        own,
+        [*formula, *classes, *helpers],
+        "\n".join([*values, *data]),
         "\n".join(runs),
         table,
+        traces,
+        steps,
     )
+
+
+def _known(traces: list[Trace]) -> dict[str, bool]:
+    """The conditions in gdviz's code that have one answer throughout these runs."""
+    plans = [trace.plan for trace in traces]
+    objective, fit = plans[0].objective, plans[0].objective.fit
+    known = {
+        "l2 or l1": bool(objective.l2 or objective.l1),
+        "constraint": objective.constraint is not None,
+        "mean": not fit or fit.mean,
+        "self.on_margin": bool(fit and fit.loss.on_margin),
+    }
+    for name, each in {
+        "batches": {plan.stochastic for plan in plans},
+        "clip": {bool(plan.run.clip) for plan in plans},
+        "warmup": {bool(plan.run.warmup) for plan in plans},
+        "proximal": {plan.solver.proximal for plan in plans},
+    }.items():
+        if len(each) == 1:
+            known[f"self.{name}"] = known[f"f.{name}"] = each.pop()
+    return known
 
 
 def _given(objective: Objective) -> dict[str, Any]:
@@ -107,15 +133,13 @@ def _given(objective: Objective) -> dict[str, Any]:
     return given
 
 
-def _data(fit: FitObjective, table: Array, listing: Listing) -> Iterator[str]:
+def _data(fit: FitObjective, table: Array, listing: Listing, loading: str) -> Iterator[str]:
     train, data = fit.train, fit.train.data
     yield _comment(f"A row for each example: {', '.join([*data.features, data.target])}")
     if train.test_count:
         yield f"# The {counted(train.test_count, 'row')} held out for testing are not here."
     if table.size > MOST_INLINE_CELLS:
-        yield f"# The {len(table):,} rows are at the foot of this file."
-        yield 'with open(__file__, encoding="utf-8") as file:'
-        yield f'    data = np.loadtxt(row[2:] for row in file if row.startswith("{_ROW}"))'
+        yield loading
     elif len(table):
         yield "\n".join(
             ["data = np.array([", *(f"    {literal(row)}," for row in table.tolist()), "])"]
@@ -157,7 +181,8 @@ def _runs(scene: Scene, traces: list[Trace], listing: Listing) -> Iterator[str]:
             settings["batches"] = f"{kind}({draw}, n=len(y), m={batches.m}, seed={plan.seed})"
         step = listing.add(plan.solver.name, plan.solver.step, own=plan.solver.built_in)
         first = "start" if np.array_equal(start, plan.start) else literal(plan.start)
-        parameters = "".join(f", {key}={value!r}" for key, value in plan.run.parameters.items())
+        given = plan.run.parameters.items()
+        parameters = "".join(f", {k}={v!r}" for k, v in given if v or plan.solver.defaults[k])
         yield ""
         if trace.status != "finished":
             yield f"# gdviz stopped after {counted(trace.steps, 'step')}: {trace.status}"

@@ -1,6 +1,7 @@
 """The oracle that an exported script holds: gdviz's own, without its shortcuts.
 
-This module is printed, not run. The script gives values to the names that are only declared here.
+This module is printed, not run. The script gives values to the names that are only declared here,
+and leaves out each branch that its scene cannot take.
 """
 
 import math
@@ -38,12 +39,14 @@ def monomials(x: Array, degree: int) -> Array:
 
 def loss_value(w: Array) -> float:
     scores, _ = model.forward(w, x)
-    return loss.score_values(scores, y).sum() / (max(len(y), 1) if mean else 1)
+    total = loss.score_values(scores, y).sum()
+    return total / max(len(y), 1) if mean else total
 
 
 def loss_gradient(w: Array, rows: Any = slice(None)) -> Array:
     scores, pull = model.forward(w, x[rows])
-    return pull(loss.score_slopes(scores, y[rows])) / (len(y[rows]) if mean else 1)
+    total = pull(loss.score_slopes(scores, y[rows]))
+    return total / len(y[rows]) if mean else total
 
 
 def loss_hessian(w: Array) -> Array:
@@ -51,11 +54,15 @@ def loss_hessian(w: Array) -> Array:
     scores, _ = model.forward(w, x)
     rates, pull_rate = model.along(w, np.eye(len(w)), x)
     hessian = pull_rate(loss.score_slopes(scores, y), loss.bend(scores, y, rates))
-    return hessian / (len(y) if mean else 1)
+    return hessian / len(y) if mean else hessian
 
 
 def objective(w: Array) -> float:
-    return loss_value(w) + penalized.dot(l2 / 2 * w**2 + l1 * np.abs(w))
+    return loss_value(w) + penalty(w) if l2 or l1 else loss_value(w)
+
+
+def penalty(w: Array) -> float:
+    return penalized.dot(l2 / 2 * w**2 + l1 * np.abs(w))
 
 
 def project(w: Array) -> Array:
@@ -73,7 +80,7 @@ class Oracle:
     batches: Batches | None = None
     proximal = False  # the solver deals with the L1 penalty and the constraint itself
     clip: float | None = None
-    warmup = 1
+    warmup: int | None = None
     memory: Any = None  # the step rule's own state
     alpha: float
     steps: int
@@ -85,14 +92,18 @@ class Oracle:
 
     def gradient(self, w: Array) -> Array:
         """The gradient on this step's batch."""
-        if self.batch is None:
-            g = self.full_gradient(w)
-        else:
-            g = loss_gradient(w, self.batch) + self.share() * self.penalty_gradient(w)
-        return g * self.clip / max(math.hypot(*g), self.clip) if self.clip else g
+        if self.clip:
+            g = self.batch_gradient(w) if self.batches else self.full_gradient(w)
+            return g * self.clip / max(math.hypot(*g), self.clip)
+        return self.batch_gradient(w) if self.batches else self.full_gradient(w)
+
+    def batch_gradient(self, w: Array) -> Array:
+        if l2 or l1:
+            return loss_gradient(w, self.batch) + self.share() * self.penalty_gradient(w)
+        return loss_gradient(w, self.batch)
 
     def full_gradient(self, w: Array) -> Array:
-        return loss_gradient(w) + self.penalty_gradient(w)
+        return loss_gradient(w) + self.penalty_gradient(w) if l2 or l1 else loss_gradient(w)
 
     def penalty_gradient(self, w: Array) -> Array:
         return penalized * (l2 * w + (0 if self.proximal else l1 * np.sign(w)))
@@ -102,14 +113,16 @@ class Oracle:
         return 1 if self.batch is None or mean else len(self.batch) / len(y)
 
     def step_size(self, w: Array, direction: Array) -> float:
-        self.last_step = self.rule(self, w, direction) * min(1, (self.r + 1) / self.warmup)
+        self.last_step = self.rule(self, w, direction)
+        if self.warmup:
+            self.last_step *= min(1, (self.r + 1) / self.warmup)
         return self.last_step
 
     def value(self, w: Array) -> float:
         return objective(w)
 
     def hessian(self, w: Array) -> Array:
-        return loss_hessian(w) + np.diag(l2 * penalized)
+        return loss_hessian(w) + np.diag(l2 * penalized) if l2 or l1 else loss_hessian(w)
 
     def note(self, **quantities: Any) -> None:
         """gdviz draws what a step notes."""
@@ -117,7 +130,8 @@ class Oracle:
     def prox(self, w: Array, step: float) -> Array:
         """Move each penalised weight toward 0 for the L1 penalty, then project."""
         threshold = step * self.share() * l1 * penalized
-        return project(w - np.clip(w, -threshold, threshold))
+        w = w - np.clip(w, -threshold, threshold)
+        return project(w) if constraint else w
 
     def landing(self, w: Array, step: float) -> Array:
         """Where a step of this size that reaches w really ends."""
@@ -176,10 +190,13 @@ def descend(
     path = [w]
     state: list[Any] = []
     for r in range(taken):
-        f.r, f.batch = r, f.batches.at(r) if f.batches else None
+        f.r = r
+        if f.batches:
+            f.batch = f.batches.at(r)
         after = step(f, w.copy(), *state, **parameters)
         w, *state = after if isinstance(after, tuple) else [after]
         w = np.array(w, dtype=float).reshape(path[0].shape)
-        w = w if f.proximal else project(w)
+        if constraint:
+            w = w if f.proximal else project(w)
         path.append(w)
     return np.array(path)
