@@ -20,6 +20,14 @@ if TYPE_CHECKING:
     from gdviz.ui.shell.window import Window
 
 
+class ShownResult(Result):
+    def _repr_html_(self) -> str:
+        """Jupyter shows a result as the player of a web page."""
+        from gdviz.files.web import embedded_player
+
+        return embedded_player(self.scene)
+
+
 def load(path: str | Path) -> list[Scene]:
     """The scenes of a `.gdviz` file, or of the built-in lesson of that name."""
     return list(read_deck(locate(path)).scenes)
@@ -37,7 +45,7 @@ def run(scene: Scene | Sequence[Scene]) -> Result:
             f"`run` takes one scene, and this is a list of {len(others) + 1}; "
             "choose one, as in `gdviz.run(scenes[0])`"
         )
-    return Result(first)
+    return ShownResult(first)
 
 
 def show(scenes: Scene | Sequence[Scene], *, play: bool = False) -> "Window":

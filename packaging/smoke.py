@@ -118,6 +118,8 @@ def _exports(user: User) -> None:
         [sys.executable, user.exports("py")], capture_output=True, cwd=user.folder
     )
     expect(b"0.3276" in script.stdout, "an exported script reaches the same iterate")
+    expect("class Player" in user.exports("html").read_text("utf-8"), "a page holds its player")
+    expect("def gd(" in user.exports("ipynb").read_text("utf-8"), "a notebook holds the solver")
     expect("video" in user.types("export", user.scenes, "a.mp4", status=2), "MP4 names its extra")
 
 

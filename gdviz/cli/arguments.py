@@ -11,7 +11,7 @@ from gdviz.solvers.contract import SOLVERS
 _FILE = "a .gdviz file, a table, or the name of a built-in lesson"
 _OTHER_COMMANDS = """other commands (each has its own --help):
   gdviz run FILE         run a scene or a table without the window
-  gdviz export FILE OUT  write a figure, animation, trace or script
+  gdviz export FILE OUT  write a figure, web page, handout, notebook and more
   gdviz lessons          list the built-in lessons"""
 
 
@@ -47,10 +47,22 @@ def _run() -> argparse.ArgumentParser:
 
 
 def _export() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("gdviz export", description="Write a scene to a file.")
+    parser = argparse.ArgumentParser(
+        "gdviz export", description="Write a scene, or a whole deck, to a file."
+    )
     parser.add_argument("file", metavar="FILE", help=_FILE)
-    parser.add_argument("out", metavar="OUT", help="ends in png, svg, pdf, gif, mp4, csv or py")
-    _add_scene(parser)
+    parser.add_argument(
+        "out", metavar="OUT", help="ends in png, svg, pdf, gif, mp4, csv, py, ipynb or html"
+    )
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument(
+        "--scene", type=int, metavar="N", help="counted from 1; default: the first, or all for html"
+    )
+    which.add_argument("--all", action="store_true", help="a PDF of every scene, with its notes")
+    parser.add_argument(
+        "--exercise", action="store_true", help="a notebook that leaves the update to be written"
+    )
+    parser.add_argument("--reveal", action="store_true", help="show an outcome that a scene hides")
     picture = parser.add_argument_group("pictures")
     views = ("all", "data", "surface", "convergence", "explain")
     picture.add_argument("--view", choices=views, help="default: what the scene shows")

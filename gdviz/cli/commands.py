@@ -6,11 +6,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from gdviz.cli.report import run_output
-from gdviz.cli.source import chosen_scene, existing, scene_index
+from gdviz.cli.source import chosen_deck, chosen_scene, existing, scene_index
 from gdviz.common.errors import InputError
 from gdviz.files.lessons import lesson_paths
 from gdviz.files.scene_file import is_scene_file, read_deck
 from gdviz.files.versions import read_version
+from gdviz.scene.edits import with_view
+from gdviz.scene.scene import Deck
 
 
 def window(options: Namespace) -> None:
@@ -27,23 +29,39 @@ def run(options: Namespace) -> None:
 
 
 def export(options: Namespace) -> None:
-    from gdviz.files.export import TEXT_WRITERS, checked_ending, require_not_input, write_text
+    from gdviz.files import export
 
     out = Path(options.out)
-    require_not_input(out, [existing(options.file)])
-    if checked_ending(out) in TEXT_WRITERS:
-        write_text(chosen_scene(options).scene, out)
-        return
-    from gdviz.ui.export import Figure, export_scene
+    export.require_not_input(out, [existing(options.file)])
+    ending = export.checked_ending(out)
+    if options.all and ending not in (".pdf", ".html"):
+        raise InputError("--all is for a PDF or a web page; other files hold one scene")
+    if options.exercise and ending != ".ipynb":
+        raise InputError("--exercise is for a notebook, whose name ends in .ipynb")
+    whole = options.all or ending == ".html"
+    deck = chosen_deck(options) if whole else Deck((chosen_scene(options).scene,))
+    if options.reveal:
+        deck = deck.replace(scenes=tuple(with_view(s, hide_future=False) for s in deck.scenes))
+    if ending == ".html":
+        export.write_web_page(deck, out)
+    elif ending in export.TEXT_WRITERS:
+        export.write_text(deck.scenes[0], out, **{"exercise": True} if options.exercise else {})
+    elif remark := _drawn(deck, out, options):
+        print(remark)
+
+
+def _drawn(deck: Deck, out: Path, options: Namespace) -> str:
+    from gdviz.ui.export import Figure, export_handout, export_scene
 
     if not (sides := re.fullmatch(r"(\d{1,6})[x×](\d{1,6})", options.size.lower())):
         raise InputError(
             f"--size must be a width and a height, such as 1280x720, not {options.size}"
         )
     size = int(sides[1]), int(sides[2])
-    picture = Figure(options.view, size, options.scale, options.step, options.dark, options.frames)
-    if remark := export_scene(chosen_scene(options).scene, out, picture):
-        print(remark)
+    figure = Figure(options.view, size, options.scale, options.step, options.dark, options.frames)
+    if options.all:
+        return export_handout(deck, out, figure)
+    return export_scene(deck.scenes[0], out, figure)
 
 
 def lessons(options: Namespace) -> None:

@@ -30,6 +30,8 @@ def existing(file: str) -> Path:
 
 
 def scene_index(deck: Deck, options: Namespace) -> int:
+    if options.scene is None:
+        return 0
     if not 1 <= options.scene <= len(deck.scenes):
         has = counted(len(deck.scenes), "scene")
         raise InputError(f"{options.file}: there is no scene {options.scene}; it has {has}")
@@ -60,6 +62,16 @@ def chosen_scene(options: Namespace, *, warn: bool = True) -> Source:
             flag = next(iter(flags)).replace("_", "-")
             raise InputError(f"--{flag} is for tables, and this is a scene file")
         return source._replace(scene=_overridden(source.scene, options))
+
+
+def chosen_deck(options: Namespace) -> Deck:
+    """Every scene of a file, unless one is asked for."""
+    path = existing(options.file)
+    if options.scene is not None or not is_scene_file(path) or _given(options, *_TABLE_FLAGS):
+        return Deck((chosen_scene(options).scene,))
+    deck = read_deck(path)
+    with naming(options.file):
+        return deck.replace(scenes=tuple(_overridden(scene, options) for scene in deck.scenes))
 
 
 def _from_table(path: Path, options: Namespace) -> Source:

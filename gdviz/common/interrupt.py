@@ -30,6 +30,14 @@ def watched_by(watcher: Watcher | None) -> Iterator[None]:
         _watcher.reset(token)
 
 
+def share_of_work(before: float, share: float) -> AbstractContextManager[None]:
+    """The block's progress counts for that share of the whole, after what came `before`."""
+    outer = _watcher.get()
+    return watched_by(
+        outer and (lambda done: outer(done if done is None else before + share * done))
+    )
+
+
 def uninterrupted() -> AbstractContextManager[None]:
     """For work that would be left half done if it were cancelled."""
     return watched_by(None)

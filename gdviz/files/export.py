@@ -7,12 +7,16 @@ from pathlib import Path
 from gdviz.common.errors import InputError, naming
 from gdviz.common.interrupt import checkpoint
 from gdviz.files.atomic import replacing, require_writable
-from gdviz.files.script import write_script
+from gdviz.files.script import write_notebook, write_script
 from gdviz.files.trace_csv import write_trace
-from gdviz.scene.scene import Scene
+from gdviz.scene.scene import Deck, Scene
 
-TEXT_WRITERS: dict[str, Callable[[Path, Scene], None]] = {".csv": write_trace, ".py": write_script}
-ENDINGS = (".png", ".svg", ".pdf", ".gif", ".mp4", *TEXT_WRITERS)
+TEXT_WRITERS: dict[str, Callable[..., None]] = {
+    ".csv": write_trace,
+    ".py": write_script,
+    ".ipynb": write_notebook,
+}
+ENDINGS = (".png", ".svg", ".pdf", ".gif", ".mp4", ".html", *TEXT_WRITERS)
 
 
 def checked_ending(out: Path) -> str:
@@ -32,11 +36,19 @@ def require_not_input(out: Path, inputs: Iterable[Path]) -> None:
                 raise InputError(f"{out}: the scene came from this file; choose another name")
 
 
-def write_text(scene: Scene, out: Path) -> None:
-    """The trace or the script, by `out`'s ending."""
+def write_text(scene: Scene, out: Path, **options: bool) -> None:
+    """The trace, the script or the notebook, by `out`'s ending."""
     write = TEXT_WRITERS[checked_ending(out)]
     with naming(out):
-        write(out, scene)
+        write(out, scene, **options)
+
+
+def write_web_page(deck: Deck, out: Path) -> None:
+    from gdviz.files.web import write_page
+
+    checked_ending(out)
+    with naming(out):
+        write_page(out, deck)
 
 
 def write_bytes(out: Path, content: bytes) -> None:

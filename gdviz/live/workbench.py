@@ -51,14 +51,14 @@ class Workbench:
             checkpoint()
             patience = _WORTH_WAITING
 
-    def finished(self, request: Request) -> Results:
-        """Everything, deferred work included, on this thread."""
+    def finished(self, request: Request, spared: Sequence[str] = ()) -> Results:
+        """Everything, deferred work included, on this thread, except the `spared` results."""
         while True:
             for results in self.results(request):  # noqa: B007
                 pass
-            if not results.deferred:
+            if not (wanted := [work for work in results.deferred if work.name not in spared]):
                 return results
-            list(results.deferred[0].work())
+            list(wanted[0].work())
 
     def _analysis(self, scene: Scene) -> Analysis:
         """The last one if the problem is the same, or else one that keeps what it can of it."""

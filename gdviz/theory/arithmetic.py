@@ -38,6 +38,11 @@ class WorkedLine:
     numbers: str
     result: str
 
+    def text(self, *, reveals: bool) -> str:
+        if not self.numbers:
+            return f"{self.name} = {self.result}"
+        return f"{self.name} = {self.numbers} = {self.result if reveals else '?'}"
+
 
 @np.errstate(all="ignore")
 def worked_step(record: StepRecord) -> list[WorkedLine]:

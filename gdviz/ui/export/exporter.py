@@ -11,7 +11,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from gdviz.common.errors import InputError, naming
 from gdviz.files.csv_export import write_dataset
-from gdviz.files.export import require_not_input
+from gdviz.files.export import require_not_input, write_text, write_web_page
 from gdviz.live.landscape import shown_window
 from gdviz.scene.edits import with_view
 from gdviz.scene.problems import Fit
@@ -20,6 +20,7 @@ from gdviz.ui.context import Context
 from gdviz.ui.controls.dialogs import ask_for_file, file_name, show_once
 from gdviz.ui.export import jobs
 from gdviz.ui.export.figure import Figure
+from gdviz.ui.export.handout import handout
 from gdviz.ui.export.jobs import Job
 from gdviz.ui.export.options import CLIPBOARD, PictureDialog
 from gdviz.ui.panels.status_line import StatusLine
@@ -58,9 +59,26 @@ class Exporter(QObject):
     def script(self) -> None:
         self._save("script", ".py", partial(jobs.to_file, self._document.scene, picture=Figure()))
 
+    def notebook(self, *, exercise: bool = False) -> None:
+        write = partial(write_text, self._document.scene, exercise=exercise)
+        self._save("exercise" if exercise else "notebook", ".ipynb", partial(_in_one_piece, write))
+
+    def exercise(self) -> None:
+        self.notebook(exercise=True)
+
+    def page(self) -> None:
+        deck = self._document.state.deck
+        self._save(
+            "page", ".html", partial(_in_one_piece, partial(write_web_page, deck)), deck.title
+        )
+
+    def handout(self) -> None:
+        deck = self._document.state.deck
+        self._save("handout", ".pdf", partial(handout, deck, figure=Figure()), deck.title)
+
     def dataset(self) -> None:
         if fit := self._document.scene.fit:
-            self._save("data", ".csv", partial(_dataset_job, fit))
+            self._save("data", ".csv", partial(_in_one_piece, partial(_write_dataset, fit)))
 
     def copy(self, picture: Figure | None = None) -> None:
         def job() -> Job[str]:
@@ -90,13 +108,15 @@ class Exporter(QObject):
         dialog = PictureDialog(self._context, self._card_grid.window(), chosen, animated=animated)
         show_once(dialog, modal=True)
 
-    def _save(self, what: str, ending: str, write: Callable[[Path], Job[str]]) -> None:
+    def _save(
+        self, what: str, ending: str, write: Callable[[Path], Job[str]], title: str = ""
+    ) -> None:
         def job(path: Path) -> Job[str]:
             require_not_input(path, filter(None, [self._document.path, *self._document.tables]))
             remark = yield from write(path)
             return f"Exported {path.name}. {remark}".strip()
 
-        title = file_name(self._document.scene.title)
+        title = file_name(title or self._document.scene.title)
         ask_for_file(
             self._card_grid.window(),
             f"Export {what}",
@@ -156,10 +176,11 @@ class Exporter(QObject):
         self._status.warn(f"nothing was exported: {error}", stays=True)
 
 
-def _dataset_job(fit: Fit, path: Path) -> Job[str]:
-    def write() -> None:
-        with naming(path):
-            write_dataset(path, fit.data, "classification" if fit.classifies else "regression")
-
-    yield write
+def _in_one_piece(write: Callable[[Path], None], path: Path) -> Job[str]:
+    yield partial(write, path)
     return ""
+
+
+def _write_dataset(fit: Fit, path: Path) -> None:
+    with naming(path):
+        write_dataset(path, fit.data, "classification" if fit.classifies else "regression")

@@ -37,7 +37,7 @@ if TYPE_CHECKING:  # importing it loads OpenGL
 T = TypeVar("T")
 Job = Generator[Callable[[], Any], Any, T]
 
-_FLATTENED = "The surface is drawn as a map: 3D needs the window, and OpenGL."
+FLATTENED = "The surface is drawn as a map: 3D needs the window, and OpenGL."
 _SHORTEST_MS = 40  # of a frame
 _REST_MS = 2000  # on an animation's last frame
 
@@ -68,7 +68,7 @@ def to_file(
     if ending not in (".svg", ".pdf"):
         picture.require_pixels_fit(animated=animated)
     with closing(Slide(scene, picture, solid, exact=not animated)) as slide:
-        results = yield from _computed(slide, picture)
+        results = yield from computed(slide, picture)
         if animated:
             content = yield from _animated(slide, results, picture, ending)
         elif ending == ".png":
@@ -76,17 +76,17 @@ def to_file(
         else:
             content = (vector.svg if ending == ".svg" else vector.pdf)(slide, picture.size)
     yield partial(write_bytes, out, content)
-    return _FLATTENED if slide.flattened else ""
+    return FLATTENED if slide.flattened else ""
 
 
 def image(scene: Scene, picture: Figure, solid: "TerrainView | None" = None) -> Job[QImage]:
     picture.require_pixels_fit(animated=False)
     with closing(Slide(scene, picture, solid, exact=True)) as slide:
-        yield from _computed(slide, picture)
+        yield from computed(slide, picture)
         return slide.image()
 
 
-def _computed(slide: Slide, picture: Figure) -> Job[Results]:
+def computed(slide: Slide, picture: Figure) -> Job[Results]:
     """Leaves the slide showing the picture's step."""
     scene, workbench = slide.scene, Workbench()
     if picture.step is not None and picture.step > scene.steps:
@@ -96,11 +96,19 @@ def _computed(slide: Slide, picture: Figure) -> Job[Results]:
     slide.present(Frame(results, scene.view, 0, None))
     for _ in range(3):
         results = yield partial(workbench.finished, Request(scene, aspect=slide.aspect))
-        time = (scene.view.playhead or results.end) if picture.step is None else picture.step
+        time = _usual_time(results) if picture.step is None else picture.step
         slide.present((yield partial(_frame_at, results, Moments(), min(time, scene.steps))))
         if slide.aspect == results.request.aspect:
             break
     return results
+
+
+def _usual_time(results: Results) -> int:
+    """The saved playhead, or else the end, unless that would give away a hidden outcome."""
+    view = results.scene.view
+    if view.hide_future:
+        return view.playhead if view.playhead < results.end else 0
+    return view.playhead or results.end
 
 
 def _frame_at(results: Results, moments: Moments, instant: float, glides: bool = False) -> Frame:

@@ -31,6 +31,14 @@ def svg(slide: Slide, size: tuple[int, int]) -> bytes:
 
 def pdf(slide: Slide, size: tuple[int, int]) -> bytes:
     buffer = QBuffer()
+    page = pdf_writer(buffer, size, slide.scene.title)
+    with QPainter(page) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        slide.paint(painter)
+    return bytes(buffer.data().data())
+
+
+def pdf_writer(buffer: QBuffer, size: tuple[int, int], title: str) -> QPdfWriter:
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     page, points = QPdfWriter(buffer), QSizeF(*size) * (72 / _DPI)
     page.setResolution(_DPI)
@@ -38,9 +46,6 @@ def pdf(slide: Slide, size: tuple[int, int]) -> bytes:
         QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
     )
     page.setPageMargins(QMarginsF())
-    page.setTitle(slide.scene.title)
+    page.setTitle(title)
     page.setCreator("gdviz")
-    with QPainter(page) as painter:
-        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        slide.paint(painter)
-    return bytes(buffer.data().data())
+    return page

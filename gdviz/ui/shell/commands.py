@@ -155,6 +155,11 @@ def _file(window: Workspace, dialogs: Dialogs) -> list[Entry]:
         export("Export NumPy script…", "script"),
         export("Copy figure", "copy", "Ctrl+Shift+C", opens_dialog=False),
         None,
+        export("Export deck as a web page…", "page"),
+        export("Export deck as a PDF handout…", "handout"),
+        export("Export notebook…", "notebook"),
+        export("Export notebook with an exercise…", "exercise"),
+        None,
         Command("Quit", window.close, "Ctrl+Q"),
     ]
 

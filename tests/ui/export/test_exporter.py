@@ -7,6 +7,7 @@ from PIL import Image
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
+import gdviz
 from gdviz.scene.edits import with_points
 from gdviz.ui.export.options import PictureDialog
 from gdviz.ui.export.slide import Slide
@@ -97,3 +98,31 @@ def test_refusals_are_explained(user, exporter, tmp_path):
     exporter.trace()
     save_as(user, tmp_path / "missing" / "f.csv")
     assert user.message.startswith("Nothing was exported") and not exporter.busy
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "holds"),
+    [
+        ("Export deck as a web page…", "a.html", b"<section"),
+        ("Export deck as a PDF handout…", "a.pdf", b"%PDF"),
+        ("Export notebook…", "a.ipynb", b"## The update"),
+        ("Export notebook with an exercise…", "a.ipynb", b"## Your turn"),
+    ],
+)
+def test_material_for_students(open_scenes, tmp_path, command, name, holds):
+    view = gdviz.View(controls=("nothing",))
+    user = open_scenes(gdviz.Scene(gdviz.Function("x^2 + y^2"), start=(1, 2), steps=3, view=view))
+    user.window.commands.by_text[command].trigger()
+    save_as(user, tmp_path / name)
+    user.until(lambda: not user.window.dialogs.exporter.busy)
+    assert holds in (tmp_path / name).read_bytes()
+
+
+def test_a_cancelled_handout_leaves_no_file(user, exporter, tmp_path):
+    (folder := tmp_path / "out").mkdir()
+    exporter.handout()
+    save_as(user, folder / "a.pdf")
+    assert exporter.busy
+    exporter.cancel()
+    wait(100)
+    assert not list(folder.iterdir())

@@ -11,7 +11,6 @@ from gdviz.common.text import counted, number, vector
 from gdviz.live.moment import Moment
 from gdviz.pictures.frame import Frame
 from gdviz.scene.layout import explains_briefly
-from gdviz.theory.arithmetic import WorkedLine
 from gdviz.ui.context import Context
 from gdviz.ui.faults import reporting_faults
 from gdviz.ui.style.typeset import TypesetMath
@@ -58,7 +57,7 @@ class StepView(QWidget):
         if moment.is_last and not moment.r:
             return [f"The run ends where it starts, at w = {vector(moment.w, 7)}"]
         named = [line for line in moment.lines if line.name]
-        lines = [_worked(line, self._reveals) for line in named]
+        lines = [line.text(reveals=self._reveals) for line in named]
         results = _APART.join(f"{line.name} = {line.result}" for line in named[:-1])
         return lines if detail == 2 or not results else [*[results] * detail, lines[-1]]
 
@@ -167,12 +166,6 @@ class StepView(QWidget):
 
 def _pitch(size: int) -> float:
     return 1.35 * size
-
-
-def _worked(line: WorkedLine, reveals: bool) -> str:
-    if not line.numbers:
-        return f"{line.name} = {line.result}"
-    return f"{line.name} = {line.numbers} = {line.result if reveals else '?'}"
 
 
 def _wrapped(line: str, metrics: QFontMetricsF, width: float, result_apart: bool) -> list[Row]:
