@@ -101,10 +101,10 @@ def _problem_sliders(scene: Scene) -> Iterator[tuple[Control, KeptSlider]]:
     fit, constraint = scene.fit, scene.problem.constraint
     if bowl := scene.function and scene.function.quadratic:
         kappa, angle = Span(1, 1000, log=True), Span(0, 180, whole=True)
-        yield "data", KeptSlider("Condition number", "κ", bowl[0], kappa, partial(_put_in_bowl, 0))
-        yield "data", KeptSlider("Angle", "angle", bowl[1], angle, partial(_put_in_bowl, 1))
+        yield "data", KeptSlider("Condition number", "κ", bowl[0], kappa, partial(put_in_bowl, 0))
+        yield "data", KeptSlider("Angle", "angle", bowl[1], angle, partial(put_in_bowl, 1))
     if fit and (recipe := fit.generator):
-        size, put = Span(4, max(1000, recipe.size), log=True, whole=True), _put_in_recipe
+        size, put = Span(4, max(1000, recipe.size), log=True, whole=True), put_in_recipe
         yield "data", KeptSlider("Points", "points", recipe.size, size, partial(put, "size"))
         yield "data", KeptSlider("Noise", "noise", recipe.noise, Span(0, 1), partial(put, "noise"))
     if fit and fit.network:
@@ -174,12 +174,12 @@ def _put_in_problem(name: str, scene: Scene, value: object) -> Scene:
     return edits.with_problem(scene, **{name: value})
 
 
-def _put_in_recipe(setting: str, scene: Scene, value: float) -> Scene:
+def put_in_recipe(setting: str, scene: Scene, value: float) -> Scene:
     recipe = scene.fit.generator if scene.fit else None
     return edits.with_recipe(scene, recipe.replace(**{setting: value})) if recipe else scene
 
 
-def _put_in_bowl(place: int, scene: Scene, value: float) -> Scene:
+def put_in_bowl(place: int, scene: Scene, value: float) -> Scene:
     if not scene.function or not scene.function.quadratic:
         return scene
     shape = list(scene.function.quadratic)

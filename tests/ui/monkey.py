@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QToolButto
 import gdviz
 from gdviz.files.lessons import lesson_paths
 from gdviz.files.scene_file import read_deck
+from gdviz.scene.edits import with_view
 from gdviz.scene.first import welcome_scene
 from gdviz.scene.scene import Deck
 from gdviz.ui.controls.choices import Choice
@@ -260,7 +261,9 @@ class Monkey:
 
     def is_current(self):
         frame = self.user.frame
-        return frame.scene == self.document.scene and frame.time == self.document.playhead
+        # Writing a draft copies the playhead into the scene, which needs no new frame.
+        shown, scene = (with_view(s, playhead=0) for s in (frame.scene, self.document.scene))
+        return shown == scene and frame.time == self.document.playhead
 
     def widget_count(self):
         """On the first scene, with every view built and every discarded widget freed."""

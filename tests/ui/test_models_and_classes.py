@@ -99,6 +99,14 @@ def test_a_third_class_brings_softmax_and_takes_it_away_again(user):
     assert (user.scene.fit.loss, user.scene.fit.data) == ("logistic", before)
 
 
+def test_class_buttons_have_their_room_on_opening(open_scenes):
+    user = open_scenes(
+        network_edits.with_network(with_source(blank_scene(), ("generator", "blobs")))
+    )
+    for control in map(user.control, ("Class to place: 2", "Add a class", "Tool: spray")):
+        assert control.width() >= control.sizeHint().width()
+
+
 def test_keys_choose_and_relabel_among_ten_classes(open_scenes):
     user = open_scenes(blank_scene())
     user.press(*["Shift+C"] * 9)

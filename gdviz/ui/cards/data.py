@@ -63,21 +63,22 @@ class DataCard(Card):
         chart = Chart(fit, scene.view.features)
         placing = scene.view.data == "points" and chart.shows_all_features
         # What has no room gives way, the last first. The Edit menu has the tools too.
-        room = self.width() - self._title.width_for("Data") - self.context.theme.px(44)
-        if chart.is_pair:
+        short = self._title.width_for("Data")
+        room = self.width() - short - self.context.theme.px(44)
+        if chart.is_pair and placing:
             needed = self.classes.width_for(len(fit.data.classes))
             as_list = needed > room - self.tools.buttons["spray"].sizeHint().width()
             self.classes.show_classes(fit.data.classes, self.editor.label, as_list=as_list)
             room -= self.classes.sizeHint().width() if as_list else needed
         self.tools.setVisible(placing)
         for part in (*self.tools.buttons.values(), self._by_hand):
-            room -= part.sizeHint().width()
-            applies = part is not self._by_hand or not why_not_by_hand(scene)
-            part.setVisible(placing and applies and room >= 0)
+            applies = placing and (part is not self._by_hand or not why_not_by_hand(scene))
+            room -= part.sizeHint().width() * applies
+            part.setVisible(applies and room >= 0)
         points = "Data and boundary" if chart.is_pair else "Data and fit"
         points = "Images" if data_picture(with_view(scene, data="points")) else points
         titles = {
-            "points": points if self.has_room_for(self._title.width_for(points)) else "Data",
+            "points": points if self._title.width_for(points) - short <= room else "Data",
             "table": "Table",
             "predicted": "Scores by class" if fit.classifies else "Predicted and actual",
             "weights": "Weights over time",

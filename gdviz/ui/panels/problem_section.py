@@ -1,5 +1,7 @@
 """The sidebar's choice of data or function."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
@@ -10,9 +12,10 @@ from gdviz.data.builtin import BUILTIN_DATASETS
 from gdviz.data.dataset import Dataset
 from gdviz.data.generators import GENERATORS, MOST_CLASSES, Recipe
 from gdviz.objectives.formula import FormulaError, parse_formula
-from gdviz.objectives.gallery import GALLERY, quadratic_formula
+from gdviz.objectives.gallery import GALLERY
 from gdviz.pictures.frame import Frame
 from gdviz.scene import edits
+from gdviz.scene.kept import put_in_bowl, put_in_recipe
 from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
 from gdviz.scene.span import Span
@@ -283,22 +286,11 @@ def _name_of(data: Dataset) -> str:
 
 
 def _recipe(setting: str) -> Setter:
-    def change(scene: Scene, value: float) -> Scene:
-        recipe = scene.fit.generator if scene.fit else None
-        return edits.with_recipe(scene, recipe.replace(**{setting: value})) if recipe else scene
-
-    return change
+    return partial(put_in_recipe, setting)
 
 
 def _bowl(place: int) -> Setter:
-    def change(scene: Scene, value: float) -> Scene:
-        if not scene.function or not scene.function.quadratic:
-            return scene
-        shape = list(scene.function.quadratic)
-        shape[place] = value
-        return edits.with_problem(scene, formula=quadratic_formula(*shape), quadratic=shape)
-
-    return change
+    return partial(put_in_bowl, place)
 
 
 def _generators(task: str) -> list[Option]:
