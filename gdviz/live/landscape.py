@@ -46,13 +46,13 @@ def _path(trace: Trace) -> Array:
 class Framer:
     """Ranges follow the results until all are in or the user starts to play. Then they hold.
 
-    Each run of a network has a plane of its own, so that holds only while the user drags or plays.
+    Each run of a network has a plane of its own, fitted again whenever its steps have doubled.
     """
 
     def __init__(self) -> None:
         self._held: dict[object, tuple[Plane, Extent]] = {}
         self._anchor: Array = np.zeros(0)
-        self._fitted_to: Trace | None = None
+        self._stage: object = None
 
     def frame(
         self,
@@ -66,10 +66,12 @@ class Framer:
         """The plane, the name of what it passes through, and ranges that fit the runs."""
         view, selected = scene.view, traces[scene.selected]
         key = framing, selected.plan.objective.names, view.weights, view.principal_plane
-        if not (holding or selected.plan.objective.finds_minimum or selected is self._fitted_to):
-            self._held, self._fitted_to = {}, selected
+        ended, network = all(t.status for t in traces), not selected.plan.objective.finds_minimum
+        stage = selected.plan, selected.steps.bit_length(), selected.status, ended
+        if network and not holding and stage != self._stage:
+            self._held, self._stage = {}, stage
         plane, window = self._held.get(key) or _fitted(scene, traces, facts)
-        if holding or (facts and all(trace.status for trace in traces)):
+        if holding or network or (facts and ended):
             self._held = {key: (plane, window)}
         self._anchor, name = self._anchored(selected, facts)
         return plane.through(self._anchor) if plane.is_slice else plane, name, window
