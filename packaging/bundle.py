@@ -1,20 +1,20 @@
 """Builds the bundle for this platform, packs it, then unpacks it elsewhere and smoke-tests it.
 
-uv run --isolated --no-dev --group bundle packaging/bundle.py
+packaging/pinned.sh bundle python packaging/bundle.py
 """
 
 import argparse
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import icons
 import PyInstaller.__main__
-from smoke import SCENES, expect, scratch_folder, smoke_test
+from smoke import SCENES, comes_true, expect, has_opened, scratch_folder, smoke_test, window_ids
 
 from gdviz.common.version import VERSION
 
@@ -22,8 +22,8 @@ HERE = Path(__file__).resolve().parent
 SYSTEM = {"linux": "linux", "win32": "windows", "darwin": "macos"}[sys.platform]
 NAME = f"gdviz-{VERSION}-{SYSTEM}-{platform.machine().lower()}"
 MOST_MEGABYTES = 220
-# These two checks register the file type with the system, so they are left to build machines.
-MAY_REGISTER = "CI" in os.environ
+NEWEST_GLIBC = 35  # 2.35, which docs/install.md promises of a release
+ON_BUILD_MACHINE = "CI" in os.environ
 
 
 def linux(work: Path, out: Path, trial: Path) -> None:
@@ -39,21 +39,14 @@ def linux(work: Path, out: Path, trial: Path) -> None:
 
     run("tar", "-xf", archive, "-C", trial)
     check(trial / "gdviz", "gdviz", "gdviz-window")
+    _check_glibc(trial / "gdviz")
 
 
 def windows(work: Path, out: Path, trial: Path) -> None:
     archive = shutil.make_archive(str(out / NAME), "zip", work, "gdviz")
-    compiler = shutil.which("iscc") or Path(
-        os.environ["PROGRAMFILES(X86)"], "Inno Setup 6/ISCC.exe"
-    )
-    icon = icons.write_ico(work / "gdviz.ico")
-    defined = [f"/DVersion={VERSION}", f"/DBundle={work / 'gdviz'}", f"/DIcon={icon}"]
-    run(compiler, "/Q", *defined, f"/O{out}", f"/F{NAME}-setup", HERE / "windows" / "gdviz.iss")
 
     shutil.unpack_archive(archive, trial)
     check(trial / "gdviz", "gdviz-cli.exe", "gdviz.exe")
-    if MAY_REGISTER:
-        _check_installer(out / f"{NAME}-setup.exe", trial / "installed")
 
 
 def macos(work: Path, out: Path, trial: Path) -> None:
@@ -69,7 +62,7 @@ def macos(work: Path, out: Path, trial: Path) -> None:
     run("hdiutil", "detach", "-force", mounted)
     run("codesign", "--verify", "--deep", "--strict", app)
     check(app, "Contents/MacOS/gdviz", "Contents/MacOS/gdviz")
-    if MAY_REGISTER:
+    if ON_BUILD_MACHINE:  # it registers the file type with the system
         _check_finder(app, trial)
 
 
@@ -83,33 +76,23 @@ def check(folder: Path, console: str, windowed: str) -> None:
     expect(megabytes <= MOST_MEGABYTES, f"it takes {megabytes:.0f} MB of at most {MOST_MEGABYTES}")
 
 
-def _check_installer(setup: Path, folder: Path) -> None:
-    import winreg
-
-    silently = "/VERYSILENT", "/SUPPRESSMSGBOXES"
-    run(setup, *silently, f"/DIR={folder}")
-    run(folder / "gdviz-cli.exe", "lessons")
-    kind = winreg.QueryValue(winreg.HKEY_CURRENT_USER, r"Software\Classes\.gdviz")
-    opener = winreg.QueryValue(
-        winreg.HKEY_CURRENT_USER, rf"Software\Classes\{kind}\shell\open\command"
+def _check_glibc(folder: Path) -> None:
+    """A bundle needs what the libraries of the system that built it need."""
+    symbols = subprocess.check_output(
+        ["objdump", "--private-headers", folder / "gdviz", *folder.rglob("*.so*")], text=True
     )
-    expect(
-        (folder / "gdviz.exe").samefile(opener.split('"')[1]), "the installer adds the file type"
-    )
-    run(folder / "unins000.exe", *silently)
+    needed = max(map(int, re.findall(r"GLIBC_2\.(\d+)", symbols)))
+    expect(needed <= NEWEST_GLIBC or not ON_BUILD_MACHINE, f"it needs glibc 2.{needed}")
 
 
 def _check_finder(app: Path, trial: Path) -> None:
-    """`open` sends the event that a double-click sends. An opened file joins the recent ones."""
+    """`open` sends the event that a double-click sends."""
     scenes, home = trial / "opened.gdviz", trial / "home"
     scenes.write_text(SCENES, "utf-8")
     run("open", "-n", "-a", app, "--env", f"GDVIZ_HOME={home}", scenes)
-    for _ in range(60):
-        if opened := any(b"opened.gdviz" in file.read_bytes() for file in home.glob("*.ini")):
-            break
-        time.sleep(1)
-    for lock in home.glob("drafts/*.lock"):
-        run("kill", lock.read_text().split()[0])  # a lock starts with its owner's process id
+    opened = comes_true(lambda: has_opened(home, scenes))
+    for process in window_ids(home):
+        run("kill", str(process))
     expect(opened, "the app opens a file from the Finder")
 
 

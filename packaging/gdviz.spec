@@ -53,7 +53,7 @@ def program(name, **options):
     return EXE(modules, analysis.scripts, exclude_binaries=True, name=name, upx=False, **options)
 
 
-def windows_program(name, console):
+def windows_program(name, icon, console):
     from PyInstaller.utils.win32 import versioninfo as info
 
     numbers = (*map(int, VERSION.split(".")[:3]), 0)
@@ -71,13 +71,14 @@ def windows_program(name, console):
         info.FixedFileInfo(numbers, numbers),
         [info.StringFileInfo([table]), info.VarFileInfo([language])],
     )
-    icon = icons.write_ico(WORK / "gdviz.ico")
-    return program(name, console=console, icon=str(icon), version=version)
+    return program(name, console=console, icon=icon, version=version)
 
 
 if sys.platform == "win32":
+    icon = str(icons.write_ico(WORK / "gdviz.ico"))
+    files.append(("gdviz.ico", icon, "DATA"))  # for the installer
     # A Windows program has a console or has none, so the command line is a second one.
-    programs = [windows_program("gdviz", False), windows_program("gdviz-cli", True)]
+    programs = [windows_program("gdviz", icon, False), windows_program("gdviz-cli", icon, True)]
 else:
     programs = [program("gdviz", console=sys.platform != "darwin")]
 folder = COLLECT(*programs, files, name="gdviz")

@@ -8,8 +8,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -25,7 +25,7 @@ SCENES = """{"format": 1, "scenes": [
    "start": [1, 1], "steps": 5, "runs": [{"solver": "gd", "step_size": 0.1}]},
   {"problem": {"type": "fit", "data": {"x": [[0], [1], [3], [4]], "y": [-1, -1, 1, 1]}}}
 ]}"""
-_SECONDS = 300
+SECONDS = 300
 _DEVELOPERS_OWN = ("PYTHONPATH", "PYTHONHOME", "QT_QPA_PLATFORM", "GDVIZ_HOME", "LD_LIBRARY_PATH")
 
 
@@ -42,6 +42,27 @@ def expect(holds: object, claim: str) -> None:
     if not holds:
         sys.exit(f"FAILED  {claim}")
     print(f"ok  {claim}", flush=True)
+
+
+def comes_true(holds: Callable[[], object]) -> bool:
+    deadline = time.monotonic() + SECONDS
+    while time.monotonic() < deadline:
+        if holds():
+            return True
+        time.sleep(0.2)
+    return False
+
+
+def has_opened(home: Path, scenes: Path) -> bool:
+    """An opened file joins the recent ones."""
+    with suppress(OSError):  # the settings are not there yet, or are being replaced
+        return scenes.name.encode() in (home / "settings.ini").read_bytes()
+    return False
+
+
+def window_ids(home: Path) -> list[int]:
+    """The processes that keep their drafts in `home`. A lock starts with its owner's id."""
+    return [int(lock.read_bytes().split()[0]) for lock in home.glob("drafts/*.lock")]
 
 
 @contextmanager
@@ -66,7 +87,7 @@ class User:
             env={k: v for k, v in self.environment.items() if not k.endswith("DISPLAY")},
             capture_output=True,
             errors="replace",
-            timeout=_SECONDS,
+            timeout=SECONDS,
         )
         if done.returncode != status or "Traceback" in done.stderr:
             sys.exit(f"FAILED  gdviz {arguments} gave status {done.returncode}\n{done.stderr}")
@@ -135,8 +156,8 @@ def _windows(user: User, self_test: Command, windowed_self_test: Command) -> Non
             options["creationflags"] = subprocess.DETACHED_PROCESS
         else:
             options["preexec_fn"] = lambda: os.closerange(0, 3)
-        second = subprocess.run(windowed_self_test, timeout=_SECONDS, **options)
-        print(first.communicate(timeout=_SECONDS)[0].decode(errors="replace"), end="")
+        second = subprocess.run(windowed_self_test, timeout=SECONDS, **options)
+        print(first.communicate(timeout=SECONDS)[0].decode(errors="replace"), end="")
     log = user.home / "gdviz.log"
     expect(not log.exists(), f"nothing is logged{log.read_text('utf-8') if log.exists() else ''}")
     expect(first.returncode == 0, "the window passes its self-test")

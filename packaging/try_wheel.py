@@ -1,6 +1,6 @@
 """Builds the wheel, installs it into a new environment and smoke-tests it there.
 
-uv run --isolated --no-dev --group bundle packaging/try_wheel.py
+packaging/pinned.sh bundle python packaging/try_wheel.py
 """
 
 import argparse
@@ -12,6 +12,7 @@ from pathlib import Path
 from smoke import expect, scratch_folder, smoke_test
 
 HERE = Path(__file__).resolve().parent
+PINS = "pins.txt"  # uv would split a full path at its spaces
 
 
 def main() -> None:
@@ -20,11 +21,11 @@ def main() -> None:
     parser.add_argument("--python", default=sys.executable, help="a version or a path")
     options = parser.parse_args()
     with scratch_folder() as folder:
-        _uv("build", "--out-dir", folder, HERE.parent)  # by way of the source archive
+        _uv("build", "--build-constraints", PINS, "--out-dir", folder, HERE.parent)  # via an sdist
         (wheel,) = folder.glob("*.whl")
         programs = folder / "env" / ("Scripts" if sys.platform == "win32" else "bin")
         _uv("venv", "--python", options.python, programs.parent)
-        _uv("pip", "install", "--compile-bytecode", "--python", programs.parent, wheel)
+        _uv("pip", "install", "--compile-bytecode", "-c", PINS, "--python", programs.parent, wheel)
 
         expect(shutil.which("gdviz-window", path=programs), "there is a launcher with no console")
         windowed = "pythonw" if sys.platform == "win32" else "python"
@@ -39,7 +40,7 @@ def main() -> None:
 
 
 def _uv(*arguments: str | Path) -> None:
-    subprocess.run(["uv", "--quiet", *arguments], check=True)
+    subprocess.run(["uv", "--quiet", *arguments], cwd=HERE, check=True)
 
 
 if __name__ == "__main__":
