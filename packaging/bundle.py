@@ -14,7 +14,16 @@ from pathlib import Path
 
 import icons
 import PyInstaller.__main__
-from smoke import SCENES, comes_true, expect, has_opened, scratch_folder, smoke_test, window_ids
+from smoke import (
+    SCENES,
+    comes_true,
+    expect,
+    expect_resources,
+    has_opened,
+    scratch_folder,
+    smoke_test,
+    window_ids,
+)
 
 from gdviz.common.version import VERSION
 
@@ -68,6 +77,7 @@ def macos(work: Path, out: Path, trial: Path) -> None:
 
 def check(folder: Path, console: str, windowed: str) -> None:
     before = _sizes(folder)
+    expect_resources(folder)
     smoke_test(
         [folder / console], [folder / console, "--self-test"], [folder / windowed, "--self-test"]
     )

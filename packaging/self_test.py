@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QPixmap
+from PySide6.QtGui import QFontInfo, QPixmap
 from PySide6.QtWidgets import QApplication
 
 import gdviz
@@ -21,13 +21,14 @@ from gdviz import cli
 from gdviz.data.builtin import BUILTIN_DATASETS
 from gdviz.files.lessons import lesson_paths
 from gdviz.scene.edits import with_data, with_formula
+from gdviz.scene.network_edits import with_network
 from gdviz.ui.launch.startup import application
 from gdviz.ui.shell.window import Window
 from gdviz.ui.views.surface.opengl import why_no_opengl
 
 Claim = tuple[str, Callable[[], object]]  # each must come true before the next is made
 
-_SECONDS_EACH = 60
+_SECONDS_EACH = 180
 
 
 def claims(window: Window) -> Iterator[Claim]:
@@ -35,6 +36,7 @@ def claims(window: Window) -> Iterator[Claim]:
     yield "the window shows a lesson", lambda: scheduler.frame
     yield "it plays", lambda: scheduler.frame.time >= 2
     yield "it has its icon", lambda: _colours(window.windowIcon().pixmap(32)) > 20
+    yield "it has its typeface", lambda: QFontInfo(window.font()).family() == "Inter"
 
     for name, dataset in BUILTIN_DATASETS.items():
         document.edit("Load", lambda scene, d=dataset: with_data(scene, d.load(), d.task))
@@ -42,6 +44,17 @@ def claims(window: Window) -> Iterator[Claim]:
             f"it fits {name}",
             lambda d=dataset: scheduler.settled and scheduler.frame.scene.problem.data == d.load(),
         )
+
+    document.edit("Network", with_network)
+    yield (
+        "it trains and draws a network",
+        lambda: (
+            scheduler.settled
+            and scheduler.frame.scene.fit.network
+            and window.card_grid.network.isVisible()
+            and _colours(window.card_grid.network.shown.grab()) > 100
+        ),
+    )
 
     document.edit("Type", lambda scene: with_formula(scene, "(1-x)^2 + 10(y-x^2)^2"), anew=True)
     yield (

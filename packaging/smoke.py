@@ -4,12 +4,14 @@ import csv
 import json
 import math
 import os
+import runpy
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
+from io import StringIO
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -18,14 +20,17 @@ from PIL import Image
 
 Command = Sequence[str | Path]
 
-LESSONS = Path(__file__).resolve().parent.parent / "resources" / "lessons"
-# From (1, 1), each step of the first scene multiplies x by 0.8 and y by 0.4.
+RESOURCES = Path(__file__).resolve().parent.parent / "resources"
+# From (1, 1), each step of the first scene multiplies x by 0.8 and y by 0.4. The third is XOR.
 SCENES = """{"format": 1, "scenes": [
   {"problem": {"type": "function", "formula": "x^2 + 3y^2"},
    "start": [1, 1], "steps": 5, "runs": [{"solver": "gd", "step_size": 0.1}]},
-  {"problem": {"type": "fit", "data": {"x": [[0], [1], [3], [4]], "y": [-1, -1, 1, 1]}}}
+  {"problem": {"type": "fit", "data": {"x": [[0], [1], [3], [4]], "y": [-1, -1, 1, 1]}}},
+  {"problem": {"type": "fit", "model": {"type": "network", "hidden": [8]}, "loss": "logistic",
+               "data": {"x": [[-1, -1], [1, 1], [-1, 1], [1, -1]], "y": [-1, -1, 1, 1]}},
+   "steps": 200, "runs": [{"solver": "adam", "step_size": 0.05}]}
 ]}"""
-SECONDS = 300
+SECONDS = 400
 _DEVELOPERS_OWN = ("PYTHONPATH", "PYTHONHOME", "QT_QPA_PLATFORM", "GDVIZ_HOME", "LD_LIBRARY_PATH")
 
 
@@ -35,6 +40,8 @@ def smoke_test(gdviz: Command, self_test: Command, windowed_self_test: Command) 
         _command_line(user)
         _tables(user)
         _exports(user)
+        _for_students(user)
+        _network(user)
         _windows(user, self_test, windowed_self_test)
 
 
@@ -42,6 +49,13 @@ def expect(holds: object, claim: str) -> None:
     if not holds:
         sys.exit(f"FAILED  {claim}")
     print(f"ok  {claim}", flush=True)
+
+
+def expect_resources(installed: Path) -> None:
+    copy = next(installed.rglob("gdviz/resources"))
+    files = [path.relative_to(RESOURCES) for path in RESOURCES.rglob("*.*")]
+    missing = [str(file) for file in files if not (copy / file).exists()]
+    expect(not missing, f"it holds all {len(files)} resources {' '.join(missing)}".strip())
 
 
 def comes_true(holds: Callable[[], object]) -> bool:
@@ -96,16 +110,17 @@ class User:
     def runs(self, *arguments: str | Path) -> dict:
         return json.loads(self.types("run", *arguments, "--json"))
 
-    def exports(self, ending: str) -> Path:
+    def exports(self, ending: str, *options: str) -> Path:
         out = self.folder / f"résultat.{ending}"
-        self.types("export", self.scenes, out)
+        self.types("export", self.scenes, out, *options)
         return out
 
 
 def _command_line(user: User) -> None:
     expect(user.types("--version").startswith("gdviz "), "it knows its version")
     names = [line.split()[0] for line in user.types("lessons").splitlines()]
-    expect(len(names) == len(list(LESSONS.glob("*.gdviz"))) > 0, f"it has {len(names)} lessons")
+    lessons = list(RESOURCES.glob("lessons/*.gdviz"))
+    expect(len(names) == len(lessons) > 0, f"it has {len(names)} lessons")
     expect(user.types("run", names[0]), "a lesson runs by name")
     last = user.runs(user.scenes)["runs"][0]["w"][-1]
     expect(math.dist(last, (0.8**5, 0.4**5)) < 1e-12, "a formula descends as by hand")
@@ -135,13 +150,31 @@ def _exports(user: User) -> None:
     expect(ElementTree.parse(user.exports("svg")).findall(".//{*}path"), "an SVG holds paths")
     expect(user.exports("pdf").read_bytes().startswith(b"%PDF"), "a PDF is written")
     expect("0.32768" in user.exports("csv").read_text("utf-8"), "a CSV holds the last iterate")
-    script = subprocess.run(
-        [sys.executable, user.exports("py")], capture_output=True, cwd=user.folder
-    )
-    expect(b"0.3276" in script.stdout, "an exported script reaches the same iterate")
-    expect("class Player" in user.exports("html").read_text("utf-8"), "a page holds its player")
-    expect("def gd(" in user.exports("ipynb").read_text("utf-8"), "a notebook holds the solver")
     expect("video" in user.types("export", user.scenes, "a.mp4", status=2), "MP4 names its extra")
+
+
+def _for_students(user: User) -> None:
+    """Scripts and notebooks quote gdviz's source, which a bundle holds only for them."""
+    expect(abs(_last_iterate(user.exports("py"))[0] - 0.8**5) < 1e-12, "a script descends alike")
+    cells = json.loads(user.exports("ipynb").read_bytes())["cells"]
+    expect(any("def gd(" in "".join(c["source"]) for c in cells), "a notebook holds the solver")
+    page = user.exports("html").read_text("utf-8")
+    parts = [file.read_text("utf-8") for file in (RESOURCES / "web").iterdir()]
+    expect(parts and all(part in page for part in parts), "a page holds its player and styles")
+    expect(page.count('type="application/gzip"') == 3, "and a recording of each scene")
+
+
+def _network(user: User) -> None:
+    (run,) = user.runs(user.scenes, "--scene", "3")["runs"]
+    expect(run["loss"][-1] < 0.05, "a network learns XOR")  # no line gets below log 2
+    scripted = _last_iterate(user.exports("py", "--scene", "3"))
+    expect(math.dist(scripted, run["w"][-1]) < 1e-6, "its script reaches the same weights")
+
+
+def _last_iterate(script: Path) -> list[float]:
+    with redirect_stdout(StringIO()):
+        (iterates,) = runpy.run_path(str(script), run_name="__main__")["traces"].values()
+    return list(iterates[-1])
 
 
 def _windows(user: User, self_test: Command, windowed_self_test: Command) -> None:

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from smoke import expect, scratch_folder, smoke_test
+from smoke import expect, expect_resources, scratch_folder, smoke_test
 
 HERE = Path(__file__).resolve().parent
 PINS = "pins.txt"  # uv would split a full path at its spaces
@@ -27,6 +27,7 @@ def main() -> None:
         _uv("venv", "--python", options.python, programs.parent)
         _uv("pip", "install", "--compile-bytecode", "-c", PINS, "--python", programs.parent, wheel)
 
+        expect_resources(programs.parent)
         expect(shutil.which("gdviz-window", path=programs), "there is a launcher with no console")
         windowed = "pythonw" if sys.platform == "win32" else "python"
         self_test = "-I", HERE / "self_test.py"
