@@ -5,7 +5,7 @@ import numpy as np
 from gdviz.common.arrays import Array
 from gdviz.common.lazy import lazy
 from gdviz.engine.plan import RunPlan
-from gdviz.engine.replay import Replay
+from gdviz.engine.replay import Replay, StepRecord
 from gdviz.engine.scores import scores
 from gdviz.engine.trace import Trace
 from gdviz.engine.units import idle_units
@@ -36,12 +36,13 @@ class Moment:
         self.is_last = bool(trace.status) and r == trace.steps
         # At the end there is no next step, so the sums are those of the step that led here.
         worked = r - 1 if self.is_last else r
-        self._worked = replay.record(trace, worked) if worked >= 0 and objective.examples else None
+        self._trace, self._worked = trace, worked if objective.examples else -1
+        explains = shown_explanation(view, objective)
+        self.record: StepRecord | None = None
+        if explains == "step":
+            self.lines = self._lines(replay)
         can_step = objective.examples and not (self.is_last and trace.failure)
         self.record = replay.record(trace, r) if can_step else None
-        explains = shown_explanation(view, objective)
-        if explains == "step":
-            self.lines  # noqa: B018  (worked out here, and not on the window's thread)
         wants_table = self.record and explains == "examples"
         self.contributions = contributions(self.record) if self.record and wants_table else None
         self.hessian: Array | None = None
@@ -57,7 +58,13 @@ class Moment:
 
     @lazy
     def lines(self) -> list[WorkedLine]:
-        return worked_step(self._worked) if self._worked else []
+        """While another explanation shows, they wait until they are asked for."""
+        return self._lines(Replay(self.plan))
+
+    def _lines(self, replay: Replay) -> list[WorkedLine]:
+        if self.record and self._worked == self.r:
+            return worked_step(self.record)
+        return worked_step(replay.record(self._trace, self._worked)) if self._worked >= 0 else []
 
 
 class Moments:
