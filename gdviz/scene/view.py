@@ -84,6 +84,7 @@ class View(Record, frozen=True, omit_defaults=True):
     playhead: Whole = 0
     selected: Whole = 0  # which run
     hide_future: bool = False
+    cover: bool = False  # a gallery shows this scene for its deck, in place of the first
     letter: Literal["F", "J", "L"] = "F"  # what the course calls its objective
     overlays: tuple[Overlay, ...] = ()
     panes: tuple[Pane, ...] = ()  # the views that show; none is the usual set

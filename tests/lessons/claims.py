@@ -5,9 +5,14 @@ import functools
 import numpy as np
 
 import gdviz
+from gdviz.engine.descent import Descent
+from gdviz.engine.goal import standing
 from gdviz.engine.measures import measured
+from gdviz.engine.plan import RunPlan
 from gdviz.objectives.gallery import quadratic_formula
 from gdviz.scene import edits
+from gdviz.scene.kept import kept_sliders
+from gdviz.scene.layout import shown_panes
 
 CLAIMED = set()
 
@@ -42,7 +47,8 @@ class Played:
         self.objective = self.analysis.objective
 
     def with_run(self, index, **changes):
-        assert "runs" in self.scene.view.controls
+        sliders = kept_sliders(self.scene, [run.step_size for run in self.runs])
+        assert set(changes) <= {slider.setting for slider in sliders if slider.run == index}
         return Played(edits.with_run(self.scene, index, **changes))
 
     def with_solver(self, index, solver):
@@ -63,15 +69,21 @@ class Played:
         return Played(edits.with_formula(self.scene, quadratic_formula(condition, degrees)))
 
     def with_points(self, data):
-        assert self.scene.view.maximized in (None, "data")
+        assert "data" in shown_panes(self.scene)
         return Played(edits.with_points(self.scene, data))
 
     def with_start(self, *start):
-        assert self.scene.view.maximized in (None, "surface")
+        assert "surface" in shown_panes(self.scene)
         return Played(self.scene.replace(start=tuple(map(float, start))))
 
     def reseeded(self, by):
         return Played(self.scene.replace(seed=self.scene.seed + by))
+
+    @property
+    def met(self):
+        """Whether a run meets the scene's goal."""
+        plans = (RunPlan(self.scene, run, self.analysis) for run in self.scene.runs)
+        return standing(self.scene, [Descent(plan).finish() for plan in plans]).time is not None
 
     @property
     def data(self):

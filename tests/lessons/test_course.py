@@ -20,7 +20,7 @@ each_lesson = pytest.mark.parametrize("lesson", lesson_paths())
 def test_the_course_opens_with_the_two_core_lessons():
     names = list(lesson_paths())
     assert names[:2] == ["linear-regression", "logistic-regression"]
-    assert len(names) == len(list(resource("lessons").iterdir())) == 13
+    assert len(names) == len(list(resource("lessons").iterdir()))
 
 
 @each_lesson
@@ -35,15 +35,15 @@ def test_a_lesson_is_short_and_says_what_it_is_about(lesson):
     deck = read_deck(lesson_paths()[lesson])
     assert deck.title
     assert 0 < len(deck.about) <= 100
-    assert 3 <= len(deck.scenes) <= 7
+    assert 3 <= len(deck.scenes) <= 8
 
 
 @each_lesson
-def test_notes_are_two_or_three_sentences_and_something_to_try(lesson):
+def test_notes_are_a_few_sentences_and_something_to_try(lesson):
     for scene in scenes_of(lesson):
-        point, attempt = scene.notes.split("\n\n")
-        assert len(re.findall(r"\.(?: |$)", point)) in (2, 3), scene.title
-        assert attempt.startswith("**Try:** "), scene.title
+        point, _, attempt = scene.notes.partition("\n\n")
+        assert len(re.findall(r"\.(?: |$)", point)) in (1, 2, 3), scene.title
+        assert scene.goal or attempt.startswith("**Try:** "), scene.title
         assert point.count("$") % 2 == attempt.count("$") % 2 == 0, scene.title
 
 

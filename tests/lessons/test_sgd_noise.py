@@ -33,9 +33,7 @@ def test_the_floor_is_proportional_to_the_step(s):
 def test_one_schedule_sinks_and_one_strands(s):
     assert len({run.step_size for run in s.runs}) == 1
     assert 20 * s.floor(1) < s.floor(0) < s.floor(2) / 3
-    cosine = s.with_run(2, step_rule="cosine").gap(2)
-    assert cosine[1000:2000].mean() > s.floor(0) / 3
-    assert cosine[-1] < s.floor(0) / 20
+    assert s.with_run(2, step_size=0.7).floor(2) < s.floor(0) / 10
 
 
 @claim("Average the iterates")

@@ -223,7 +223,8 @@ def _read(path: Path, named: Tile) -> Tile:
         deck = read_deck(path)
     except InputError:  # opening it says why
         return Tile(named.title, "This lesson cannot be read.")
-    return Tile(deck.title or named.title, deck.about, deck.scenes[0])
+    cover = next((scene for scene in deck.scenes if scene.view.cover), deck.scenes[0])
+    return Tile(deck.title or named.title, deck.about, cover)
 
 
 def _compute_all(scenes: list[Scene | None], aspect: float) -> Iterator[tuple[int, Results]]:

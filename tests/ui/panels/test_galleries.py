@@ -25,6 +25,8 @@ def test_every_lesson_gets_a_picture_and_enter_opens_one(user):
     user.until(lambda: not gallery.lane.busy)
     decks = [read_deck(path) for path in lesson_paths().values()]
     assert [(t.title, t.about) for t in gallery.tiles] == [(d.title, d.about) for d in decks]
+    covers = [next((s for s in d.scenes if s.view.cover), d.scenes[0]) for d in decks]
+    assert [tile.scene for tile in gallery.tiles] == covers
     assert all(len(colors(tile.picture)) > 20 for tile in gallery.tiles)
     gallery.activateWindow()
     user.until(gallery.isActiveWindow)
