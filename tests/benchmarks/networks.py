@@ -1,6 +1,8 @@
 """Networks: their steps, retraining under a drag, playback, and the largest that are allowed."""
 
-import resource
+from functools import partial
+from time import thread_time
+from timeit import repeat
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from gdviz.data.builtin import BUILTIN_DATASETS
 from gdviz.data.generators import Recipe
 from gdviz.scene.edits import with_view
 from tests.benchmarks.portable import PLOTS, drag
-from tests.benchmarks.rows import Row, benchmark, seconds
+from tests.benchmarks.rows import Row, benchmark
 from tests.benchmarks.window import frame_times, longest_pause, opened
 from tests.ui.driver import wait
 
@@ -28,7 +30,7 @@ def network_steps(peers):
             y, name = np.sign(x[:, 0] * x[:, 1]), "-".join(map(str, shape))
             scene = gdviz.from_arrays(x, y, hidden=hidden, runs=(run,), steps=3000)
             theirs = peers.trainers(f"{name}:{batch}")
-            took = min(seconds(lambda s=scene: gdviz.run(s).runs[0].w[-1], 1) for _ in range(3))
+            took = min(repeat(partial(gdviz.run, scene), timer=thread_time, repeat=3, number=1))
             faster = max(theirs, key=theirs.get, default="")
             measure, target = f"Network {name}, batches of {batch}", 3 if theirs else None
             yield Row(measure, scene.steps / took, "steps/s", target, faster, theirs.get(faster))
@@ -63,6 +65,8 @@ def network_frame(peers):
 
 @benchmark
 def network_pause(peers):
+    import resource  # which Windows lacks
+
     digits = gdviz.Fit(BUILTIN_DATASETS["digits"].load(), "softmax", l2=1e-4, standardize=True)
     largest = digits.replace(model=gdviz.Network((64, 64, 16), "relu"), test_fraction=0.2)
     runs = (gdviz.Run("adam", batch_size=32),)
