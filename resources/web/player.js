@@ -22,7 +22,7 @@ function range(name, last, color, moved) {
 
 function showOn(input, position, text) {
   input.value = position;
-  input.style.setProperty("--filled", `${(100 * position) / (input.max || 1)}%`);
+  input.style.setProperty("--filled", `${(100 * position) / (Number(input.max) || 1)}%`);
   input.setAttribute("aria-valuetext", text);
 }
 

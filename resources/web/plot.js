@@ -15,7 +15,8 @@ class Plot {
     const [left, top, bottom] = axes.bare ? [0, 0, 0] : [46, 22, 40];
     const inner = width - left - right;
     const tall = (inner * pane.size[1]) / pane.size[0];
-    const rect = { left, top, width: inner, height: Math.round(pane.rigid ? tall : Math.max(tall, Math.min(170, pane.size[1]))) };
+    const free = Math.min(Math.max(tall, Math.min(170, pane.size[1])), innerWidth > 720 ? Infinity : 0.55 * width);
+    const rect = { left, top, width: inner, height: Math.round(pane.rigid ? tall : free) };
     const size = [width, rect.height + top + bottom].map((side) => Math.round(side * ratio));
     if (canvas.width !== size[0] || canvas.height !== size[1]) {
       [canvas.width, canvas.height] = [this.still.width, this.still.height] = size;

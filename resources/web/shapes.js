@@ -119,8 +119,10 @@ class Ink {
   }
 
   stroke(points, color, width, dashed) {
+    // Points very far out were drawn in, so a segment between two of them would be misplaced.
+    const far = (point) => point && point[0] === point[0] && !this.holds(point, 50 * this.rect.width);
     this.context.beginPath();
-    this.trace(points);
+    this.trace(points.some(far) ? points.flatMap((p, i) => (far(p) && far(points[i - 1]) ? [[NaN], p] : [p])) : points);
     this.outline(color, width, dashed);
   }
 
@@ -322,8 +324,9 @@ const SHAPES = {
   Text: {
     write(ink, s) {
       const [[x, y]] = ink.pixels(s.point);
-      ink.use(s.size * ink.scale, s.bold ? "bold" : "plain");
-      ink.write(s.text, x - s.align * ink.width(s.text), y, s.color, false);
+      ink.use(Math.max(s.size * ink.scale, Math.min(s.size, 9)), s.bold ? "bold" : "plain");
+      const left = x - s.align * ink.width(s.text);
+      ink.write(s.text, left, y, s.color, false, Math.max(ink.rect.left + ink.rect.width - left, 1));
     },
   },
 

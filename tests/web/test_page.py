@@ -130,6 +130,13 @@ def test_a_network_is_drawn(show):
     assert {"Tiles", "Links"} <= set(tab.evaluate("players[0].recording.pool.map((s) => s.kind)"))
 
 
+def test_a_run_that_blows_up_leaves_no_false_line(show):
+    view = View(playhead=9, surface_x=(-4, 4), surface_y=(-2, 2), maximized="surface")
+    tab = show(Scene(Function("x^4 + y^4"), start=(3, 1), runs=(Run(step_size=2),), view=view))
+    ring = np.array(tab.locator("canvas").evaluate(RING, [2, 0.01]))
+    assert (ring[:, 0] < ring[:, 2] + 40).all()  # the run is orange, and never comes near
+
+
 def test_a_hidden_outcome_waits_to_be_revealed(show):
     scene = Scene(Function("x^2 + y^2"), start=(1, 1), steps=30, runs=(Run(step_size=1.2),))
     tab = show(with_view(scene, hide_future=True))

@@ -64,7 +64,8 @@ class Dials:
             texts = {value: number(value, 7 if slider.span.whole else 3) for value in values}
             self._add(slider, slider.symbol, slider.run, texts)
         for choice in choices:
-            self._add(choice, "", None, dict(choice.options))
+            if sum(bool(_tried(scene, [(choice.put, value)])) for value in choice.options) > 1:
+                self._add(choice, "", None, dict(choice.options))
         self.home: Setting = tuple(dial.home for dial in self.dials)
 
     def _add(self, kept: Any, symbol: str, run: int | None, texts: dict[Any, str]) -> None:

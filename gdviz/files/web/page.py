@@ -25,7 +25,7 @@ _SCRIPTS = "shapes.js", "plot.js", "player.js"
 
 
 def write_page(path: Path, deck: Deck) -> None:
-    page = _page(deck, FULL, "article")
+    page = _page(deck, FULL.shared_by(len(deck.scenes)), "article")
     with replacing(path) as scratch:
         scratch.write_text(page, encoding="utf-8", errors="replace")
         checkpoint()

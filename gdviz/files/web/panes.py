@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 from gdviz.files.web.pool import UNITS, Pool
 from gdviz.files.web.text import maths_html
 from gdviz.live.moment import shown_explanation
-from gdviz.pictures.choice import explain_picture, surface_picture
+from gdviz.pictures.choice import data_picture, explain_picture, surface_picture
 from gdviz.pictures.convergence import ConvergencePicture
 from gdviz.pictures.data import DataPicture
 from gdviz.pictures.frame import Frame
@@ -72,7 +72,9 @@ def panes_of(scene: Scene, pool: Pool) -> dict[str, Pane]:
 def _chosen(scene: Scene, pane: str) -> _Choice:
     view = scene.view
     if pane == "data":
-        return _Choice(*_DATA.get(view.data, (DataPicture, "Data and model")))
+        return _Choice(
+            *_DATA.get(view.data, (data_picture(scene) or DataPicture, "Data and model"))
+        )
     if pane == "network":
         return _Choice(NetworkPicture, "Network")
     if pane == "convergence":

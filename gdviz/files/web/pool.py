@@ -16,7 +16,7 @@ from gdviz.pictures.picture import Page
 UNITS = 4096
 SHADES = 63
 
-_FAR = 200.0 * UNITS  # a point beyond this is drawn in, along its own direction
+_FAR = 500.0 * UNITS  # a point beyond this is drawn in, along its own direction
 _POINT = {"point", "start", "end"}
 _POINTS = {"points", "outline", "starts", "ends", "boxes"}
 _POLYLINES = {("Line", "points"), ("Area", "outline")}

@@ -2,7 +2,7 @@
 
 import gzip
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -34,6 +34,11 @@ class Effort:
     drawings: int  # views × frames
     size: int  # compressed bytes
     work: float  # of the runs, in about nanoseconds
+
+    def shared_by(self, scenes: int) -> "Effort":
+        """It is meant for one of six scenes. Fewer get more each, up to three times as much."""
+        times = min(max(6 / scenes, 1), 3)
+        return replace(self, drawings=int(times * self.drawings), size=int(times * self.size))
 
 
 FULL = Effort(variants=45, drawings=2200, size=330_000, work=2e9)
@@ -106,7 +111,8 @@ class _Recorder:
 
     def first(self, share: float) -> list[Any]:
         most = share * min(self._frames_left, self._bytes_left / self._each)
-        self._spend(frames := self._frames(self.results, _stops(self.results, most)))
+        times = _stops(self.results, max(most, 2 * _FAIR_STOPS))
+        self._spend(frames := self._frames(self.results, times))
         self._setup //= 3
         return frames
 
