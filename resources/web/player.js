@@ -1,6 +1,7 @@
 // Builds each figure's controls, and shows the frame that they choose. gdviz has computed them all.
 
 const root = document.documentElement;
+const STILL = matchMedia("(prefers-reduced-motion)");
 const players = [];
 let palette, active;
 
@@ -61,9 +62,15 @@ class Player {
     new ResizeObserver(() => {
       if (width === figure.clientWidth) return;
       width = figure.clientWidth;
-      this.stage.style.minHeight = "";
-      requestAnimationFrame(() => this.show());
+      requestAnimationFrame(() => {
+        this.stage.style.minHeight = "";
+        for (const view of this.views) view.width = null;
+        this.show();
+      });
     }).observe(figure);
+    // The views grow and never shrink, so that the controls under them hold still.
+    const hold = () => requestAnimationFrame(() => (this.stage.style.minHeight = `${this.stage.offsetHeight}px`));
+    new ResizeObserver(hold).observe(this.stage);
     new IntersectionObserver(([seen]) => seen.isIntersecting || this.play(false)).observe(figure);
     this.choose(this.setting);
   }
@@ -191,13 +198,11 @@ class Player {
   show() {
     const { frame, recording } = this;
     const next = this.frames[this.place + 1];
-    const glides = this.share > 0 && next?.time === frame.time + 1 && !matchMedia("(prefers-reduced-motion)").matches;
+    const glides = this.share > 0 && next?.time === frame.time + 1 && !STILL.matches;
     if (!glides && this.playing && this.shown === frame) return;
     this.views.forEach((view, i) => view.draw(frame.panes[i], glides && next.panes[i], this.share, palette));
-    if (this.shown === frame) return;
-    this.describe((this.shown = frame), recording);
-    // The views grow and never shrink, so that the controls under them hold still.
-    this.stage.style.minHeight = `${this.stage.offsetHeight}px`;
+    if (this.shown !== frame) this.describe(frame, recording);
+    this.shown = frame;
   }
 
   describe(frame, { pool, unit, colors }) {
@@ -207,9 +212,11 @@ class Player {
     showOn(this.scrubber, this.place, clock);
     const entry = (name, i) => element("span", {}, element("b", { style: `color:var(--${colors[i]})` }, name), ` loss ${frame.losses[i]} `);
     this.readout.replaceChildren(...pool[frame.names].map(entry));
-    const [tone, headline, text] = pool[frame.verdict];
-    this.verdict.replaceChildren(...(tone ? [element("b", {}, headline), ` ${text}`] : []));
-    this.verdict.style.background = tone ? `var(--${tone})` : "";
+    if (frame.verdict !== this.shown?.verdict) {
+      const [tone, headline, text] = pool[frame.verdict];
+      this.verdict.replaceChildren(...(tone ? [element("b", {}, headline), ` ${text}`] : []));
+      this.verdict.style.background = tone ? `var(--${tone})` : "";
+    }
     const [standing, met] = pool[frame.goal];
     say(this.goal, standing);
     this.goal.classList.toggle("met", met);

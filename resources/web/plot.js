@@ -1,5 +1,7 @@
 // One view on a canvas: its axes, then its shapes from the bottom up, then their text.
 
+const PHONE = matchMedia("(max-width: 720px)");
+
 class Plot {
   constructor(canvas, pane, recording) {
     Object.assign(this, { canvas, pane, recording });
@@ -10,12 +12,12 @@ class Plot {
   /** Sizes the canvas for its width. A window keeps the shape that it was computed for. */
   arrange(axes) {
     const { canvas, pane } = this;
-    const [width, ratio] = [canvas.clientWidth, devicePixelRatio];
+    const [width, ratio] = [(this.width ??= canvas.clientWidth), devicePixelRatio];
     const right = axes.bare ? 0 : Math.min(pane.margin, 0.3 * width);
     const [left, top, bottom] = axes.bare ? [0, 0, 0] : [46, 22, 40];
     const inner = width - left - right;
     const tall = (inner * pane.size[1]) / pane.size[0];
-    const free = Math.min(Math.max(tall, Math.min(170, pane.size[1])), innerWidth > 720 ? Infinity : 0.55 * width);
+    const free = Math.min(Math.max(tall, Math.min(170, pane.size[1])), PHONE.matches ? 0.55 * width : Infinity);
     const rect = { left, top, width: inner, height: Math.round(pane.rigid ? tall : free) };
     const size = [width, rect.height + top + bottom].map((side) => Math.round(side * ratio));
     if (canvas.width !== size[0] || canvas.height !== size[1]) {
@@ -61,6 +63,7 @@ class Plot {
     }
     for (const shape of shapes) SHAPES[shape.kind].write?.(ink, shape);
     context.restore();
+    ink.font = null; // that was restored too
     if (!axes.bare) this.drawAxes(ink, axes);
     this.describe(axes, shapes);
   }
@@ -85,7 +88,7 @@ class Plot {
 
   drawAxes(ink, axes) {
     const { left, top, width, height } = ink.rect;
-    const [context, units, room] = [this.context, this.recording.units, this.canvas.clientWidth];
+    const [context, units, room] = [this.context, this.recording.units, this.width];
     context.beginPath();
     context.rect(left + 0.5, top + 0.5, width - 1, height - 1);
     ink.outline("line", 0);

@@ -32,7 +32,7 @@ function unpacked(changes) {
   return (changes.pairs = pairs);
 }
 
-/** The theme's colours, by role. A tint is [role, other role, share of the other, opacity]. */
+/** The theme's colours by role, and a store of what is slow to make. A tint is [role, other role, share of the other, opacity]. */
 class Palette {
   constructor() {
     this.style = getComputedStyle(document.documentElement);
@@ -61,15 +61,16 @@ class Palette {
     });
   }
 
-  /** A ramp's colour at each shade from 0 to `top`. */
+  /** A ramp's colour at each shade from 0 to `top`, packed as an image holds it. */
   table(ramp, top) {
     return this.once(`ramp ${ramp}`, () => {
       const stops = ramp.map((color) => this.parts(color));
-      return Array.from({ length: top + 1 }, (_, shade) => {
+      const colors = Array.from({ length: top + 1 }, (_, shade) => {
         const place = (shade / top) * (stops.length - 1);
         const [low, high] = [stops[Math.floor(place)], stops[Math.ceil(place)]];
         return low.map((part, i) => part + (place % 1) * (high[i] - part));
       });
+      return new Uint32Array(Uint8ClampedArray.from(colors.flat()).buffer);
     });
   }
 }
@@ -87,17 +88,19 @@ class Ink {
   pixels(changes) {
     const { left, top, width, height } = this.rect;
     const [across, down] = [width / this.recording.units, height / this.recording.units];
-    return unpacked(changes).map(([x, y]) => [left + x * across, top + y * down]);
+    return unpacked(changes).map((pair) => [left + pair[0] * across, top + pair[1] * down]);
   }
 
-  holds([x, y], slack = 0) {
+  holds(point, slack = 0) {
     const { left, top, width, height } = this.rect;
+    const x = point[0], y = point[1];
     return x >= left - slack && x <= left + width + slack && y >= top - slack && y <= top + height + slack;
   }
 
   trace(points) {
     let down = false;
-    for (const [x, y] of points) {
+    for (const point of points) {
+      const x = point[0], y = point[1];
       if (down && x === x) this.context.lineTo(x, y);
       else if ((down = x === x)) this.context.moveTo(x, y);
     }
@@ -109,8 +112,9 @@ class Ink {
     context.lineWidth = width = width ? width * this.scale : 0.8;
     context.lineCap = dashed ? "butt" : "round";
     context.lineJoin = "round";
-    context.setLineDash(dashed ? [3.5 * width, 2.5 * width] : []);
+    if (dashed) context.setLineDash([3.5 * width, 2.5 * width]);
     context.stroke();
+    if (dashed) context.setLineDash([]);
   }
 
   fill(color, rule = "nonzero") {
@@ -152,31 +156,34 @@ class Ink {
 
   /** Fills a box with `rows` × `columns` cells. `colorOf` gives each one's colour, or nothing. */
   raster(rows, columns, colorOf, [left, top, right, bottom], smooth) {
-    const source = Object.assign(document.createElement("canvas"), { width: columns, height: rows });
     const image = new ImageData(columns, rows);
-    for (let i = 0; i < rows * columns; i++) image.data.set(colorOf(i) ?? [], 4 * i);
-    source.getContext("2d", { willReadFrequently: true }).putImageData(image, 0, 0);
+    const cells = new Uint32Array(image.data.buffer);
+    for (let i = 0; i < cells.length; i++) cells[i] = colorOf(i) ?? 0;
+    const source = this.palette.once(`canvas ${rows} ${columns}`, () =>
+      new OffscreenCanvas(columns, rows).getContext("2d", { willReadFrequently: true }),
+    );
+    source.putImageData(image, 0, 0);
     this.context.imageSmoothingEnabled = smooth;
-    this.context.drawImage(source, left, top, right - left, bottom - top);
+    this.context.drawImage(source.canvas, left, top, right - left, bottom - top);
   }
 
   // Text
 
   use(size, style = "plain") {
-    this.context.font = FONTS[style](size);
+    const font = FONTS[style](size);
+    if (font !== this.font) this.context.font = this.font = font;
     this.context.textBaseline = "middle";
     this.context.textAlign = "left";
   }
 
   width(text) {
-    return this.context.measureText(text).width;
+    return this.palette.once(`${this.font} ${text}`, () => this.context.measureText(text).width);
   }
 
   write(text, x, y, color, halo = true, room = undefined) {
     const context = this.context;
     if (halo) {
       Object.assign(context, { strokeStyle: this.palette.css(["card", "card", 0, 0.9]), lineWidth: 3.5, lineJoin: "round" });
-      context.setLineDash([]);
       context.strokeText(text, x, y, room);
     }
     context.fillStyle = this.palette.css(color);
@@ -188,7 +195,9 @@ class Ink {
   }
 
   hides([left, top, right, bottom]) {
-    return this.crowd.reduce((count, [x, y]) => count + (left < x && x < right && top < y && y < bottom), 0);
+    let count = 0;
+    for (const point of this.crowd) count += left < point[0] && point[0] < right && top < point[1] && point[1] < bottom;
+    return count;
   }
 
   /** On the free side that hides least, of any of the points. With none free it is left out. */
@@ -196,6 +205,7 @@ class Ink {
     this.use(13, style);
     const [half, places] = [this.width(text) / 2 + 2, []];
     for (const [right, down] of SIDES) {
+      if (places.some(([hidden]) => !hidden)) break;
       for (const [x, y] of points.filter((point) => this.holds(point))) {
         const [midX, midY] = [x + right * (10 + half), y + down * 14];
         const box = [midX - half, midY - 8, midX + half, midY + 8];

@@ -93,7 +93,7 @@ class _Drawn:
         self, picture: Picture, description: dict[str, Any], size: tuple[int, int], pool: Pool
     ) -> None:
         self._picture, self._size, self._pool = picture, size, pool
-        self.description = description | {"size": size, "margin": 0}
+        self.description: dict[str, Any] = description | {"size": size, "margin": 0}
 
     def at(self, frame: Frame) -> list[Any]:
         pool, axes = self._pool, self._picture.axes(frame, self._size[0] / self._size[1])

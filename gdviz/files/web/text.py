@@ -64,7 +64,7 @@ def _formula(maths: Maths) -> str:
 
 
 def _with_run_colors(text: str, scene: Scene) -> str:
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for start, stop, run in run_mentions(text, scene):
         color = f"color:var(--run{scene.runs[run].color or 0})"
         pieces += escape(text[done:start]), f'<b style="{color}">{escape(text[start:stop])}</b>'
