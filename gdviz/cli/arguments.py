@@ -2,10 +2,12 @@
 
 import argparse
 from collections.abc import Sequence
+from typing import get_args
 
 from gdviz.common.version import VERSION
 from gdviz.models.activations import ACTIVATIONS
 from gdviz.objectives.losses import LOSSES
+from gdviz.scene.view import Pane
 from gdviz.solvers.contract import SOLVERS
 
 _FILE = "a .gdviz file, a table, or the name of a built-in lesson"
@@ -64,7 +66,7 @@ def _export() -> argparse.ArgumentParser:
     )
     parser.add_argument("--reveal", action="store_true", help="show an outcome that a scene hides")
     picture = parser.add_argument_group("pictures")
-    views = ("all", "data", "surface", "convergence", "explain")
+    views = ("all", *get_args(Pane))
     picture.add_argument("--view", choices=views, help="default: what the scene shows")
     picture.add_argument("--size", default="1280x720", metavar="WxH", help="default 1280x720")
     picture.add_argument("--scale", type=float, default=1.0, help="pixels for each unit of --size")

@@ -9,6 +9,7 @@ from gdviz.common.interrupt import checkpoint
 from gdviz.common.text import counted, number
 from gdviz.engine.measures import MEASURES, measured
 from gdviz.engine.trace import Trace
+from gdviz.objectives.objective import Objective
 from gdviz.scene.goal import Goal
 from gdviz.scene.scene import Scene
 
@@ -36,7 +37,8 @@ def goal_sentence(scene: Scene) -> str:
     if not (goal := scene.goal):
         return ""
     value, side = number(goal.value, 6), "above" if goal.below is None else "below"
-    aim = f"the {MEASURES[goal.measure].label} {side} {value}".replace("the ‖", "‖")
+    quantity = "test " * goal.test + MEASURES[goal.measure].label
+    aim = f"the {quantity} {side} {value}".replace("the ‖", "‖")
     if goal.measure == "gap" and side == "below":
         aim = f"the loss to within {value} of its best"
     budget = counted(scene.steps, "step" if scene.clock == "steps" else "example")
@@ -53,7 +55,11 @@ def standing(scene: Scene, traces: Sequence[Trace]) -> Standing:
     analysis = traces[0].plan.analysis
     if goal.measure == "gap" and analysis.infimum is None:
         return Standing(nobody, text="This cannot be judged, since the best loss is not known.")
-    steps = tuple(_met_at(goal, trace) for trace in traces)
+    fit = analysis.objective.fit
+    held_out = fit.on_test_rows() if fit and goal.test else None
+    if goal.test and not held_out:
+        return Standing(nobody, text="This cannot be judged, since no rows are held out.")
+    steps = tuple(_met_at(goal, trace, held_out) for trace in traces)
     met = [
         (int(trace.plan.pace.time_of(step, scene.clock)), index, step)
         for index, (trace, step) in enumerate(zip(traces, steps, strict=True))
@@ -65,16 +71,18 @@ def standing(scene: Scene, traces: Sequence[Trace]) -> Standing:
     return Standing(steps, time, f"Met by {scene.run_names[index]} at step {step:,}.")
 
 
-def _met_at(goal: Goal, trace: Trace) -> int | None:
+def _met_at(goal: Goal, trace: Trace, held_out: Objective | None) -> int | None:
     """Every step is looked at, in blocks that grow, since a curve need not be monotone."""
     analysis, objective = trace.plan.analysis, trace.plan.objective
     best = analysis.infimum if goal.measure == "gap" else None
     most = max(_TERMS_AT_ONCE // max(objective.examples * objective.dimension, 500), 1)
+    if trace.plan.thinned:  # each read replays the steps since a bookmark
+        most = max(most, 500)
     first = 0
     while first <= trace.steps:
         checkpoint()
         points = trace.w[first : first + min(first + 256, most)]
-        values = measured(goal.measure, analysis, points) - (best or 0.0)
+        values = measured(goal.measure, analysis, points, held_out) - (best or 0.0)
         if len(found := np.flatnonzero(goal.holds(values))):
             return first + int(found[0])
         first += len(points)

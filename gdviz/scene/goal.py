@@ -17,6 +17,7 @@ _PROBLEM_PARTS = {
     **{name: (name,) for name in ("l2", "l1", "degree", "standardize", "constraint", "model")},
 }
 _ALSO_FREES = {"runs": ("step", "shrink"), "l2": ("shrink",)}  # λ may be written outside α
+TESTABLE = "loss", "accuracy"
 PART_NAMES = {
     "data": "the data or function",
     "loss": "the loss",
@@ -43,6 +44,7 @@ class Goal(Record, frozen=True, omit_defaults=True):
     measure: Measure
     below: Finite | None = None
     above: Finite | None = None
+    test: bool = False  # measured on the held-out rows
     # A digest of each part of the scene as it was when the goal was set. The scene fills it in.
     set_on: tuple[tuple[str, str], ...] = ()
 
@@ -50,6 +52,8 @@ class Goal(Record, frozen=True, omit_defaults=True):
         super().__post_init__()
         if (self.below is None) == (self.above is None):
             raise InputError("a goal needs either `below` or `above`")
+        if self.test and self.measure not in TESTABLE:
+            raise InputError("only a goal for the `loss` or the `accuracy` can have `test`")
 
     @property
     def value(self) -> float:

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
 from gdviz.common.errors import InputError
+from gdviz.scene.layout import possible_panes
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import label, row
 from gdviz.ui.controls.choices import Choice, Option, options
@@ -17,6 +18,7 @@ CLIPBOARD = ""  # as an ending
 _VIEWS = {
     "all": "All views",
     "data": "Data",
+    "network": "Network",
     "surface": "Loss surface",
     "convergence": "Convergence",
     "explain": "Explanation",
@@ -41,7 +43,7 @@ class PictureDialog(QDialog):
         self._values: dict[str, Any] = {}
         self._form = form = QFormLayout(self)
         scene, usual = context.document.scene, Figure()
-        views = [o for o in options(_VIEWS) if o.value != "data" or scene.fit]
+        views = [o for o in options(_VIEWS) if o.value in ("all", *possible_panes(scene))]
         films = [Option(".gif", "GIF"), Option(".mp4", "MP4", why_no_mp4())]
         self._width = self._count("Width", SMALLEST_SIDE, LARGEST_SIDE, usual.size[0])
         self._height = self._count("Height", SMALLEST_SIDE, LARGEST_SIDE, usual.size[1])

@@ -3,13 +3,14 @@
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from gdviz.engine.measures import MEASURES
-from gdviz.scene.goal import Goal
+from gdviz.scene.goal import TESTABLE, Goal
 from gdviz.scene.scene import Scene
 from gdviz.ui.controls.basic import STRETCH, button, fill
 from gdviz.ui.controls.choices import Choice, Option, options
 from gdviz.ui.controls.numbers import NumberBox
 from gdviz.ui.documents.document import Document
 
+_TEST = "test "
 _SIDES = options({"below": "below", "above": "above"})
 
 
@@ -26,7 +27,9 @@ class GoalRow(QWidget):
     def sync(self, scene: Scene) -> None:
         goal = scene.goal
         measures = [Option(name, q.label) for name, q in MEASURES.items() if name != "layers"]
-        self.measure.offer([Option("", "No goal"), *measures], goal.measure if goal else "")
+        if (scene.fit and scene.fit.test_fraction) or (goal and goal.test):
+            measures += [Option(_TEST + name, _TEST + name) for name in TESTABLE]
+        self.measure.offer([Option("", "No goal"), *measures], _name(goal))
         self.side.offer(_SIDES, _side(goal))
         self.value.show_value(goal.value if goal else 0.0)
         for part in (self.side, self.value):
@@ -36,15 +39,20 @@ class GoalRow(QWidget):
     def _set(self, measure: str | None = None, side: str = "", value: float | None = None) -> None:
         def change(scene: Scene) -> Scene:
             old = scene.goal
-            name = old.measure if old and measure is None else measure
+            name = _name(old) if measure is None else measure
             if not name:
                 return scene.replace(goal=None)
             bound = {side or _side(old): (old.value if old else 0.001) if value is None else value}
-            if measure == "accuracy":
+            if measure and measure.endswith("accuracy"):
                 bound = {"above": 0.95}
-            return scene.replace(goal=Goal(name, **bound))  # type: ignore[arg-type]
+            goal = Goal(name.removeprefix(_TEST), test=name.startswith(_TEST), **bound)  # type: ignore[arg-type]
+            return scene.replace(goal=goal)
 
         self._document.edit("Set goal", change)
+
+
+def _name(goal: Goal | None) -> str:
+    return _TEST * goal.test + goal.measure if goal else ""
 
 
 def _side(goal: Goal | None) -> str:
