@@ -37,4 +37,9 @@ def page(peers):
                 tab.goto(out.as_uri())
                 tab.wait_for_selector(".loaded")
                 slow = np.percentile(np.min([tab.evaluate(DRAW_ALL) for _ in range(5)], 0), 95)
-            yield Row("The same page: a frame with no GPU, 95th percentile", slow, "ms", 1000 / 60)
+            yield Row(
+                "The same page: a frame with no GPU, best of 5, 95th percentile",
+                slow,
+                "ms",
+                1000 / 60,
+            )

@@ -94,13 +94,13 @@ def test_a_gap_needs_a_known_best():
 
 def test_a_goal_on_the_held_out_rows():
     x = np.linspace(0, 1, 20)[:, None]
-    y, goal = np.sin(9 * x[:, 0]) + 5 * x[:, 0], Goal("loss", below=0.6, test=True)
+    y, goal = np.sin(9 * x[:, 0]) + 5 * x[:, 0], Goal("loss", below=0.55, test=True)
     scene = gdviz.from_arrays(x, y, test_fraction=0.3, goal=goal)
     held, (run,) = scene.problem.objective().train.held_out, gdviz.run(scene).runs
     errors = run.w @ np.column_stack([np.ones(20), x])[held].T - y[held]
-    assert 0 < run.goal_met_at == np.argmax((errors**2).mean(axis=1) / 2 < 0.6)
-    assert run.goal_met_at != np.argmax(run.loss < 0.6)
-    assert "the test loss below 0.6" in goal_sentence(scene)
+    assert 0 < run.goal_met_at == np.argmax((errors**2).mean(axis=1) / 2 < 0.55)
+    assert run.goal_met_at != np.argmax(run.loss < 0.55)
+    assert "the test loss below 0.55" in goal_sentence(scene)
     assert "no rows are held out" in outcome(gdviz.from_arrays(x, y, goal=goal)).text
 
 
