@@ -16,8 +16,9 @@ _PROBLEM_PARTS = {
     "loss": ("loss", "huber_delta"),
     **{name: (name,) for name in ("l2", "l1", "degree", "standardize", "constraint", "model")},
 }
-_ALSO_FREES = {"runs": ("step", "shrink"), "l2": ("shrink",)}  # λ may be written outside α
 TESTABLE = "loss", "accuracy"
+_ROLES = ("momentum", "shrink")  # the settings of a run that are parts of their own
+_ALSO_FREES = {"runs": ("step", *_ROLES), "l2": ("shrink",)}  # λ may be written outside α
 PART_NAMES = {
     "data": "the data or function",
     "loss": "the loss",
@@ -30,6 +31,7 @@ PART_NAMES = {
     "problem": "the problem",
     "solvers": "the choice of solvers",
     "step": "a step size",
+    "momentum": "a run's momentum",
     "shrink": "a run's shrink",
     "runs": "a run's setting",
     "start": "the start",
@@ -96,10 +98,10 @@ def _digests(scene: "Scene") -> dict[str, str]:
         ],
         "step": [run.step_size for run in runs],
         "runs": [
-            (run.batch_size, run.parameters | {run.definition.parameter_for("shrink") or "": 0})
+            (run.batch_size, run.parameters | {run.definition.parameter_for(r): 0 for r in _ROLES})
             for run in runs
         ],
-        "shrink": [run.value_for("shrink") for run in runs],
+        **{role: [run.value_for(role) for run in runs] for role in _ROLES},
         # A higher degree adds weights, which start at zero.
         "start": [_nonzero(run.start or scene.start) for run in runs],
         "steps": (scene.steps, scene.clock, scene.tolerance),

@@ -52,9 +52,8 @@ def kept_sliders(scene: Scene, step_sizes: Sequence[float]) -> list[KeptSlider]:
     """`step_sizes` has each run's α, as its plan gives it: a scene may leave that automatic."""
     kept = kept_controls(scene)
     sliders = [slider for control, slider in _problem_sliders(scene) if control in kept]
-    if "runs" in kept or "step" in kept:
-        sliders += _run_sliders(scene, step_sizes, whole="runs" in kept)
-    return sliders
+    of_runs = _run_sliders(scene, step_sizes)
+    return sliders + [slider for control, slider in of_runs if {control, "runs"} & set(kept)]
 
 
 def kept_choices(scene: Scene) -> list[KeptChoice]:
@@ -62,7 +61,7 @@ def kept_choices(scene: Scene) -> list[KeptChoice]:
     return [choice for control, choice in _choices(scene) if control in kept]
 
 
-def _run_sliders(scene: Scene, step_sizes: Sequence[float], *, whole: bool) -> Iterator[KeptSlider]:
+def _run_sliders(scene: Scene, step_sizes: Sequence[float]) -> Iterator[tuple[Control, KeptSlider]]:
     steps = {
         index: run.step_size or step_sizes[index]
         for index, run in enumerate(scene.runs)
@@ -73,19 +72,24 @@ def _run_sliders(scene: Scene, step_sizes: Sequence[float], *, whole: bool) -> I
     for index, (run, run_name) in enumerate(zip(scene.runs, scene.run_names, strict=True)):
         definition = run.definition
         settings = [("step_size", "α", steps[index], shared)] if index in steps else []
-        for name, p in definition.parameters.items() if whole else ():
+        for name, p in definition.parameters.items():
             if not p.advanced or run.parameters[name] != definition.defaults[name]:
                 span = Span(
                     p.log or p.low, p.high, bool(p.log), from_zero=bool(p.log and not p.low)
                 )
                 settings.append((name, p.label, run.parameters[name], span))
         batches = definition.batches == "any" and examples > 1 and not run.rule.full_batch
-        if whole and batches and (run.batch_size or (definition.batch_size or 0) > 1):
+        if batches and (run.batch_size or (definition.batch_size or 0) > 1):
             span = Span(1, examples, log=True, whole=True)
             settings.append(("batch_size", "batch", run.batch_on(examples), span))
+        controls: dict[str | None, Control] = {
+            "step_size": "step",
+            definition.parameter_for("momentum"): "momentum",
+        }
         for setting, symbol, value, span in settings:
             put = partial(_put_in_run, index, setting)
-            yield KeptSlider(f"{symbol} of {run_name}", symbol, value, span, put, index, setting)
+            slider = KeptSlider(f"{symbol} of {run_name}", symbol, value, span, put, index, setting)
+            yield controls.get(setting, "runs"), slider
 
 
 def _step_span(steps: Sequence[float]) -> Span:

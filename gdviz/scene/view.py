@@ -42,6 +42,7 @@ Control = Literal[
     "standardize",
     "constraint",
     "step",
+    "momentum",
     "runs",
     "nothing",
 ]
@@ -56,6 +57,7 @@ CONTROL_NAMES: dict[Control, str] = {
     "standardize": "Standardise",
     "constraint": "Constraint",
     "step": "Step size α",
+    "momentum": "Momentum β",
     "runs": "All of each run",
 }
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QDialog
 
 from gdviz import Function, Run, Scene, View
 from gdviz.pictures.update import brief
-from gdviz.scene.edits import with_problem, with_view
+from gdviz.scene.edits import with_problem, with_run, with_view
 from gdviz.scene.first import welcome_scene
 from gdviz.scene.goal import Goal
 from gdviz.ui.keys import hint, keys_on, spelled
@@ -235,3 +235,36 @@ def test_tables_stay_light_on_a_dark_system(qapp, open_scenes):
             assert sum(image.pixelColor(*spot).lightness() < 60 for spot in spots) < len(spots) / 25
     finally:
         qapp.setPalette(usual)
+
+
+def test_the_last_scenes_plots_never_show_under_the_next_title(open_scenes):
+    user = present(open_scenes, VALLEY.replace(goal=Goal("loss", below=1)), welcome_scene())
+    grid = user.window.card_grid
+
+    def is_blank():
+        picture = grid.grab().toImage().scaled(40, 30)
+        return len({picture.pixel(x, y) for x in range(40) for y in range(30)}) == 1
+
+    assert not is_blank()
+    user.document.go_to(1)
+    user.window.scheduler.framed.emit(user.frame)  # as a late result of the last scene would
+    assert is_blank() and not user.window.notes.goal.text()
+    user.settle()
+    assert not is_blank()
+
+
+def test_no_click_is_spent_on_a_verdict_that_is_not_shown(open_scenes):
+    user = present(open_scenes, with_view(VALLEY, hide_future=True, panes=("surface",)), VALLEY)
+    user.press("PgDown", "PgDown", "PgDown")
+    assert user.document.index == 1
+
+
+def test_a_scene_can_keep_only_beta_and_only_beta_counts(open_scenes):
+    scene = with_view(VALLEY, controls=("momentum",)).replace(goal=Goal("loss", below=1e-30))
+    user = present(open_scenes, scene)
+    assert [dial.label.text() for dial in user.view("kept").dials] == ["β"]
+    user.type_into("β of Momentum", "0.7")
+    assert user.scene.runs[1].value_for("momentum") == 0.7
+    assert scene.goal.foul(user.scene) is None
+    assert scene.goal.foul(with_run(scene, 1, step_size=0.1)) == "a step size"
+    assert scene.goal.foul(with_view(user.scene, controls=("step",))) == "a run's momentum"

@@ -1,5 +1,6 @@
 """The scene's notes and its goal, in a strip above the cards."""
 
+import re
 from math import ceil
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -13,6 +14,9 @@ from gdviz.ui.controls.basic import fill, label
 from gdviz.ui.panels.notes_text import NotesText
 
 _LINE = 125  # characters, of the large type that the stage gives notes of two lines at most
+_MARKUP = re.compile(
+    r"(?<=\\)[a-zA-Z]+|[$*{}^_]"
+)  # a command such as \alpha shows as one character
 _SHARE = 0.22  # of the window's height, at most
 
 
@@ -32,12 +36,13 @@ class NotesView(QFrame):
         self.text.reflowed.connect(self._fit, Qt.ConnectionType.QueuedConnection)
         self._document.sync_due.connect(self.sync)
         context.restyled.connect(self.sync)
-        self._document.turned.connect(lambda: self.text.verticalScrollBar().setValue(0))
+        self._document.turned.connect(self._turn)
         self.hide()
 
     def sync(self) -> None:
         scene, following = self._document.scene, self._document.scenes[self._document.index + 1 :]
-        lines = sum(ceil(len(paragraph) / _LINE) for paragraph in scene.notes.split("\n\n"))
+        paragraphs = _MARKUP.sub("", scene.notes).split("\n\n")
+        lines = sum(ceil(len(paragraph) / _LINE) for paragraph in paragraphs)
         size = 14 if not self._context.presenting else 18 if lines <= 2 else 15
         rewritten = scene.notes != self.text.notes
         self.text.show_notes(scene, following[0].notes if following else "", size)
@@ -51,7 +56,8 @@ class NotesView(QFrame):
 
     def present(self, frame: Frame) -> None:
         standing = frame.results.standing if frame.scene.goal else None
-        if not frame.scene.goal or (frame.dragging and not standing):
+        own = frame.results.request.framing == self._document.framing
+        if not own or not frame.scene.goal or (frame.dragging and not standing):
             return
         said = standing.said_at(frame.time, reveals=frame.reveals) if standing else ""
         met = bool(said and standing and standing.time is not None)
@@ -67,6 +73,10 @@ class NotesView(QFrame):
         if event.type() == QEvent.Type.Resize:
             self._fit()
         return False
+
+    def _turn(self) -> None:
+        self.text.verticalScrollBar().setValue(0)
+        self.goal.clear()
 
     def _fit(self) -> None:
         theme = self._context.theme

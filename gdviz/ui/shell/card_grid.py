@@ -36,6 +36,10 @@ class CardGrid(QFrame):
         self._places: dict[Pane, Place] = {}
         for card in self.cards:
             card.setParent(self)
+        # It hides the last scene's plots from a page turn until the new scene's arrive.
+        self.curtain = QFrame(self, objectName="curtain", visible=False)
+        self._turned_at = 0
+        self._document.turned.connect(self._draw_curtain)
         self._document.sync_due.connect(self.sync)
         context.restyled.connect(self._restyle)
         self.sync()
@@ -61,6 +65,8 @@ class CardGrid(QFrame):
                 card.present(frame)
         due = not self._context.presenting or concluded(frame)
         self.explain.verdict.setVisible(due and not self.explain.following)
+        if frame.results.request.framing >= self._turned_at:
+            self.curtain.hide()
 
     def show_buttons(self, shown: bool) -> None:
         """On the stage, those that are left, such as a verdict's remedy."""
@@ -85,7 +91,12 @@ class CardGrid(QFrame):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_cards()
 
+    def _draw_curtain(self) -> None:
+        self._turned_at = self._document.framing
+        self.curtain.show()
+
     def _place_cards(self) -> None:
+        self.curtain.setGeometry(self.rect())
         px, staged = self._context.theme.px, self._context.presenting
         margins = QMargins(px(10), 0, px(14), px(2)) if staged else QMargins(8, 8, 8, 8)
         self.arrange(self.rect().marginsRemoved(margins), px(6) if staged else 8)

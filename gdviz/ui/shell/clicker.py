@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gdviz.scene.layout import shown_panes
 from gdviz.ui.context import Context
 from gdviz.ui.documents.history import Slot
 from gdviz.ui.playback.scheduler import Scheduler
@@ -58,7 +59,8 @@ class Clicker:
             document.seek(end)
         elif document.playhead < end or unseen:
             self._player.play()
-        elif document.scene.view.hide_future:
+        elif document.scene.view.hide_future and "explain" in shown_panes(document.scene):
+            # The plots have told their part by now, so there is only the verdict to reveal.
             document.set_view(hide_future=False)
         else:
             document.go_to(document.index + 1)
