@@ -52,3 +52,8 @@ def test_rmsprop_hops_by_half_its_step(s):
     assert sign_changes(hops) == 2 * 19
     assert s.gap(1)[-1] < 1e-8
     assert s.gap(0)[-1] / s.with_run(0, step_size=0.1).gap(0)[-1] == approx(16, rel=0.1)
+
+
+@claim("Challenge: into the well")
+def test_adagrad_needs_a_step_that_crosses_and_lands(s):
+    assert [s.with_run(0, step_size=a).met for a in (0.2, 0.6, 3)] == [False, True, False]

@@ -45,3 +45,11 @@ def test_collinear_features_leave_a_valley(s):
     assert ridge.condition < 50
     assert ridge.distance()[-1] < 1e-6
     assert np.linalg.norm(ridge.run.w[-1, 1:]) < np.linalg.norm(s.analysis.minimizer[1:]) / 2
+
+
+@claim("Challenge: sort the penguins")
+def test_only_standardising_sorts_them_in_time(s):
+    assert 0.3 < s.mistakes(s.run.w[-1]) / len(s.data) < 1 / 3
+    assert s.with_model(standardize=True).met
+    assert not any(s.with_run(0, step_size=a).met for a in np.geomspace(1e-5, 1, 16))
+    assert not any(s.with_model(l2=l2).met for l2 in np.geomspace(1e-4, 100, 7))

@@ -46,7 +46,10 @@ def test_sgd_is_nearly_there_after_one_batch_step(s):
 def test_a_larger_batch_levels_off_lower(s):
     assert [run.step_size * run.batch_size for run in s.scene.runs] == approx([0.1] * 3)
     assert s.floor(0) > 5 * s.floor(1) > 25 * s.floor(2)
-    assert s.with_run(0, batch_size=10).runs[0].verdict.kind == "diverging"
+    calmer = s.with_run(0, step_size=0.0125)
+    jitter = [np.diff(played.runs[0].w[-100:], axis=0).std() for played in (s, calmer)]
+    assert jitter[1] < jitter[0] / 5
+    assert calmer.distance(0)[-1] > 3 * s.distance(1)[-100:].mean()
 
 
 @claim("LMS beside the perceptron")
@@ -71,3 +74,9 @@ def test_ridge_pulls_toward_zero_in_both_spellings(s):
     shrinking = s.scene.runs[0].replace(shrink=s.run.step_size * s.scene.problem.l2)
     respelled = Played(s.with_model(l2=0).scene.replace(runs=(shrinking,)))
     assert respelled.run.w == approx(s.run.w)
+
+
+@claim("Challenge: twelve steps to the best line")
+def test_only_a_middling_step_arrives_in_time(s):
+    assert [s.with_run(0, step_size=a).met for a in (0.02, 0.03, 0.038)] == [False, True, False]
+    assert 2 / s.analysis.L > 0.038  # so that run zigzags, and does not diverge

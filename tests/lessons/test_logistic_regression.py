@@ -10,7 +10,7 @@ claim = claims_of("logistic-regression")
 
 @claim("Two points, one weight")
 def test_twenty_steps_toward_the_minimum(s):
-    assert (s.run.steps, s.run.step_size, s.scene.view.surface_x) == (20, 0.1, (-3, 3))
+    assert (s.run.steps, s.run.step_size) == (20, 0.1)
     assert s.run.w[-1, 0] == approx(-0.2921803, abs=5e-8)
     assert s.analysis.separation == "none"
     assert s.analysis.minimizer == approx([-0.42], abs=0.005)
@@ -55,3 +55,9 @@ def test_overlap_gives_one_minimiser(s):
     penalised = s.with_model(l2=1).analysis.minimizer
     assert np.linalg.norm(penalised) < np.linalg.norm(s.analysis.minimizer) / 4
     assert s.with_model(l2=1).distance()[-1] < 0.01
+
+
+@claim("Challenge: make it stop")
+def test_a_moderate_penalty_brings_descent_to_rest(s):
+    assert (s.run.verdict.kind, s.run.step_size) == ("no_minimizer", 1)
+    assert [s.with_model(l2=l2).met for l2 in (0.03, 0.5, 2)] == [False, True, False]

@@ -13,6 +13,7 @@ def test_momentum_arrives_while_descent_is_halfway(s):
     assert s.runs[0].step_size == s.runs[1].step_size
     assert s.distance(0)[-1] / s.distance(0)[0] == approx(0.5, abs=0.05)
     assert s.distance(1)[-1] / s.distance(1)[0] < 0.02
+    assert sign_changes(s.runs[0].w[:, 1]) == s.runs[0].steps
     assert s.with_run(1, beta=0).run.w == approx(s.runs[0].w)
 
 
@@ -63,3 +64,12 @@ def test_momentum_follows_rosenbrock_to_the_end(s):
     assert s.run.w[1000] == approx([1, 1], abs=0.02)
     assert 0 < s.runs[0].w[1000, 0] < 0.4
     assert s.with_run(1, beta=0.5).distance(1)[-1] > 0.5
+
+
+@claim("Challenge: tune the heavy ball")
+def test_it_takes_both_sliders(s):
+    assert (s.analysis.L, s.analysis.mu) == approx((100, 1))
+    assert not any(s.with_run(0, step_size=a).met for a in np.linspace(0.002, 0.04, 20))
+    assert not any(s.with_run(0, beta=beta).met for beta in np.linspace(0, 0.99, 100))
+    assert s.with_run(0, step_size=0.03).run.verdict.kind == "diverging"
+    assert s.with_run(0, step_size=0.03, beta=0.7).met

@@ -57,3 +57,9 @@ def test_two_over_l_plus_mu_is_fastest(s):
     assert rates[2] > rates[1]
     for step in (0.19, 0.21):
         assert s.with_run(1, step_size=step).distance(1)[-1] > s.distance(1)[-1]
+
+
+@claim("Challenge: find the best step")
+def test_the_step_from_theory_meets_the_goal(s):
+    assert (s.analysis.L, s.analysis.mu) == approx((10, 1))
+    assert [s.with_run(0, step_size=a).met for a in (0.1, 2 / 11, 0.195)] == [False, True, False]
