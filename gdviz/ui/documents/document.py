@@ -1,6 +1,7 @@
 """The open deck. Every change goes through here, and so can be undone."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,7 @@ class Document(QObject):
     def __init__(self, deck: Deck, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.framing = self.data_framing = 0  # a new number asks views to fit their ranges afresh
-        self.dragging = self._changed_in_drag = False
+        self.dragging = self._changed_in_drag = self._plots_first = False
         self.playhead = 0
         self._state: Snapshot
         self._sync_timer = QTimer(self, singleShot=True, interval=_DRAG_SYNC_MS)
@@ -174,6 +175,19 @@ class Document(QObject):
             elif self._changed_in_drag:
                 self.changed.emit()
 
+    @contextmanager
+    def plots_first(self) -> Iterator[None]:
+        """For an edit made in a plot: the controls follow once `plots_shown` is called."""
+        self._plots_first = True
+        try:
+            yield
+        finally:
+            self._plots_first = False
+
+    def plots_shown(self) -> None:
+        if self._sync_timer.isActive() and not self.dragging:
+            self._pace_syncing()
+
     # Changes to the deck
 
     def go_to(self, index: int) -> None:
@@ -236,7 +250,7 @@ class Document(QObject):
 
     def _pace_syncing(self) -> None:
         self._changed_in_drag = self.dragging
-        if not self.dragging:
+        if not (self.dragging or self._plots_first):
             self._sync_timer.stop()
             self.sync_due.emit()
         elif not self._sync_timer.isActive():

@@ -255,10 +255,11 @@ class Plot(pg.PlotWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         clicked, held = self._pressed and not self._panned, self._drag
         self._let_go()
-        if clicked and held:
-            self.tap(event.position())
-        elif clicked:
-            self.click(event.position(), event.button())
+        with self.document.plots_first():
+            if clicked and held:
+                self.tap(event.position())
+            elif clicked:
+                self.click(event.position(), event.button())
 
     def hideEvent(self, event: QEvent) -> None:
         self._let_go()

@@ -59,6 +59,7 @@ class Lane(QThread):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._changed = threading.Condition()
+        self._delivered = threading.Event()
         self._waiting: _Job | None = None
         self._closing = False
         self._generation = 0  # of the latest job
@@ -151,12 +152,16 @@ class Lane(QThread):
             watch(None)
             outcome = job.work()
             for result in outcome if isinstance(outcome, GeneratorType) else [outcome]:
+                self._delivered.clear()
                 self._called_back.emit(job.generation, job.done, (result,))
+                if protected:  # someone is waiting to see it, so leave the window the GIL
+                    self._delivered.wait(_LONGEST_WAIT)
                 protected = False
 
     def _call_back(self, generation: int, callback: Callable[..., None], arguments: Any) -> None:
         if generation >= self._oldest_wanted:
             callback(*arguments)
+        self._delivered.set()
 
     def _note_finished(self, generation: int) -> None:
         self._finished = max(self._finished, generation)

@@ -117,6 +117,7 @@ class Scheduler(QObject):
             self._context.pointer.answered()
             # Paint now, or the worker would start on the next move and fight for the GIL.
             QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
+        QTimer.singleShot(0, self.document, self.document.plots_shown)
         for long, lane in self._deferred_lanes.items():
             if self._running[long] != self._next_deferred(long):
                 lane.cancel()
