@@ -60,6 +60,9 @@ class Played:
         assert controls <= set(self.scene.view.controls)
         return Played(edits.with_problem(self.scene, **changes))
 
+    def with_network(self, **changes):
+        return self.with_model(model=self.scene.fit.network.replace(**changes))
+
     def with_radius(self, radius):
         return self.with_model(constraint=self.scene.problem.constraint.replace(radius=radius))
 
