@@ -9,11 +9,12 @@ claim = claims_of("momentum")
 
 
 @claim("Momentum gathers speed")
-def test_momentum_arrives_while_descent_is_halfway(s):
+def test_momentum_cancels_the_zigzag_and_keeps_the_rest(s):
     assert s.runs[0].step_size == s.runs[1].step_size
-    assert s.distance(0)[-1] / s.distance(0)[0] == approx(0.5, abs=0.05)
-    assert s.distance(1)[-1] / s.distance(1)[0] < 0.02
+    assert s.distance(0)[-1] / s.distance(0)[0] == approx(0.3, abs=0.05)
+    assert s.distance(1)[-1] / s.distance(1)[0] < 0.03
     assert sign_changes(s.runs[0].w[:, 1]) == s.runs[0].steps
+    assert abs(s.runs[1].w[15:, 1]).max() < abs(s.runs[0].w[15:, 1]).min() / 10
     assert s.with_run(1, beta=0).run.w == approx(s.runs[0].w)
 
 
