@@ -97,6 +97,7 @@ class ConvergencePicture(Picture):
             if (results.complete and results.facts) or frame.dragging:
                 self._held = key, window
         title = "angle (°)" if scales.measure == "angle" else MEASURES[scales.measure].label
+        title = gap_title(frame) if scales.measure == "gap" else title
         whole, names = scales.axis != "epochs" and not scales.log_x, tuple(s.name for s in series)
         return Axes(window, _TITLES[scales.axis], title, scales.log_x, scales.log_y, whole, names)
 
@@ -131,6 +132,11 @@ class ConvergencePicture(Picture):
         shown = results.curves, results.bounds, results.average, frame.view.ghosts
         key = shown, scales, frame.scene.runs, frame.scene.selected
         return self.kept("series", key, lambda: list(_all_series(frame, scales)))
+
+
+def gap_title(frame: Frame) -> str:
+    facts = frame.results.facts
+    return "loss − lowest known" if facts and not facts.exact else MEASURES["gap"].label
 
 
 def time_at(frame: Frame, x: float) -> int:
@@ -291,6 +297,8 @@ def _heights(scales: _Scales, curves: list[Array], *, whole: bool) -> Range:
             return np.floor(bottom), np.ceil(2 * top + 0.1) / 2
         middle = (top + bottom) / 2
         return min(bottom - 0.1, middle - 0.35), max(top + 0.1, middle + 0.35)
+    if scales.measure == "angle":
+        return padded(np.array([0.0, values.max()]), 0.06)
     low = min(values.min(), 0.0) if scales.measure != "loss" else values.min()
     top = min(values.max(), low + 4 * (start - low)) if start > low else values.max()
     return padded(np.array([low, min(top, 1e280)]), 0.06)

@@ -60,15 +60,21 @@ class DataPicture(Picture):
             under.append(
                 Line(sticks(chart.points, predicted), Tint("card", frame.color, 0.45), 1.3)
             )
+        fitted = {i: model.line(scores[i]) for i in frame.drawing_order}
         lines: list[Shape] = [
-            Line(model.line(scores[i]), frame.colors[i], 2.2 + (i == frame.scene.selected))
-            for i in frame.drawing_order
+            Line(line, frame.colors[i], 2.2 + (i == frame.scene.selected))
+            for i, line in fitted.items()
         ]
-        results, view = frame.results, frame.view
+        results, view, names = frame.results, frame.view, frame.scene.run_names
         key = model, chart, results.facts, id(results.max_margin), view.ghosts, view.overlays
-        aims = self.layer("aims", (key, frame.reveals), _aims(frame, fit, chart, model))
+        aims = self.layer("aims", (key, frame.reveals), _aims(frame, fit, chart, model, page))
         lines += [shape for shape in aims if not isinstance(shape, Label | Caption)]
         words = [shape for shape in aims if isinstance(shape, Label | Caption)]
+        if (len(fitted) > 1 or view.ghosts) and not frame.dragging:
+            words += (
+                Label(spots_on(line, page.holds), names[i], frame.colors[i], style="bold")
+                for i, line in fitted.items()
+            )
         moving = [
             *note,
             *examples.captions(),
@@ -100,26 +106,30 @@ class DataPicture(Picture):
         return self.kept("model", key, lambda: Predictions(chart, fit, page.window))
 
 
-def _aims(frame: Frame, fit: FitObjective, chart: Chart, model: Predictions) -> Iterator[Shape]:
+def _aims(
+    frame: Frame, fit: FitObjective, chart: Chart, model: Predictions, page: Page
+) -> Iterator[Shape]:
     """Ghosts, and what the runs are heading for."""
     results = frame.results
     for ghost in frame.view.ghosts:
         if len(ghost.w[-1]) == fit.dimension:
-            color = faded(f"run{ghost.color}", 0.5)
+            color = faded(f"run{ghost.color}", 0.7)
             line = model.line(model.scores(np.array(ghost.w[-1])))
             yield Line(line, color, 2.0, dashed=True)
-            yield Label(spots_on(line), ghost.label, f"run{ghost.color}")
+            yield Label(spots_on(line, page.holds), ghost.label, f"run{ghost.color}")
     if not frame.reveals:
         return
     if results.facts and results.facts.minimizer is not None:
         line = model.line(model.scores(results.facts.minimizer))
         yield Line(line, "ink", 1.6, dashed=True)
-        yield Label(spots_on(line), "best fit" if results.facts.exact else "best known", "ink")
+        yield Label(
+            spots_on(line, page.holds), "best fit" if results.facts.exact else "best known", "ink"
+        )
     if (widest := results.max_margin) and "margin" in frame.view.overlays:
         scores = model.scores(widest.direction / widest.margin)
         if chart.is_pair:
             yield Line(line := model.line(scores), "ink", 1.8, dashed=True)
-            yield Label(spots_on(line), "max margin", "ink")
+            yield Label(spots_on(line, page.holds), "max margin", "ink")
             if not chart.fit.intercept and fit.train.degree == 1 and not fit.train.standardize:
                 yield Markers(np.zeros(2), Marker("cross", 7, None, "ink", 1.6))
                 yield Caption("No intercept: lines pass through the origin ×")

@@ -63,8 +63,9 @@ class ShownExamples:
             if self.fit.train.test_count:
                 hollow = Marker(symbol, size - 2, "card", color, 1.8)
                 yield Markers(points[alike & self._held_out], hollow)
+            rim = Tint(color, "ink", 0.45)  # a point lies on its own class's colour
             yield Markers(
-                points[alike & ~self._held_out], Marker(symbol, size, color, "card", size / 10)
+                points[alike & ~self._held_out], Marker(symbol, size, color, rim, size / 12)
             )
 
     def batch(self, frame: Frame, points: Array) -> Iterator[Shape]:
@@ -90,7 +91,7 @@ class ShownExamples:
                 ring = Marker("circle", 1.75 * size, None, "ink", 1.3 if size > 6 else 0.7)
                 yield Markers(points[wrong], ring)
                 text += ", ringed"
-            yield Caption(text, frame.color if len(frame.colors) > 1 else "ink")
+            yield Caption(text, Tint(frame.color, "ink", 0.3) if len(frame.colors) > 1 else "ink")
         if (row := followed_row(frame.view, self.fit)) is not None:
             yield Markers(points[self.rows == row], Marker("square", size + 12, None, "ink", 2.5))
         if frame.hovered is not None:

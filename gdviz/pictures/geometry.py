@@ -1,12 +1,13 @@
 """Builds polylines, and cuts them down to what the pixels can show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from gdviz.common.arrays import Array
 
 _BREAK = np.full((1, 2), np.nan)
+_SPOTS = np.array([0.9, 0.1, 0.8, 0.2, 0.7, 0.3, 0.6, 0.4, 0.5])
 _FAR = 20_000.0  # pixels; Qt's rasteriser is exact well past this
 
 
@@ -29,6 +30,15 @@ def joined(lines: Sequence[Array]) -> Array:
 def sticks(starts: Array, ends: Array) -> Array:
     """Separate straight lines, as one broken polyline."""
     return np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 2)
+
+
+def where_positive(line: Array, values: Array) -> Array:
+    """The parts of a polyline where `values`, which are linear between its points, exceed 0."""
+    kept = values > 0
+    cuts = np.flatnonzero(kept[:-1] != kept[1:])
+    shares = values[cuts] / (values[cuts] - values[cuts + 1])
+    ends = line[cuts] + shares[:, None] * (line[cuts + 1] - line[cuts])
+    return np.insert(np.where(kept[:, None], line, np.nan), cuts + 1, ends, axis=0)
 
 
 def segments(pixels: Array) -> Array:
@@ -69,10 +79,10 @@ def ellipse(centre: Array, axes: Array) -> Array:
     return centre + np.column_stack([np.cos(angles), np.sin(angles)]) @ axes
 
 
-def spots_on(line: Array) -> Array:
+def spots_on(line: Array, in_view: Callable[[Array], np.ndarray]) -> Array:
     """Places for a label along a polyline, first near its ends, where a plot is usually empty."""
     line = line[np.isfinite(line).all(axis=1)]
-    if not len(line):
-        return line
-    places = (len(line) - 1) * np.array([0.9, 0.1, 0.8, 0.2, 0.7, 0.3, 0.6, 0.4, 0.5])
-    return np.column_stack([np.interp(places, np.arange(len(line)), part) for part in line.T])
+    if len(line) == 2:
+        return line[0] + _SPOTS[:, None] * (line[1] - line[0])
+    line = line[in_view(line)]
+    return line[(len(line) * _SPOTS).astype(int)] if len(line) else line

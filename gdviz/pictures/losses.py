@@ -5,14 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdviz.common.arrays import Array
+from gdviz.common.text import counted
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.losses import LOSSES, Loss
 from gdviz.pictures.examples import ShownExamples
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.picture import UNIT, Axes, Drawing, Page, Picture
-from gdviz.pictures.shapes import Caption, Label, Line, Shape, Tint, faded
+from gdviz.pictures.shapes import Caption, Label, Line, Shape, Tint
 
 _LEAST_REACH = 3.0
+_MOST_MARGIN_LOSS = 10.0  # or the exponential would flatten the others
 _COMPARED = ("squared", "absolute", "huber", "logistic", "hinge", "exponential", "perceptron")
 
 
@@ -24,7 +26,8 @@ class LossesPicture(Picture):
         loss = _curve(fit)
 
         def window() -> tuple[tuple[float, float], tuple[float, float]]:
-            ends = [0, -1] if frame.reveals and not any(results.diverging) else [0]
+            last = results.selected.steps if frame.reveals and not any(results.diverging) else 0
+            ends = np.unique(np.geomspace(1, last + 1, 8).round().astype(int) - 1).tolist()
             seen = np.concatenate([self._arguments(fit, results.selected.w[r]) for r in ends])
             seen = seen[np.abs(seen) < 1e100]
             if loss.on_margin:  # the losses differ near 0, and a poor start must not hide that
@@ -33,6 +36,7 @@ class LossesPicture(Picture):
             reach = 1.15 * (float(np.abs(seen).max(initial=least)) if len(seen) else _LEAST_REACH)
             low = -1.15 * _LEAST_REACH if loss.on_margin else -reach
             top = min(float(loss.value(np.array([low]))[0]), 1e100) or 1.0
+            top = min(top, _MOST_MARGIN_LOSS) if loss.on_margin else top
             return (low, reach), (-0.07 * top, 1.07 * top)
 
         key = results.request.framing, results.ended or frame.holding, frame.reveals, loss
@@ -55,7 +59,7 @@ class LossesPicture(Picture):
             *examples.captions(),
         ]
         if outside := np.count_nonzero(~page.holds(points)):
-            moving.append(Caption(f"{outside:,} of the examples lie out of view", corner=(1, 0)))
+            moving.append(Caption(f"{counted(int(outside), 'example')} out of view", corner=(1, 0)))
         compared = "losses" in frame.view.overlays
         shapes = _curves(loss, fit.loss.label, frame.color, page, compared=compared)
         key = fit.loss, frame.color, page, compared
@@ -94,7 +98,7 @@ def _curves(loss: Loss, name: str, color: str, page: Page, *, compared: bool) ->
     for hue, other in zip((2, 3, 7, 6), others, strict=False):
         curves.append((other.label, graph(other), Tint(f"class{hue}", "muted", 0.25), False))
     for _, points, tint, own in reversed(curves):
-        yield Line(points, tint if own else faded(tint, 0.6), 3.0 if own else 1.8)
+        yield Line(points, tint, 3.4 if own else 1.8)
     for k, (text, points, tint, own) in enumerate(curves):  # each name at its own height
         points = points[page.holds(points)]
         height = (0.55, 0.85, 0.7, 0.4, 0.25)[k] * page.window[1][1]

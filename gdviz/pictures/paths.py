@@ -78,17 +78,40 @@ def name_spots(paths: Sequence[Path], page: Page) -> list[Array]:
     return places
 
 
-def run_label(frame: Frame, index: int) -> str:
-    """Its name, with its step size where that is one number."""
-    name, plan = frame.scene.run_names[index], frame.results.traces[index].plan
-    stepped = plan.run.step_size or plan.solver.auto_step
-    if "α" in name or not stepped or plan.run.rule_name != "constant":
-        return name
-    return f"{name}, α = {number(plan.step_size, 3)}"
+def run_labels(frame: Frame) -> list[str]:
+    """Each run's name and α. Where all share one α, β is what tells them apart."""
+    symbol, values = "α", _step_sizes(frame)
+    if _shared_step_size(frame):
+        symbol, values = "β", [run.value_for("momentum") for run in frame.scene.runs]
+    return [
+        f"{name}, {symbol} = {number(value, 3)}" if value and symbol not in name else name
+        for name, value in zip(frame.scene.run_names, values, strict=True)
+    ]
+
+
+def step_size_caption(frame: Frame) -> Iterator[Shape]:
+    if (shared := _shared_step_size(frame)) and not frame.dragging:
+        yield Caption(f"α = {number(shared, 3)} for every run", style="bold")
+
+
+def _step_sizes(frame: Frame) -> list[float | None]:
+    """Of the runs whose step is one number."""
+    plans = (trace.plan for trace in frame.results.traces)
+    return [
+        plan.step_size
+        if (plan.run.step_size or plan.solver.auto_step) and plan.run.rule_name == "constant"
+        else None
+        for plan in plans
+    ]
+
+
+def _shared_step_size(frame: Frame) -> float | None:
+    first, *others = _step_sizes(frame)
+    return first if set(others) == {first} else None
 
 
 def penalty_captions(frame: Frame) -> Iterator[Shape]:
     objective = frame.results.objective
-    for name, strength in (("L2", objective.l2), ("L1", objective.l1)):
+    for name, strength in (("L2 penalty: λ", objective.l2), ("L1 penalty: λ₁", objective.l1)):
         if strength and not frame.dragging:
-            yield Caption(f"{name} penalty: λ = {number(strength, 3)}", style="bold")
+            yield Caption(f"{name} = {number(strength, 3)}", style="bold")

@@ -9,7 +9,7 @@ from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.losses import sigmoid
 from gdviz.pictures.chart import Chart
 from gdviz.pictures.examples import lead
-from gdviz.pictures.geometry import joined
+from gdviz.pictures.geometry import joined, where_positive
 from gdviz.pictures.shapes import Image
 
 _NODES = np.array([72, 56])
@@ -54,6 +54,8 @@ class Predictions:
         """The fitted curve, or where a class leads by `margin`: at 0, the decision boundary."""
         if not self._chart.is_pair:
             return np.column_stack([self._xs, self.heights(scores)[0]])
+        if len(scores) > 2 and not margin:
+            return self._borders(scores)
         # Every border has a class other than the first on one side.
         return joined([self._zero(lead(scores, k) - margin) for k in range(1, len(scores))])
 
@@ -68,6 +70,29 @@ class Predictions:
     def scores(self, w: Array) -> Array:
         """At the nodes, for one model or for a row of weights each."""
         return self._predict(w).reshape(*w.shape[:-1], -1, *self._nodes.shape[:2])
+
+    def _borders(self, scores: Array) -> Array:
+        """Pair by pair, since a class's lead has a kink where three meet, which a grid blurs."""
+        winner, count = scores.argmax(axis=0), len(scores)
+        meet = np.zeros((count, count), dtype=bool)
+        meet[winner[:-1], winner[1:]] = meet[winner[:, :-1], winner[:, 1:]] = True
+        borders = []
+        for i, j in np.argwhere(np.triu(meet | meet.T, 1)):
+            tie = self._zero(scores[i] - scores[j])
+            there = self._interpolated(scores, tie)
+            borders.append(where_positive(tie, there[i] - np.delete(there, (i, j), 0).max(axis=0)))
+        return joined(borders)
+
+    def _interpolated(self, scores: Array, points: Array) -> Array:
+        first, last = self._nodes[0, 0], self._nodes[-1, -1]
+        cells = np.array(self._nodes.shape[1::-1]) - 1
+        places = np.nan_to_num((points - first) / (last - first)) * cells
+        corners = places.astype(int).clip(0, cells - 1)
+        (x, y), (across, up) = corners.T, (places - corners).T
+        low, high = (
+            scores[:, row, x] * (1 - across) + scores[:, row, x + 1] * across for row in (y, y + 1)
+        )
+        return np.asarray(low * (1 - up) + high * up)
 
     def _zero(self, values: Array) -> Array:
         if self._straight:

@@ -89,10 +89,15 @@ class Trail:
 
     def ahead(self, scale: float) -> Line:
         """All of it, faintly. A hairline would be lost on a projector or a dense screen."""
-        if scale > 1.2 and len(self.points) <= 120:
-            return Line(self.points, faded(self.color, 0.38), 1.5, self.dashed)
+        if scale > 1 and (len(self.points) <= 120 or self._is_calm()):
+            return Line(self.points, faded(self.color, 0.45), 1.8, self.dashed)
         width = 0.9 if self.dashed or scale > 1.2 else 0.0
         return Line(self.points, faded(self.color, 0.55 if width else 0.7), width, self.dashed)
+
+    def _is_calm(self) -> bool:
+        """A wide line that goes up and down many times is slow to draw, and merges into a band."""
+        heights = self.points[np.isfinite(self.points[:, 1]), 1]
+        return len(heights) < 2 or bool(np.abs(np.diff(heights)).sum() <= 6 * np.ptp(heights))
 
 
 @dataclass(frozen=True, eq=False)

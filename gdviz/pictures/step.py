@@ -161,7 +161,7 @@ def _rejected(moment: Moment, trials: list[Array], plane: Plane) -> Iterator[Sha
     count, points = len(trials), plane.coordinates(np.vstack([*trials[-12:], moment.w]))
     if len(plane.axes) == 1:
         points = np.column_stack([points, np.full(len(points), moment.loss)])
-    yield Line(points[[-1, 0]], "error", 1.4, dashed=True)
+    yield Line(points[[-1, 0]], "error", 1.8, dashed=True)
     cross = Marker("cross", 12, None, "error", 2.8)
     yield Markers(points[:-2], cross)
     yield Landmark(points[-2], cross, "error", f"{count} rejected", "bold")

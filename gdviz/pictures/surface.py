@@ -8,9 +8,10 @@ from gdviz.common.arrays import Array, norm
 from gdviz.live.curves import most_iterates
 from gdviz.live.landscape import shown_window
 from gdviz.pictures.frame import Frame
+from gdviz.pictures.geometry import spots_on
 from gdviz.pictures.ground import gradient_field, ground, ground_key, place
 from gdviz.pictures.motion import between
-from gdviz.pictures.paths import Path, name_spots, penalty_captions, run_label
+from gdviz.pictures.paths import Path, name_spots, penalty_captions, run_labels, step_size_caption
 from gdviz.pictures.picture import Axes, Drawing, Page, Picture
 from gdviz.pictures.shapes import (
     Caption,
@@ -36,7 +37,7 @@ class SurfacePicture(Picture):
 
     def __init__(self, *, flat: bool = True) -> None:
         super().__init__()
-        self._flat = flat  # laying a line on terrain is slow, so there paths do not fade
+        self._flat = flat
 
     def axes(self, frame: Frame, aspect: float) -> Axes:
         results = frame.results
@@ -54,12 +55,12 @@ class SurfacePicture(Picture):
         reached = [
             (trail, frame.progress[i])
             for i in frame.drawing_order
-            for trail in paths[i].trails(plain=frame.dragging or not self._flat)
+            for trail in paths[i].trails(plain=frame.dragging)
         ]
         heads = _heads(frame, paths)
         moving: list[Shape] = []
-        if self._flat and not frame.dragging:
-            if not results.plane.is_slice and not paths[frame.scene.selected].noisy:
+        if not frame.dragging:
+            if self._flat and not results.plane.is_slice and not paths[frame.scene.selected].noisy:
                 level = results.contour_map.contour_through(heads[frame.scene.selected])
                 moving.append(Line(level, frame.color, 1.2, dashed=True))
             for i in frame.drawing_order:
@@ -127,8 +128,9 @@ class SurfacePicture(Picture):
         """At a fixed place on each path, unless that would give away where the path goes."""
 
         def labels(spots: Iterable[Array]) -> Iterator[Shape]:
-            for i, spot in enumerate(spots):
-                yield Label(spot, run_label(frame, i), frame.colors[i], style="bold")
+            texts = self.kept("names", (paths, frame.scene.runs), lambda: run_labels(frame))
+            for spot, text, color in zip(spots, texts, frame.colors, strict=True):
+                yield Label(spot, text, color, style="bold")
 
         if frame.dragging:
             return []
@@ -170,6 +172,7 @@ def _routes(frame: Frame, page: Page, paths: list[Path], flat: bool) -> Iterator
     is_map = len(results.plane.axes) == 2
     if is_map and flat and not _is_principal(frame):
         yield from _axis_names(frame)
+    yield from step_size_caption(frame)
     yield from penalty_captions(frame)
     if results.plane.is_slice and not (flat and _is_principal(frame)):
         yield Caption(_slice_note(frame))
@@ -192,7 +195,8 @@ def _routes(frame: Frame, page: Page, paths: list[Path], flat: bool) -> Iterator
         direction = results.plane.coordinates(results.max_margin.direction)
         reach = 4 * np.abs(page.window).max() / (norm(direction) or 1)
         yield Line(np.outer([0, reach], direction), "ink", 1.8, dashed=True)
-        yield Caption("Dashed: the direction of the max margin")
+        ray = np.outer(np.linspace(0, reach, 200), direction)
+        yield Label(spots_on(ray, page.holds), "max margin", "ink")
     if is_map and not results.plane.is_slice:
         yield from _touching(frame)
     if frame.shows_ahead and (flat or not frame.dragging):

@@ -8,6 +8,7 @@ import numpy as np
 from gdviz.common.arrays import Array
 from gdviz.common.text import counted, number
 from gdviz.live.framing import padded
+from gdviz.pictures.convergence import gap_title
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.picture import UNIT, Axes, Drawing, Page, Picture
 from gdviz.pictures.shapes import (
@@ -41,7 +42,7 @@ class SweepPicture(Picture):
         x = tuple(np.log10(sweep.step_sizes[[0, -1]]))
         if not sweep.against:
             y = padded(_log_gaps(frame, sweep)[0])
-            return Axes((x, y), "step size α", "final loss − best", log_x=True, log_y=True)
+            return Axes((x, y), "step size α", _gap_title(frame), log_x=True, log_y=True)
         title = sweepable(frame.scene, frame.scene.selected)[sweep.against]
         y = padded(_heights(sweep, sweep.settings), 0.0)
         return Axes((x, y), "step size α", title, log_x=True, log_y=_counts(sweep))
@@ -75,7 +76,7 @@ def _losses(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
         low, high = padded(gaps[np.isfinite(gaps)], 0.0)
         ramps = (*HEIGHTS, Tint("height4", "accent", 0.5)), (_BLOWN,)
         yield Image((gaps - low) / (high - low), xs, ys, ramps, np.isinf(gaps))
-        yield from _color_bar(ramps[0], low, high, page)
+        yield from _color_bar(_gap_title(frame), ramps[0], low, high, page)
     else:
         yield page.grid(log=True)
         unstable, half = ~np.isfinite(gaps[0]), (xs[1] - xs[0]) / 2
@@ -90,14 +91,14 @@ def _losses(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
     yield Caption("Red blows up" + ". Click to try a setting" * page.interactive, corner=_FREE)
 
 
-def _color_bar(ramp: Ramp, low: float, high: float, page: Page) -> Iterator[Shape]:
+def _color_bar(title: str, ramp: Ramp, low: float, high: float, page: Page) -> Iterator[Shape]:
     """In the top left corner, for gaps from 10 ** `low` to 10 ** `high`."""
 
     def at(across: float, down: float) -> Array:
         return np.array([page.window[0][0], page.window[1][1]]) + page.units * (across, -down)
 
     yield Area(np.array([at(6, 6), at(206, 6), at(206, 62), at(6, 62)]), faded("card", 0.9))
-    yield Text(at(106, 18), "final loss − best")
+    yield Text(at(106, 18), title)
     shades = np.tile(np.linspace(0, 1, 160), (12, 1))
     (left, top), (right, bottom) = at(26, 29), at(186, 41)
     yield Image(shades, np.linspace(left, right, 160), np.linspace(bottom, top, 12), (ramp,))
@@ -128,6 +129,10 @@ def _settings(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
         y = min(np.interp(x, np.log10(sweep.step_sizes), _log_gaps(frame, sweep)[0]), top)
     point, marker = np.array([x, y]), Marker("circle", 14, frame.color, "card", 2.0)
     yield Landmark(point, marker, frame.color, "" if page.holds(point) else run.name)
+
+
+def _gap_title(frame: Frame) -> str:
+    return f"final {gap_title(frame)}"
 
 
 def _counts(sweep: Sweep) -> bool:

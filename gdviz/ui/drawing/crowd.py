@@ -8,16 +8,38 @@ from PySide6.QtCore import QRectF
 
 from gdviz.common.arrays import Array
 from gdviz.common.lazy import lazy
-from gdviz.pictures.geometry import joined
+from gdviz.pictures.geometry import joined, segments, thinned
 from gdviz.pictures.picture import Drawing
 from gdviz.pictures.shapes import Caption, Corner, Line, Markers
 
-_SAMPLES = 1200
-_BOLD = 2.5  # a thinner line may be written over
+BOLD = 1.5  # a thinner line may be written over
+_MOST_PIECES = 1200
+_MARKER = 80.0  # is as bad to cover as so many pixels of line
+
+
+class Pieces:
+    """Straight lines, a row (x₁, y₁, x₂, y₂) each. One of no length is a marker."""
+
+    def __init__(self, rows: Array) -> None:
+        x, y, to_x, to_y = rows[:: 1 + len(rows) // _MOST_PIECES].T
+        self._x, self._y = (x + to_x) / 2, (y + to_y) / 2
+        self._dx, self._dy = to_x - self._x, to_y - self._y
+        self._halves = np.abs(self._dx), np.abs(self._dy)
+
+    def hidden_by(self, box: QRectF) -> float:
+        """Roughly how many pixels of line the box would cover."""
+        (x, y), wide, high = box.center().toTuple(), box.width() / 2, box.height() / 2
+        x, y, (dx, dy) = self._x - x, self._y - y, self._halves
+        near = (np.abs(x) < wide + dx) & (np.abs(y) < high + dy)
+        if not near.any():
+            return 0.0
+        near &= np.abs(x * self._dy - y * self._dx) <= dx * high + dy * wide
+        lengths = np.minimum(2 * dx[near], 2 * wide) + np.minimum(2 * dy[near], 2 * high)
+        return float(np.where(lengths, lengths, _MARKER).sum())
 
 
 class Crowd:
-    """Of a drawing's trails, still markers, and bold lines as they first were."""
+    """Of a drawing's trails, still markers, and bold lines as they first were, in pixels."""
 
     def __init__(
         self,
@@ -31,20 +53,22 @@ class Crowd:
         self._corner: Corner = before._corner if before else (0, 1)
         self._settled = False
 
-    def count_in(self, box: QRectF) -> int:
-        (x, y), centre = self._pixels, box.center()
-        across = np.abs(x - centre.x()) < box.width() / 2
-        return int(np.count_nonzero(np.abs(y[across] - centre.y()) < box.height() / 2))
+    def count_in(self, box: QRectF) -> float:
+        return self._pieces.hidden_by(box.adjusted(-4, -4, 4, 4))  # a marker has a size
 
     def quiet_corner(self, plot: QRectF, pitch: float) -> Corner:
         """Captions stay in their corner while it will do."""
         if not self._settled:
             width, height = plot.width(), plot.height()
             shapes = chain(self._drawing.moving, *self._drawing.still)
-            tall = pitch * (0.5 + sum(isinstance(s, Caption) and not s.corner for s in shapes))
-            strip = QRectF(plot.left(), plot.top(), 0.6 * width, tall)
+            captions = [s for s in shapes if isinstance(s, Caption)]
+            free, used = [s.text for s in captions if not s.corner], {s.corner for s in captions}
+            wide = min(0.4 * pitch * max(map(len, free), default=0), width)
+            tall = pitch * (0.5 + len(free))
+            strip = QRectF(plot.left(), plot.top(), wide, tall)
             counts = {
-                (i, j): self.count_in(strip.translated(0.4 * i * width, j * (height - tall)))
+                (i, j): self.count_in(strip.translated(i * (width - wide), j * (height - tall)))
+                + _MARKER * ((i, j) in used)
                 for j in (1, 0)
                 for i in (0, 1)
             }
@@ -54,19 +78,14 @@ class Crowd:
         return self._corner
 
     @lazy
-    def _pixels(self) -> Array:
+    def _pieces(self) -> Pieces:
         still = [shape for layer in self._drawing.still for shape in layer]
         lines = [trail.points for trail, _ in self._drawing.trails]
-        bold = [
-            s.points[:: 1 + len(s.points) // 100]
-            for s in still
-            if isinstance(s, Line) and s.width > _BOLD
+        lines += [
+            s.points
+            for s in (*still, *self._drawing.under)
+            if isinstance(s, Line) and s.width > BOLD
         ]
-        bold += [s.points for s in self._drawing.under if isinstance(s, Line) and s.width > 1.5]
-        corners = joined([*lines, *bold])
-        # Long segments get points in between.
-        shares = np.linspace(0, 1, min(_SAMPLES // len(corners) + 1, 16), endpoint=False)[:, None]
-        along = corners[:-1, None] + shares * np.diff(corners, axis=0)[:, None]
-        marked = [s.points for s in still if isinstance(s, Markers)]
-        points = np.vstack([along.reshape(-1, 2), *marked * 8])  # worse to cover than a line
-        return np.ascontiguousarray(self._to_pixels(points[:: 1 + len(points) // _SAMPLES]).T)
+        marked = np.vstack([np.empty((0, 2)), *(s.points for s in still if isinstance(s, Markers))])
+        dots = np.tile(self._to_pixels(marked), 2)
+        return Pieces(np.vstack([segments(thinned(self._to_pixels(joined(lines)), 8.0)), dots]))

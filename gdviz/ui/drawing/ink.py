@@ -33,7 +33,7 @@ from gdviz.pictures.shapes import (
     Tiles,
     Trail,
 )
-from gdviz.ui.drawing.crowd import Crowd
+from gdviz.ui.drawing.crowd import BOLD, Crowd
 from gdviz.ui.drawing.lettering import Lettering
 from gdviz.ui.drawing.mapping import Mapping
 from gdviz.ui.drawing.marks import draw_marker, sprite
@@ -249,6 +249,8 @@ class Ink:
             pieces = pieces[(pieces[:, :2] != pieces[:, 2:]).any(axis=1)]
         if not len(pieces):
             return
+        if width > BOLD:
+            self.text.lines.append(pieces)
         pen = self.theme.pen(self.theme.color(color), width or 0.9 * self.exact, dashed=dashed)
         if self.exact or dashed:
             breaks = np.ones((len(pieces), 2), dtype=bool)  # one path keeps dashes and joins even

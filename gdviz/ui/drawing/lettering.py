@@ -11,7 +11,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPixmap
 
 from gdviz.common.arrays import Array
 from gdviz.pictures.shapes import Caption, Color, Label, Style, Text, faded
-from gdviz.ui.drawing.crowd import Crowd
+from gdviz.ui.drawing.crowd import Crowd, Pieces
 from gdviz.ui.style.theme import Theme
 
 _SIDES = ((1, 0), (1, -1), (-1, 0), (-1, -1), (1, 1), (-1, 1), (0, -1.5), (0, 1.5))
@@ -53,6 +53,7 @@ class Lettering:
         self._exact = exact
         self.taken: list[QRectF] = []  # by text, which later text keeps clear of
         self._passing: list[QRectF] = []  # by markers and arrows
+        self.lines: list[Array] = []  # the pieces of the bold ones that were drawn so far
 
     def reserve(self, pixel: Array, size: float) -> None:
         (x, y), side = pixel.tolist(), self._theme.px(size)
@@ -79,12 +80,17 @@ class Lettering:
         # Unless it `dodges`, what holds still lets a run go by.
         obstacles = self.taken if before == anchors and not dodges else everything
         if not (anchors and place and is_free(place, obstacles)):
-            place, least = None, inf
-            for trial in product(range(len(anchors)), _SIDES):
-                if is_free(trial, everything) and (hidden := self._crowd.count_in(box)) < least:
-                    place, least = trial, hidden
-                    if not hidden:
-                        break
+            place = None
+        # A name on a line that moves must not end up across it, or across another.
+        if not place or (len(anchors) > 1 and before != anchors):
+            lines = Pieces(np.vstack([np.empty((0, 4)), *self.lines]))
+            if least := lines.hidden_by(box) / 2 if place else inf:
+                for trial in product(range(len(anchors)), _SIDES):
+                    if is_free(trial, everything) and (hidden := lines.hidden_by(box)) < least:
+                        if (hidden := hidden + self._crowd.count_in(box)) < least:
+                            place, least = trial, hidden
+                        if not hidden:
+                            break
         if place and is_free(place, []):
             self._crowd.places[name] = anchors, place
             self._write(box, text, color, _LABEL, style)
