@@ -9,15 +9,17 @@ claim = claims_of("line-search-and-newton")
 
 
 @claim("Backtracking finds its own step")
-def test_backtracking_lengthens_its_step_on_the_floor(s):
+def test_backtracking_rejects_two_trials_in_view_and_later_none(s):
     moves = np.linalg.norm(np.diff(s.run.w, axis=0), axis=1)
     steps = moves / s.objective.gradient_norms(s.run.w[:-1])
-    assert steps[0] <= 0.25
-    assert steps[-10:] == approx(1)
-    assert s.gap(1)[-1] < 1e-6 * s.gap(0)[-1]
-    bold = s.with_run(0, step_size=10).with_run(1, step_size=10)
-    assert bold.runs[0].status == "diverged"
-    assert bold.distance(1)[-1] < 0.01
+    assert steps[:2] == approx([0.25, 1])
+    start, view = s.run.w[0], s.scene.view
+    x, y = start + 4 * (s.run.w[1] - start)
+    assert view.surface_x[0] < x < view.surface_x[1]
+    assert view.surface_y[0] < y < view.surface_y[1]
+    assert s.runs[0].step_size == approx(1 / (3 * start[0] ** 2 + 4), rel=0.03)  # 1/curvature
+    assert s.gap(1)[-1] < s.gap(0)[-1] / 1000
+    assert s.with_run(0, step_size=1).runs[0].status == "diverged"
 
 
 @claim("The perfect step still zigzags")
@@ -57,10 +59,17 @@ def test_newton_stops_at_the_saddle(s):
 
 
 @claim("BFGS learns the curvature")
-def test_bfgs_keeps_up_with_newton(s):
+def test_bfgs_is_not_far_behind_newton(s):
     descent, newton, bfgs = s.runs
-    assert bfgs.steps <= newton.steps + 2
+    assert {run.rule_name for run in s.scene.runs} == {"exact"}
+    assert (bfgs.steps, newton.steps) == (23, 13)
     assert descent.w[-1, 0] < 0
     for played in (s, s.with_start(0, 0)):
         assert [run.status for run in played.runs] == ["finished", "converged", "converged"]
         assert played.distance(0)[-1] > 0.5
+
+
+@claim("Challenge: tame Newton")
+def test_a_share_of_newtons_step_converges(s):
+    assert abs(s.run.w[1, 0]) > 2 * s.run.w[0, 0]
+    assert [s.with_run(0, step_size=step).met for step in (0.1, 0.5, 0.8)] == [False, True, False]

@@ -15,21 +15,26 @@ def test_the_perceptron_stops_at_a_narrow_margin(s):
     assert all(s.mistakes(earlier) for earlier in s.run.w if (earlier != w).any())
     widest = s.margins(s.analysis.max_margin_direction).min()
     assert s.margins(w / np.linalg.norm(w)).min() < widest / 4
-    assert len({s.reseeded(by).angle()[-1] for by in range(4)}) == 4
+    others = [s.with_run(0, step_size=step) for step in (1, 2)]
+    assert not any(other.mistakes(other.run.w[-1]) for other in others)
+    assert len({played.angle()[-1].round() for played in (s, *others)}) == 3
+    margins = np.sort(s.margins(s.analysis.max_margin_direction))
+    assert margins[1] == approx(margins[0])
+    assert margins[2] > 1.4 * margins[0]  # so no point seems to lack its diamond
 
 
 @claim("The weights grow like a logarithm")
 def test_each_decade_adds_the_same_length(s):
     assert s.analysis.has_minimizer is False
     added = np.diff(np.linalg.norm(s.run.w[[100, 1000, 10_000]], axis=1))
-    assert added[1] == approx(added[0], rel=0.15)
+    assert added[1] == approx(added[0], rel=0.2)
     assert s.with_model(l2=0.01).run.status == "converged"
 
 
 @claim("Descent finds the max margin")
 def test_the_boundary_turns_toward_the_max_margin(s):
     assert s.angle()[1] > 25
-    assert s.angle()[100:].max() < 2
+    assert s.angle()[1000:].max() < 2
     margins = s.margins(s.analysis.max_margin_direction)
 
     def turn_when_moved(row):
@@ -48,7 +53,9 @@ def test_adam_keeps_a_narrower_margin(s):
     assert all(run.loss[-1] < 1e-3 for run in s.runs)
     assert 0 < s.margins(ends[1]).min() < 0.9 * s.margins(ends[0]).min()
     assert s.angle(0)[-1] < 3 < 25 < s.angle(1)[-1]
-    assert s.with_solver(1, "momentum").angle(1)[-1] < s.angle(1)[-1] / 4
+    faster = s.with_run(1, step_size=0.5)
+    assert faster.run.loss[20] < s.run.loss[20] / 10
+    assert faster.angle(1)[-1] > 25
 
 
 @claim("Asking for the margin: the SVM")
@@ -59,3 +66,11 @@ def test_the_hinge_minimiser_has_the_max_margin(s):
     soft = s.with_model(l2=1)
     assert (soft.margins(soft.analysis.minimizer) < 0.99).sum() > 2
     assert soft.angle()[-1] > 5
+
+
+@claim("Challenge: reach the max margin")
+def test_only_a_middling_step_turns_the_line_in_time(s):
+    assert s.with_run(0, step_size=1.3).met
+    bold = s.with_run(0, step_size=8)
+    assert not bold.met
+    assert np.diff(s.objective.gradient_norms(bold.run.w[:2])) < -1

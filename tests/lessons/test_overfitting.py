@@ -30,6 +30,7 @@ def test_degree_eleven_chases_the_noise(s):
 def test_a_small_penalty_beats_none_and_a_large_one(s):
     none, large = s.with_model(l2=0), s.with_model(l2=10)
     assert abs(none.run.w[-1]).max() > 100 * abs(s.run.w[-1]).max()
+    assert s.scene.view.ghosts[0].w[-1] == approx(none.run.w[-1], rel=1e-4)
     for worse in (none, large):
         assert worse.held_out_loss(worse.run.w[-1]) > 3 * s.held_out_loss(s.run.w[-1])
 
@@ -54,3 +55,11 @@ def test_a_flexible_boundary_loses_test_accuracy(s):
     accuracy = s.held_out_accuracy(s.run.w)
     assert (accuracy.max(), accuracy[-1]) == approx((0.9, 0.76))
     assert s.held_out_accuracy(s.with_model(l2=0.01).run.w[-1]) == approx(0.9)
+
+
+@claim("Challenge: predict the hollow points")
+def test_the_best_penalty_for_the_test_is_not_the_best_for_training(s):
+    weak, right, strong = (s.with_model(l2=l2) for l2 in (0.001, 0.03, 1))
+    assert [played.met for played in (weak, right, strong)] == [False, True, False]
+    assert right.held_out_loss(right.run.w[-1]) < 0.04
+    assert s.run.loss[-1] < s.objective.values(weak.run.w[-1:])[0]

@@ -48,3 +48,10 @@ def test_the_offset_grows_by_a_fifth_each_step(s):
     assert left_at[1] < 0.7 * left_at[0]
     doubled = s.with_run(0, step_size=0.2).runs[0]
     assert first(doubled.loss < -0.5) == approx(left_at[0] / 2, rel=0.15)
+
+
+@claim("Challenge: get past the saddle")
+def test_a_larger_step_escapes_until_it_is_unstable(s):
+    assert s.analysis.infimum == approx(-1)
+    assert s.run.w[-1] == approx([0, 0], abs=0.01)
+    assert [s.with_run(0, step_size=step).met for step in (0.2, 0.4, 1)] == [False, True, False]

@@ -8,11 +8,18 @@ from tests.lessons.claims import claims_of, sign_changes
 claim = claims_of("sparsity")
 
 
+def stepped(s, r):
+    """Before the projection."""
+    w, x = s.run.w[r], s.data.x
+    return w - s.run.step_size * x.T @ (x @ w - s.data.y) / len(x)
+
+
 @claim("Step, then project")
 def test_the_ball_shrinks_both_weights(s):
     norms = np.linalg.norm(s.run.w, axis=1)
     assert norms.max() <= 1 + 1e-12
-    assert norms[10:] == approx(1)
+    assert norms[2:] == approx(1)
+    assert np.linalg.norm(stepped(s, s.scene.view.playhead)) > 1.25  # so the arrow can be seen
     free = np.linalg.lstsq(s.data.x, s.data.y)[0]
     assert ((s.run.w[-1] > 0.1) & (s.run.w[-1] < free)).all()
     assert s.with_radius(3).analysis.minimizer == approx(free)
@@ -20,6 +27,7 @@ def test_the_ball_shrinks_both_weights(s):
 
 @claim("Corners make zeros")
 def test_the_l1_ball_drops_a_feature(s):
+    assert abs(stepped(s, s.scene.view.playhead)).sum() > 1.25
     assert s.run.w[-1, 1] == 0
     assert s.analysis.minimizer == approx([1, 0])
     assert s.with_radius(2).run.w[-1, 1] > 0.2
@@ -49,3 +57,12 @@ def test_frank_wolfe_is_pulled_between_corners(s):
     assert sign_changes(np.diff(s.run.w[:, 1])) >= 8
     assert s.gap(1)[-1] < 1e-6 * s.floor(0)
     assert s.with_radius(1).run.w[-1] == approx([1, 0])
+
+
+@claim("Challenge: drop five features")
+def test_a_step_that_meets_the_goal_drops_the_five(s):
+    assert s.run.w[-1].all()
+    tuned = s.with_run(0, step_size=0.27)
+    assert tuned.met
+    assert np.flatnonzero(tuned.run.w[-1]).tolist() == [0, 1, 2]
+    assert s.with_run(0, step_size=0.6).run.loss[-1] > 1e10
