@@ -129,7 +129,8 @@ def gradient_field(contour_map: ContourMap, page: Page) -> Line:
     tips = 0.35 * _PITCH * np.clip(np.sqrt(sizes / steep), 0.3, 1) * unit
     back, across, gap = tips - 5 * unit, unit[:, ::-1] * (2.75, -2.75), tips * np.nan
     strokes = np.stack([-tips, tips, gap, back - across, tips, back + across, gap], axis=1)
-    return Line((feet + strokes * page.units)[usable].reshape(-1, 2), faded("ink", 0.7), 0)
+    arrows = (feet + strokes * page.units)[usable].reshape(-1, 2)
+    return Line(arrows, faded("ink", 0.7), 0.9 if page.scale > 1.2 else 0)
 
 
 def _allowed_outline(frame: Frame, window: Array) -> Array:

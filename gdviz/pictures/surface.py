@@ -60,7 +60,9 @@ class SurfacePicture(Picture):
         heads = _heads(frame, paths)
         moving: list[Shape] = []
         if not frame.dragging:
-            if self._flat and not results.plane.is_slice and not paths[frame.scene.selected].noisy:
+            free = results.objective.constraint is None  # or it would muddy the touching contour
+            whole = self._flat and not results.plane.is_slice
+            if free and whole and not paths[frame.scene.selected].noisy:
                 level = results.contour_map.contour_through(heads[frame.scene.selected])
                 moving.append(Line(level, frame.color, 1.2, dashed=True))
             for i in frame.drawing_order:
@@ -248,7 +250,7 @@ def _goals(frame: Frame) -> Iterator[Shape]:
         return
 
     def star(color: str) -> Marker:
-        return Marker("star", 19, color, "card", 1.0)
+        return Marker("star", 23, color, "card", 1.0)
 
     if len(saddles := frame.results.contour_map.saddles) <= 4:
         for saddle in saddles:

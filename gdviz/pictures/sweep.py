@@ -114,7 +114,7 @@ def _settings(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
     if sweep.against and (facts := frame.results.facts) and facts.L and not _counts(sweep):
         marks = [("2/L, the limit of plain descent", 2 / facts.L)]
     for _, step in marks:
-        yield Line(page.upright(np.log10(step)), "ink" if sweep.against else "muted", 1.4, True)
+        yield Line(page.upright(np.log10(step)), "ink" if sweep.against else "muted", 1.6, True)
     # Each is named beside its line and at its own height, so that it leaves the curve in sight.
     for row, (name, step) in enumerate(marks):
         heights = top - (top - bottom) * ((0.06 + 0.09 * row + np.arange(9) / 10) % 0.9)

@@ -24,7 +24,7 @@ class WeightsPicture(Picture):
         key, free = frame.results.request.framing, not (frame.holding and frame.reveals)
         span = self.kept("span", (key, frame.reveals), lambda: self._span(frame), renew=free)
         return Axes(
-            ((0.0, max(trace.plan.steps, 1)), span),
+            ((0.0, 1.02 * max(trace.plan.steps, 1)), span),  # room for the last dots
             "step",
             f"weights of {scene.run_names[scene.selected]}",
             whole_x=True,

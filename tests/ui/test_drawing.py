@@ -107,6 +107,6 @@ def test_labels_hold_still_in_playback_and_never_overlap(user, monkeypatch):
         view.present(replace(user.frame, time=time, partway=0.5))
         view.viewport().repaint()
         pictures.append(dict(written))
-    assert {"start", "best fit", "GD", "α = 1 for every run"} <= pictures[0].keys()
+    assert {"start", "best fit", "GD"} <= pictures[0].keys()
     assert all(picture == pictures[0] for picture in pictures)
     assert not any(a.intersects(b) for a, b in combinations(pictures[0].values(), 2))

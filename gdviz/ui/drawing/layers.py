@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
 from gdviz.pictures.picture import Drawing
-from gdviz.pictures.shapes import Shape, Trail
+from gdviz.pictures.shapes import Line, Shape, Trail
 from gdviz.ui.drawing.crowd import Crowd
 from gdviz.ui.drawing.ink import Ink
 
@@ -37,8 +37,9 @@ class Layers:
         seen, self._seen = self._seen, (still, trails)
         if (look := (ink.look, bool(drawing.under))) != self._look:
             self._look, self._layers, seen = look, [], ((), [])
-        if not seen[0] or not (ink.rough or self._crowd[0] == self._seen):
-            self._crowd = self._seen, Crowd(drawing, ink.pixels, self._crowd[1])
+        crowded = self._seen, sum(isinstance(shape, Line) for shape in drawing.under)
+        if not seen[0] or not (ink.rough or self._crowd[0] == crowded):
+            self._crowd = crowded, Crowd(drawing, ink.pixels, self._crowd[1])
         ink.crowd = self._crowd[1]
         # In a drag, what changes every frame is not worth a layer.
         cached = 0 if ink.exact else _alike(still, seen[0]) if ink.rough else len(still)

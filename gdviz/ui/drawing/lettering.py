@@ -19,6 +19,7 @@ _WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 
 _LABEL = 14
 _HALO = faded("card", 0.85)
+_PLATE = faded("card", 0.7)
 _AROUND = ((1.6, 0), (-1.6, 0), (0, 1.6), (0, -1.6), *product((-1.1, 1.1), repeat=2))
 
 
@@ -109,6 +110,8 @@ class Lettering:
         for _ in range(24):
             if other := next(filter(box.intersects, self.taken), None):
                 box.moveTop(other.top() - box.height() - 1 if low else other.bottom() + 1)
+        if caption.style != "symbol":  # small text needs more than a halo over dark ground
+            self._painter.fillRect(box.adjusted(0, 0, 0, 1).toRect(), self._theme.color(_PLATE))
         self._write(box, caption.text, caption.color, size, caption.style)
 
     def at(self, pixel: Array, text: Text) -> None:
