@@ -145,7 +145,11 @@ def test_basins_colour_each_start_by_the_well_that_it_falls_into():
     scene = with_view(scene, overlays=("basins",), surface_x=(-2, 2), surface_y=(-1.5, 1.5))
     drawing = drawn(SurfacePicture(), *frames(scene, 0))
     _, basins = shapes(drawing, Image)
-    rests = [mark for mark in shapes(drawing, Markers) if mark.marker.size > 20]
+    rests = [
+        mark
+        for mark in shapes(drawing, Markers)
+        if mark.marker.symbol == "circle" and mark.marker.size > 20
+    ]
     assert [mark.points for mark in rests] == pytest.approx(np.array([(-1, 0), (1, 0)]), abs=1e-3)
     for mark in rests:
         [which] = np.unique(basins.which[:, basins.xs * mark.points[0] > 0])
