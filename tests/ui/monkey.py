@@ -6,7 +6,6 @@ A long session, with memory: `uv run python -m tests.ui.monkey ACTIONS [SEED]`.
 import gc
 import os
 import random
-import resource
 import sys
 import tempfile
 from pathlib import Path
@@ -299,6 +298,8 @@ def main(actions, seed=0):
             except Exception:
                 report(*sys.exc_info())
             if done % 2500 == 0:
+                import resource  # not at the top: Windows has none
+
                 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
                 print(
                     f"{done:,} actions: peak {peak} MB, widgets {monkey.widget_count()}", flush=True
