@@ -22,7 +22,6 @@ from smoke import (
     has_opened,
     scratch_folder,
     smoke_test,
-    window_ids,
 )
 
 from gdviz.common.version import VERSION
@@ -101,8 +100,8 @@ def _check_finder(app: Path, trial: Path) -> None:
     scenes.write_text(SCENES, "utf-8")
     run("open", "-n", "-a", app, "--env", f"GDVIZ_HOME={home}", scenes)
     opened = comes_true(lambda: has_opened(home, scenes))
-    for process in window_ids(home):
-        run("kill", str(process))
+    for lock in home.glob("drafts/*.lock"):
+        run("kill", lock.read_text().split()[0])  # a lock starts with its owner's process id
     expect(opened, "the app opens a file from the Finder")
 
 

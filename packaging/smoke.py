@@ -74,11 +74,6 @@ def has_opened(home: Path, scenes: Path) -> bool:
     return False
 
 
-def window_ids(home: Path) -> list[int]:
-    """The processes that keep their drafts in `home`. A lock starts with its owner's id."""
-    return [int(lock.read_bytes().split()[0]) for lock in home.glob("drafts/*.lock")]
-
-
 @contextmanager
 def scratch_folder(name: str = "Übung été") -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix=f"gdviz {name} ", ignore_cleanup_errors=True) as folder:

@@ -5,7 +5,6 @@ python packaging/try_installer.py dist/gdviz-VERSION-windows-amd64-setup.exe
 
 import argparse
 import os
-import signal
 import subprocess
 import sys
 import winreg
@@ -14,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QFileInfo
-from smoke import SCENES, SECONDS, comes_true, expect, has_opened, scratch_folder, window_ids
+from smoke import SCENES, SECONDS, comes_true, expect, has_opened, scratch_folder
 
 LISTED = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\gdviz"
 KEYS = LISTED, r"Software\Classes\.gdviz", r"Software\Classes\gdviz.scene"
@@ -76,13 +75,16 @@ def uninstall() -> None:
 
 @contextmanager
 def double_clicked(scenes: Path, home: Path) -> Iterator[None]:
-    os.environ["GDVIZ_HOME"] = str(home)
-    os.startfile(scenes)
-    try:
-        yield
-    finally:
-        for process in window_ids(home):
-            os.kill(process, signal.SIGTERM)
+    """Follows the registry as Explorer does. Wine's shell overlooks one user's file types."""
+    with winreg.OpenKey(winreg.HKEY_CURRENT_USER, r"Software\Classes") as classes:
+        kind = winreg.QueryValue(classes, scenes.suffix)
+        command = winreg.QueryValue(classes, rf"{kind}\shell\open\command")
+    environment = os.environ | {"GDVIZ_HOME": str(home)}
+    with subprocess.Popen(command.replace("%1", str(scenes)), env=environment) as window:
+        try:
+            yield
+        finally:
+            window.kill()
     comes_true(lambda: is_closed(USUAL_FOLDER / "gdviz.exe"))
 
 
