@@ -62,8 +62,10 @@ def _requirements(package: Distribution) -> Iterator[str]:
 def _licence_name(package: Distribution) -> str:
     stated = package.metadata.json
     classes = [c.split(" :: ")[-1] for c in stated.get("classifier", ()) if c.startswith("License")]
-    named = stated.get("license_expression") or stated.get("license") or ", ".join(classes)
-    return str(named).partition("\n")[0]
+    named = str(stated.get("license_expression") or stated.get("license", "")).strip()
+    if not named or named.startswith("Copyright"):  # some put the whole text there
+        return ", ".join(classes)
+    return named.partition("\n")[0]
 
 
 def _notice(path: Path) -> Component:

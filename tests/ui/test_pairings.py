@@ -40,7 +40,7 @@ def test_each_pairing_runs_or_is_disabled_with_its_reason(open_scenes, loss):
 
 def test_a_solvers_state_is_not_taken_for_a_point_to_draw(open_scenes, monkeypatch):
     labels = []
-    monkeypatch.setattr(Lettering, "beside", lambda ink, point, text, *_: labels.append(text))
+    monkeypatch.setattr(Lettering, "beside", lambda ink, point, text, *_, **__: labels.append(text))
     scene = gdviz.Scene(gdviz.Function("x^2+y^2"), start=[1, 1], runs=[gdviz.Run("amsgrad")])
     open_scenes(with_view(scene, overlays=("arrows",), playhead=2)).window.grab()
     assert "step scale" in labels and "before projection" not in labels
