@@ -67,7 +67,7 @@ def test_divergence_is_a_result(capsys):
         ("run linear-regression --solver sdg", "sdg"),
         ("run linear-regression --l2 nan", "l2"),
         ("run linear-regression --target y", "for tables"),
-        ("run .", "directory"),
+        ("run .", "this is a folder"),
     ],
 )
 def test_bad_input_exits_with_one_message(arguments, said, capsys):

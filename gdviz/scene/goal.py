@@ -9,6 +9,7 @@ from gdviz.scene.view import Measure
 
 if TYPE_CHECKING:
     from gdviz.scene.scene import Scene
+    from gdviz.solvers.contract import Role
 
 # What each kept control may change in a problem. Its other fields are the part "problem".
 _PROBLEM_PARTS = {
@@ -17,7 +18,7 @@ _PROBLEM_PARTS = {
     **{name: (name,) for name in ("l2", "l1", "degree", "standardize", "constraint", "model")},
 }
 TESTABLE = "loss", "accuracy"
-_ROLES = ("momentum", "shrink")  # the settings of a run that are parts of their own
+_ROLES: "tuple[Role, ...]" = ("momentum", "shrink")  # a run's settings that are parts of their own
 _ALSO_FREES = {"runs": ("step", *_ROLES), "l2": ("shrink",)}  # λ may be written outside α
 PART_NAMES = {
     "data": "the data or function",

@@ -32,6 +32,8 @@ logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 def read_table(path: Path | str, options: TableOptions = _AUTOMATIC) -> Table:
     path = Path(path)
     try:
+        if path.is_dir():  # Windows would say only that permission is denied
+            raise InputError("this is a folder")
         require_at_most(path.stat().st_size, MAX_BYTES, "bytes")
         with path.open("rb") as file:
             if file.peek().startswith(workbook.SIGNATURES):

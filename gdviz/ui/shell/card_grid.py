@@ -37,7 +37,9 @@ class CardGrid(QFrame):
         for card in self.cards:
             card.setParent(self)
         # It hides the last scene's plots from a page turn until the new scene's arrive.
-        self.curtain = QFrame(self, objectName="curtain", visible=False)
+        self.curtain = QFrame(self)
+        self.curtain.setObjectName("curtain")
+        self.curtain.hide()
         self._turned_at = 0
         self._document.turned.connect(self._draw_curtain)
         self._document.sync_due.connect(self.sync)

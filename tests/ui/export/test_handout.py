@@ -1,5 +1,6 @@
 """A whole deck as a PDF, read back by Poppler."""
 
+import shutil
 import subprocess
 
 import pytest
@@ -18,6 +19,9 @@ HIDDEN = with_view(SCENE, hide_future=True)
 
 @pytest.fixture
 def pages(tmp_path):
+    if not shutil.which("pdftotext"):
+        pytest.skip("needs Poppler")
+
     def pages(scenes, *flags):
         gdviz.save(scenes, file := tmp_path / "a.gdviz")
         out = tmp_path / "a.pdf"
