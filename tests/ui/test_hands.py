@@ -120,6 +120,25 @@ def test_an_edit_that_takes_the_minimum_out_of_view_offers_to_refit(user):
     assert plot.mapping.inside(plot.mapping.pixels(minimizer))
 
 
+def test_the_map_follows_the_first_points_and_then_keeps_offering(open_scenes):
+    fit = gdviz.Fit(gdviz.Dataset([[-2.0]], [-1.0]), "squared")
+    view = gdviz.View(data_x=(-3, 3), data_y=(-10, 10))
+    user = open_scenes(gdviz.Scene(fit, view=view))
+    plot = user.view("surface_view")
+    for point in [(-1, 0), (1, 2)]:
+        user.click("data_view", point)
+        minimizer = user.settle().settle().frame.results.facts.minimizer
+        assert plot.mapping.inside(plot.mapping.pixels(minimizer)) and not user.message
+    for point in [(0, 9), (-0.5, 9)]:
+        user.window.status.dismiss()
+        user.click("data_view", point)
+        assert "minimum is now out of view" in user.settle().message
+    user.push("Act on the message")
+    user.settle().press("K")
+    user.settle().drag("data_view", (0, 0), (0, -2), (0, -8))
+    assert "Your fit is now out of view" in user.settle().message
+
+
 @pytest.mark.parametrize(("steps", "step_size"), [(5, 0.1), (20, 0.02), (200, None)])
 def test_add_l2_puts_the_minimiser_in_view(open_scenes, steps, step_size):
     fit = gdviz.Fit(gdviz.Dataset([(1, 2), (2, 1), (-1, -1)], [1, 1, -1]), intercept=False)
