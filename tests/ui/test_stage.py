@@ -117,8 +117,8 @@ def test_ink_stays_with_its_scene_and_moves_nothing(open_scenes):
     pen, ink = user.window.pen, QColor(user.window.context.theme.error)
 
     def inked():
-        spot = pen.mapTo(user.window, QPoint(200, 200))
-        return user.settle().window.grab().toImage().pixelColor(spot) == ink
+        spot = pen.mapTo(user.settle().window, QPoint(200, 200))
+        return user.window.grab().toImage().pixelColor(spot) == ink
 
     user.press("I")
     user.drag_pixels(pen, QPoint(100, 200), QPoint(300, 200))
@@ -128,6 +128,11 @@ def test_ink_stays_with_its_scene_and_moves_nothing(open_scenes):
     assert not inked()
     user.press("Ctrl+[")
     assert inked()
+    for other_layout in ("E", "2"):
+        user.press(other_layout)
+        assert not inked()
+        user.press(other_layout)
+        assert inked()
     user.press("Shift+I")
     assert not inked()
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPolygonF, QTransform
 from PySide6.QtWidgets import QWidget
 
+from gdviz.scene.layout import shown_panes
 from gdviz.ui.context import Context
-from gdviz.ui.documents.history import Slot
 from gdviz.ui.faults import reporting_faults
 
 _WIDTH = 3.2
@@ -18,13 +18,15 @@ class Pen(QWidget):
         self.setCursor(Qt.CursorShape.CrossCursor)
         self._context = context
         self.in_hand = False
-        self._ink: dict[Slot, list[QPolygonF]] = {}  # in shares of the width and the height
-        context.document.turned.connect(self._refresh)
-        self.hide()
+        self._ink: dict[object, list[QPolygonF]] = {}  # in shares of the width and the height
+        self._slide: object = None
+        for changed in (context.document.turned, context.document.sync_due, context.restyled):
+            changed.connect(self._find_slide)
+        self._find_slide()
 
     @property
     def strokes(self) -> list[QPolygonF]:
-        return self._ink.setdefault(self._context.document.state.slot, [])
+        return self._ink.setdefault(self._slide, [])
 
     def toggle(self) -> None:
         self.in_hand = not self.in_hand
@@ -37,6 +39,14 @@ class Pen(QWidget):
     def put_away(self) -> None:
         self.in_hand, self._ink = False, {}
         self._refresh()
+
+    def _find_slide(self) -> None:
+        """Ink points at things, so it shows only over the layout that it was written on."""
+        document = self._context.document
+        slide = document.state.slot, shown_panes(document.scene), self._context.presenting
+        if slide != self._slide:
+            self._slide = slide
+            self._refresh()
 
     def _refresh(self) -> None:
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not self.in_hand)
