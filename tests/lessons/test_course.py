@@ -76,3 +76,10 @@ def test_the_core_lessons_penalise_every_weight_and_keep_one_notation(lesson, re
     for scene in scenes_of(lesson):
         assert scene.problem.penalize_intercept
         assert (scene.problem.reduction, scene.view.letter) == (reduction, letter)
+
+
+@each_lesson
+def test_a_lesson_has_one_cover_and_ends_with_a_challenge(lesson):
+    scenes = scenes_of(lesson)
+    assert sum(scene.view.cover for scene in scenes) == 1
+    assert scenes[-1].goal

@@ -10,8 +10,6 @@ from gdviz.files.web.recording import FULL
 from gdviz.scene.kept import kept_choices, kept_sliders
 from tests.lessons.claims import Played, scenes_of
 
-LESSONS = [lesson for lesson in lesson_paths() if scenes_of(lesson)[-1].goal]
-
 
 def wins_on_the_page(scene):
     """For each setting that meets the goal, the values that it changes, by their control's name."""
@@ -38,7 +36,7 @@ def met_on_the_stage(user, values):
     return "✓" in user.settle().window.notes.goal.text()
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("lesson", lesson_paths())
 def test_a_challenge_is_not_met_until_its_controls_are_moved(open_scenes, lesson):
     scene = scenes_of(lesson)[-1]
     user = open_scenes(scene)
