@@ -12,7 +12,7 @@ _MINIMUM, _HAND = "The minimum is now out of view.", "Your fit is now out of vie
 class RefitOffer:
     def __init__(self, surface: Plot, status: StatusLine) -> None:
         self._surface, self._status = surface, status
-        self._checked: tuple[object, object, object] = None, None, None
+        self._checked: object = None
         self._followed: Scene | None = None  # none once a pan or a zoom has left the minimum
         surface.document.turned.connect(lambda: self._follow(None))
 
@@ -23,7 +23,7 @@ class RefitOffer:
         checked = facts, scene.start, surface.mapping
         if not facts or facts.minimizer is None or checked == self._checked:
             return
-        moved, self._checked = surface.mapping != self._checked[-1], checked
+        self._checked = checked
         points = {_MINIMUM: facts.minimizer}
         if "by_hand" in scene.view.overlays:
             points[_HAND] = frame.results.selected.plan.start
@@ -42,7 +42,7 @@ class RefitOffer:
                 self._refit()
             else:
                 self._status.note(lost[0], ("Fit the view", self._refit))
-        elif moved:
+        elif _ranges(before) != _ranges(scene):
             self._followed = None
 
     def _refit(self) -> None:
@@ -56,6 +56,10 @@ class RefitOffer:
 
 def _is_just_begun(scene: Scene) -> bool:
     """A view that was fitted to the first few points is not worth holding still."""
-    objective, view = scene.problem.objective(), scene.view
+    objective = scene.problem.objective()
     few = scene.fit is not None and objective.examples <= min(objective.dimension, 3)
-    return few and not (view.surface_x or view.surface_y)
+    return few and not any(_ranges(scene))
+
+
+def _ranges(scene: Scene) -> tuple[object, object]:
+    return scene.view.surface_x, scene.view.surface_y
