@@ -52,11 +52,12 @@ class RoundedKink:
 def minimize_kinked(fit: FitObjective, design: AnyDesign, w: Array) -> Optimum:
     loss = RoundedKink.of(fit.loss)
     width = float(np.abs(design.arguments(w) - loss.kink).mean())
-    certified = 0
+    certified, visited = 0, [w]
     for _ in range(_ROUNDS):
         # Any narrower, and the rounding of a margin would show in its slope.
         loss = replace(loss, width=max(width, 1e8 * design.rounding(w)) or 1.0)
         w, converged = newton(fit, design, loss, w)
+        visited.append(w)
         t = design.arguments(w)
         slopes, values = loss.slope(t), fit.loss.value(t)
         # w minimises the Lagrangian of these slopes, so F(w) − F* is at most the sum of the gaps.
@@ -68,4 +69,8 @@ def minimize_kinked(fit: FitObjective, design: AnyDesign, w: Array) -> Optimum:
             break
         width = min(loss.width / 5, values.mean())
         loss = replace(loss, pivots=slopes)
+    # Where rounding has spoilt the basis, the weights can run off and the gap means nothing.
+    best = min(visited, key=fit.value)
+    if fit.value(w) - fit.value(best) > 1e-6 * max(fit.value(visited[0]), fit.value(0 * w), 1.0):
+        return Optimum(best[None])
     return Optimum(w[None], bool(exact), slopes=slopes)

@@ -102,7 +102,7 @@ def _digests(scene: "Scene") -> dict[str, str]:
             (run.batch_size, run.parameters | {run.definition.parameter_for(r): 0 for r in _ROLES})
             for run in runs
         ],
-        **{role: [run.value_for(role) for run in runs] for role in _ROLES},
+        **{str(role): [run.value_for(role) for run in runs] for role in _ROLES},
         # A higher degree adds weights, which start at zero.
         "start": [_nonzero(run.start or scene.start) for run in runs],
         "steps": (scene.steps, scene.clock, scene.tolerance),
