@@ -61,5 +61,5 @@ def test_two_over_l_plus_mu_is_fastest(s):
 
 @claim("Challenge: find the best step")
 def test_the_step_from_theory_meets_the_goal(s):
-    assert (s.analysis.L, s.analysis.mu) == approx((10, 1))
-    assert [s.with_run(0, step_size=a).met for a in (0.1, 2 / 11, 0.195)] == [False, True, False]
+    assert (s.analysis.L, s.analysis.mu) == approx((15, 1))
+    assert [s.with_run(0, step_size=a).met for a in (1 / 15, 2 / 16, 0.13)] == [False, True, False]
