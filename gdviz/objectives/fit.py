@@ -63,7 +63,10 @@ class FitObjective(Objective):
         for depth, block in enumerate(self.model.layout, 1):
             units = tuple(f"unit {depth}.{unit + 1}" for unit in range(block.units))
             if depth == len(self.model.layout):
-                units = tuple(data.classes) if block.units > 1 else ("score",)
+                named = tuple(
+                    f"class {name}" if name.isdecimal() else name for name in data.classes
+                )
+                units = named if block.units > 1 else ("score",)
             roles += [f"{source} → {unit}" for unit in units for source in sources]
             sources = ("bias",) * block.bias + units
         return tuple(roles)

@@ -61,8 +61,11 @@ class DataPicture(Picture):
                 Line(sticks(chart.points, predicted), Tint("card", frame.color, 0.45), 1.3)
             )
         fitted = {i: model.line(scores[i]) for i in frame.drawing_order}
+        tangled = chart.is_pair and problem.network  # several such boundaries hide each other
         lines: list[Shape] = [
-            Line(line, frame.colors[i], 2.2 + (i == frame.scene.selected))
+            Line(line, faded(frame.colors[i], 0.55), 1.4)
+            if tangled and i != frame.scene.selected
+            else Line(line, frame.colors[i], 2.2 + (i == frame.scene.selected))
             for i, line in fitted.items()
         ]
         results, view, names = frame.results, frame.view, frame.scene.run_names

@@ -132,7 +132,7 @@ def _settings(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
 
 
 def _gap_title(frame: Frame) -> str:
-    return f"final {gap_title(frame)}"
+    return f"final {gap_title(frame) if frame.results.objective.finds_minimum else 'loss'}"
 
 
 def _counts(sweep: Sweep) -> bool:
@@ -144,9 +144,11 @@ def _heights(sweep: Sweep, settings: Array) -> Array:
 
 
 def _log_gaps(frame: Frame, sweep: Sweep) -> Array:
+    """A network has no known best, and its sweep's own lowest cell would look like a deep well."""
     facts = frame.results.facts
     known = facts.infimum if facts and facts.infimum is not None else np.inf
     best = min(known, sweep.losses.min(), sweep.start_loss)
+    best = best if frame.results.objective.finds_minimum else 0.0
     floor = (sweep.start_loss - best) * 10.0**-_DECADES or 1e-300
     with np.errstate(all="ignore"):
         return np.log10(np.maximum(sweep.losses - best, floor))

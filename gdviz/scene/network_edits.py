@@ -1,5 +1,6 @@
 """Changes to a scene's network: the switch to one and back, its layers and its start."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -15,13 +16,14 @@ from gdviz.scene.edits import (
     with_view,
 )
 from gdviz.scene.problems import Linear, Network
-from gdviz.scene.ridge import with_lambda
+from gdviz.scene.ridge import outside_lambda, with_lambda
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene
 
 _STEPS = 300
 _MOST_IN_A_BATCH = 2000  # with more rows, a run on all of them could not follow a drag
 _BATCH = 128
+_MILD_L2 = 1e-3
 
 
 def with_network(scene: Scene) -> Scene:
@@ -32,8 +34,9 @@ def with_network(scene: Scene) -> Scene:
     if not (fit := scene.fit) or fit.network:
         return scene
     # A penalty or constraint that was chosen for a few weights would hold a network's near zero.
+    l2 = fit.l2 if fit.l2 <= _MILD_L2 else 0.0
     scene = with_problem(
-        with_clock(with_lambda(scene, 0.0, outside=False), "steps").replace(steps=_STEPS),
+        with_clock(with_lambda(scene, l2, outside=False), "steps").replace(steps=_STEPS),
         model=reaching(Network((8, 8) if fit.data.width <= 2 else (16,)), fit.data),
         degree=1,
         intercept=True,
@@ -46,7 +49,21 @@ def with_network(scene: Scene) -> Scene:
     adam = next(adams, Run("adam", batch_size=batch))
     rivals = [run for run in (scene.runs[scene.selected], *scene.runs) if run is not adam]
     scene = _afresh(scene.replace(runs=(adam, *rivals[:1])))
-    return with_view(scene, selected=0, playhead=_STEPS, speed=60.0)
+    return with_view(scene, selected=0, playhead=_STEPS, speed=60.0, example=None)
+
+
+def dropped(before: Scene, after: Scene) -> list[str]:
+    """What `with_network` did not keep, in words."""
+    if not (old := before.fit) or not (new := after.fit):
+        return []
+    settings = {
+        "the L2 penalty": old.l2 != new.l2 or outside_lambda(before),
+        "the L1 penalty": old.l1,
+        "the constraint": old.constraint,
+        f"degree {old.degree}": old.degree > 1,
+    }
+    solvers = Counter(run.name for run in before.runs) - Counter(run.name for run in after.runs)
+    return [name for name, was_set in settings.items() if was_set] + [*solvers.elements()]
 
 
 def with_linear_model(scene: Scene) -> Scene:

@@ -159,11 +159,12 @@ class Backpropagation:
         yield Sum(name, rule, " * ".join(operands), operands, self.gradient[index])
 
     def name(self, layer: int, unit: int, letter: str = "h") -> str:
-        """As in h₁.₂, for the output of unit 2 of layer 1."""
+        """As in h₁,₂, for the output of unit 2 of layer 1."""
         if 0 < layer < len(self._layers):
-            return f"{letter}{subscript(layer)}.{subscript(unit + 1)}"
+            return f"{letter}{subscript(layer)},{subscript(unit + 1)}"
         alone = len(self.values[layer]) == 1
-        return (letter if layer else "x") + ("" if alone else subscript(unit + 1))
+        numbered = layer and not alone and self.fit.train.data.classes[unit] == str(unit)
+        return (letter if layer else "x") + ("" if alone else subscript(unit + (not numbered)))
 
     @property
     def _activation(self) -> tuple[str, str]:

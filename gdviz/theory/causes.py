@@ -19,6 +19,9 @@ from gdviz.theory.trials import Change, Edit, Trials
 
 Suspects = Iterator[Change | None]
 
+_MOST_IN_VIEW = (
+    40  # weights. With more the map is a thin slice, and each minimiser is slow to find.
+)
 STANDARDIZE = "Standardise"
 _LONGEST_NAME = 20
 
@@ -86,7 +89,8 @@ def add_l2(trials: Trials) -> Suspects:
     def penalized(factor: float) -> Change:
         return Change("Add L2", partial(with_problem, l2=float(f"{factor * l2:.1g}")))
 
-    if trials.run.analysis.has_minimizer is False and not objective.l2:
+    viewable = objective.dimension <= _MOST_IN_VIEW
+    if viewable and trials.run.analysis.has_minimizer is False and not objective.l2:
         changes = map(penalized, (1, 3, 10, 30, 100, 0.3, 0.1))
         yield from (change for change in changes if _minimizer_in_view(trials, change))
     yield from map(penalized, (1, 0.1) if l2 / 10 > objective.l2 else ())

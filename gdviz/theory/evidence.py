@@ -202,7 +202,7 @@ class Evidence:
     def subject(self) -> str:
         if self.analysis is self.plan.analysis:
             return "The loss"
-        return f"Shrink acts as L2 = {number(self.objective.l2)}, and that loss"
+        return f"λ outside α acts as L2 = {number(self.objective.l2)}, and that loss"
 
     @property
     def goal(self) -> str:

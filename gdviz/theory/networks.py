@@ -17,6 +17,8 @@ from gdviz.theory.evidence import CLEARLY, Evidence
 from gdviz.theory.outcomes import Verdict, fits_the_data
 from gdviz.theory.trials import Change, Remedy, Trials
 
+_WIDER_GAIN = 2 / 3
+
 
 def held_back(verdict: Verdict, run: Evidence, trials: Trials) -> Verdict | None:
     """Names the cause, for a network whose run is not going well."""
@@ -46,6 +48,7 @@ def held_back(verdict: Verdict, run: Evidence, trials: Trials) -> Verdict | None
         units = counted(sum(network.hidden), "unit")
         cause = f"No example gives a gradient to {count} of its {units}."
         suspects.append(("Dead units.", replace(leaky, cause=cause)))
+    wider = None
     # Width is to blame only where no other remedy is found, and more steps are no help.
     if not verdict.remedies and trials.longer and not trials.helps(trials.longer):
         hidden = tuple(max(2 * width, 8) for width in network.hidden)
@@ -54,9 +57,20 @@ def held_back(verdict: Verdict, run: Evidence, trials: Trials) -> Verdict | None
         suspects.append(("Too small to fit.", wider))
     for headline, change in suspects:
         cause, remedies = trials.confirmed([change])
+        if not cause and change is wider:
+            cause, remedies = _wider_and_longer(change, trials)
         if cause:
             return named(headline, cause, remedies)
     return None
+
+
+def _wider_and_longer(wider: Change, trials: Trials) -> tuple[str, tuple[Remedy, ...]]:
+    """Noise in the targets keeps any loss from halving, so the two widths race for longer."""
+    more, narrow = trials.more_steps, trials.longer
+    if not (more and narrow):
+        return "", ()
+    both = replace(wider, apply=lambda scene: wider.apply(more.apply(scene)))
+    return trials.confirmed([both], lambda wide: wide.level < _WIDER_GAIN * narrow.level)
 
 
 def _stays_symmetric(fit: FitObjective, run: Evidence) -> bool:

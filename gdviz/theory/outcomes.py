@@ -306,7 +306,7 @@ def under_way(run: Evidence, trials: Trials) -> Verdict:
         )
     text, longer, theorem = run.ending(), trials.longer, stability.why_converges(run.trace)
     if run.run.value_for("shrink") and run.run.rule_name != "constant":
-        why = "Shrink acts as an L2 penalty of shrink/α, and α keeps changing."
+        why = "λ outside α acts as an L2 penalty of λ/α, and α keeps changing."
         return Verdict("stalled", "A moving target.", text, why)
     arrives = trials.helps(longer) if longer else run.gains
     quick = run.is_clearly_lower(run.level, run.late_losses[0])

@@ -71,4 +71,4 @@ def test_the_template_of_zero_is_a_ring(s):
 def test_only_a_middling_step_meets_the_goal(s):
     assert not s.met
     assert s.with_run(0, step_size=8).met
-    assert not s.with_run(0, step_size=100).met
+    assert not s.with_run(0, step_size=1).met

@@ -82,4 +82,4 @@ def test_swapped_units_are_as_good_and_far_away(s):
 def test_only_a_middling_step_learns_the_spirals(s):
     assert not s.met
     assert dead(s) >= 8
-    assert [s.with_run(0, step_size=step).met for step in (0.003, 0.1)] == [False, True]
+    assert [s.with_run(0, step_size=step).met for step in (0.01, 0.1)] == [False, True]

@@ -6,6 +6,7 @@ import pytest
 import gdviz
 from gdviz.pictures.convergence import ConvergencePicture
 from gdviz.pictures.shapes import Label, Line
+from gdviz.pictures.sweep import SweepPicture
 from gdviz.scene.edits import with_view
 from tests.pictures.test_pictures import drawn, frames, shapes
 
@@ -49,3 +50,10 @@ def test_only_runs_with_an_edge_of_stability_get_its_line():
     assert [text for text in labels(frame) if "/α" in text] == ["2/α = 20", "3.8/α = 38"]
     dashed = [line for line in shapes(drawn(ConvergencePicture(), frame), Line) if line.dashed]
     assert [line.points[0, 1] for line in dashed] == pytest.approx([20, 38])
+
+
+def test_a_sweep_of_step_sizes_shows_the_loss_itself():
+    (frame,) = frames(with_view(cubic(), surface="sweep"), 0)
+    axes, lowest = SweepPicture().axes(frame, 1), frame.results.sweep.losses.min()
+    assert axes.y_title == "final loss"
+    assert lowest / 10 < 10 ** axes.window[1][0] <= lowest

@@ -38,6 +38,14 @@ def test_what_holds_a_network_back_is_named_and_cured(name):
     assert gdviz.run(remedy.apply(scene)).runs[0].loss[-1] < run.loss[-1] / 2
 
 
+@pytest.mark.parametrize("solver", ["gd", "adam"])
+@pytest.mark.parametrize(("units", "too_small"), [(1, True), (8, False)])
+def test_width_is_judged_fairly_on_noisy_targets(solver, units, too_small):
+    fit = gdviz.Fit(Recipe("sine", 100).generate(), "squared", model=gdviz.Network((units,)))
+    verdict = gdviz.run(gdviz.Scene(fit, runs=(gdviz.Run(solver),), steps=300)).runs[0].verdict
+    assert (verdict.headline == "Too small to fit.") == too_small
+
+
 def test_a_network_with_no_mistakes_fits_the_data():
     verdict = gdviz.run(network(XOR, (4,), "tanh")).runs[0].verdict
     assert verdict.headline == "Fits the data." and "minim" not in verdict.text

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLine
 
 import gdviz
 from gdviz.scene import network_edits
+from gdviz.scene.edits import with_problem, with_view
 from gdviz.scene.first import blank_scene, welcome_scene
 from gdviz.theory.arithmetic import worked_step
 from gdviz.ui.controls.numbers import NumberBox
@@ -54,6 +55,29 @@ def test_a_network_trains_the_data_at_hand(source, data_first):
 def test_a_network_reaches_targets_in_large_units(name):
     scene = with_source(network_edits.with_network(welcome_scene()), ("dataset", name))
     assert gdviz.run(scene).runs[0].scores.train.r2 > 0.8
+
+
+def test_the_switch_keeps_a_mild_penalty_and_names_what_it_drops(open_scenes):
+    runs = gdviz.Run("gd"), gdviz.Run("momentum"), gdviz.Run("nesterov")
+    scene = with_problem(welcome_scene().replace(runs=runs), l2=0.5, degree=2)
+    user = open_scenes(with_view(scene, selected=0))
+    user.push("Model: network")
+    assert user.message.endswith("dropped: the L2 penalty, degree 2, Momentum, Nesterov.")
+    assert network_edits.with_network(with_problem(scene, l2=1e-4)).fit.l2 == 1e-4
+
+
+def test_a_run_that_only_moved_is_not_said_to_be_unsuited(user):
+    user.document.edit("Network", network_edits.with_network)
+    assert "plain" not in user.message
+
+
+def test_a_low_surface_card_gives_its_formula_up_and_keeps_the_slice_menu(network):
+    card = network.window.card_grid.surface
+    assert not card.formula.isVisible()
+    assert network.control("Which plane of the weights to show").parent() is card.switches
+    card.toggle_maximized()
+    assert network.settle().control("Which plane of the weights to show")
+    assert card.formula.isVisible()
 
 
 def test_layers_are_typed_or_clicked_and_every_start_follows(network):

@@ -48,7 +48,7 @@ def curves(sheet: Sheet, layout: Layout, units: Units, w: Array, color: Color) -
             zeros[:, 1] = zeros[:, 3] = column.rows
             yield sheet.outlines(zeros, "line", 0)
         yield drawn(
-            column.boxes, heights, color if layer == last else "plus", 1.2 + column.side / 80
+            column.boxes, heights, color if layer == last else "plus", 1.2 + column.side / 40
         )
     if layout.large_output:
         box, (low, high) = layout.columns[-1].boxes, units.window[1]
@@ -56,7 +56,7 @@ def curves(sheet: Sheet, layout: Layout, units: Units, w: Array, color: Color) -
         low, high = min(low, 0.0) - spare, max(high, 0.0) + spare
         terms = units.terms(w, values)
         for tint, some in (("plus", terms.sum(axis=1) >= 0), ("minus", terms.sum(axis=1) < 0)):
-            yield drawn(box, (terms[some] - low) / (high - low), faded(tint, 0.8), 1.2)
+            yield drawn(box, (terms[some] - low) / (high - low), faded(tint, 0.8), 1.6)
         points = units.chart.points[:: 1 + len(units.chart.points) // _MOST_DOTS]
         dots = places(box[0], points, (units.window[0], (low, high)))
         yield Markers(sheet.at(dots), Marker("circle", 3.5, "muted"))

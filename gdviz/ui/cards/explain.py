@@ -64,8 +64,7 @@ class ExplainCard(Card):
         self._title.offer(
             [title for title in _TITLES if scene.fit or title.value != "scores"], shown
         )
-        self.following = explain_picture(scene) is WorkingPicture
-        self.show_view("working" if self.following else shown)
+        self.show_view("working" if explain_picture(scene) is WorkingPicture else shown)
         colors = [self.context.theme.run_color(run.color) for run in scene.runs]
         runs = [
             Option(i, name[:28], icon=icon("circle", colors[i]))
@@ -75,4 +74,5 @@ class ExplainCard(Card):
 
     def present(self, frame: Frame) -> None:
         super().present(frame)
+        self.following = explain_picture(frame.scene) is WorkingPicture
         self.verdict.present(frame)

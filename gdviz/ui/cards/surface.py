@@ -29,6 +29,7 @@ def _terrain_view(context: Context) -> QWidget:
     return TerrainView(context)
 
 
+_LOW = 230
 _STAND_INS = {
     CapacityPicture.__name__: CapacityView,
     BetweenPicture.__name__: lambda context: Plot(
@@ -52,8 +53,23 @@ class SurfaceCard(Card):
         self.slice_menu.aboutToShow.connect(lambda: fill_slice_menu(self.document, self.slice_menu))
         self._against = Choice("What to sweep", lambda name: self.document.set_view(sweep=name))
         self.head(ElidedLabel("Loss surface", "title"), self.modes, show)
-        for place, part in enumerate((row(self.formula, self._slice), self._against), 1):
+        self._subhead = row(self.formula, self._slice)
+        for place, part in enumerate((self._subhead, self._against), 1):
             self.body.insertWidget(place, part)
+
+    def fit_title(self) -> None:
+        """In a low card the plot needs the formula's room, and Slice joins the header."""
+        low = self.height() < self.context.theme.px(_LOW) and not self.context.presenting
+        if low != self._subhead.isHidden():
+            hidden, layout = (
+                self._slice.isHidden(),
+                (self.switches if low else self._subhead).layout(),
+            )
+            assert layout
+            layout.addWidget(self._slice)
+            self._slice.setVisible(not hidden)
+            self._subhead.setVisible(not low)
+        super().fit_title()
 
     def choose(self, mode: str) -> None:
         if reason := self._objection(self.document.scene) if mode == "3d" else None:

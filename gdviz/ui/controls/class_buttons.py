@@ -8,8 +8,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from gdviz.common.limits import MAX_CLASSES
-from gdviz.pictures.examples import _SYMBOLS
-from gdviz.pictures.shapes import Marker
+from gdviz.pictures.examples import class_marker
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import button, fill, plain_tip
 from gdviz.ui.controls.choices import Choice, Option
@@ -66,4 +65,4 @@ class ClassButtons(QWidget):
 
 @lru_cache(maxsize=4 * MAX_CLASSES)
 def _icon(label: int, theme: Theme) -> QIcon:
-    return QIcon(sprite(Marker(_SYMBOLS[label % len(_SYMBOLS)], 48, f"class{label}"), theme, 1.0))
+    return QIcon(sprite(class_marker(label, 48), theme, 1.0))

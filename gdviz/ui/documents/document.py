@@ -274,8 +274,8 @@ class Document(QObject):
     def _note_replaced_runs(self, old: Scene, new: Scene) -> None:
         objective = new.problem.objective()
         for was, now in zip(old.runs, new.runs, strict=False):
-            if (was.solver, was.step_rule) != (now.solver, now.step_rule):
-                reason = was.objection(objective) or f"{was.definition.label} does not suit this"
+            replaced = (was.solver, was.step_rule) != (now.solver, now.step_rule)
+            if replaced and was.color == now.color and (reason := was.objection(objective)):
                 self.noted.emit(
                     f"{reason[0].upper()}{reason[1:]}. That run is now plain {now.name}."
                 )

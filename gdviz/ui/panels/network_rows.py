@@ -73,8 +73,8 @@ class NetworkRows(QWidget):
         if to_network and (fit := document.scene.fit) and document.scene is not before:
             how = "Drag" if len(fit.data) else "Place"
             hint = f"{how} a point: the network is trained again as you do."
-            if sum(run.solver != "adam" for run in before.runs) > 1 or len(before.runs) > 2:
-                hint += " Two runs race, to keep up; Undo brings back the others."
+            if dropped := network_edits.dropped(before, document.scene):
+                hint += f" Undo brings back what was dropped: {', '.join(dropped)}."
             document.noted.emit(hint)
 
     def _choose_activation(self, name: str) -> None:

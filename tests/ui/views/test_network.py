@@ -9,6 +9,7 @@ import gdviz
 from gdviz.data.builtin import BUILTIN_DATASETS
 from gdviz.data.generators import Recipe
 from gdviz.files.scene_file import decode_deck
+from gdviz.pictures.diagram import Sheet
 from gdviz.pictures.network.diagram import NetworkPicture
 from gdviz.pictures.network.layout import along
 from gdviz.pictures.network.working import WorkingPicture
@@ -127,3 +128,19 @@ def test_the_manual_shows_the_sums_of_its_scene(capsys):
     assert [line for line in sums.splitlines() if line not in texts] == [], texts
     exec(python, {})
     assert capsys.readouterr().out == "Fits the data.\n"
+
+
+def test_scores_are_numbered_as_their_classes_are():
+    scene = with_view(network((), Recipe("blobs", 9).generate(), "softmax"), example=0)
+    text = " ".join(line.text for line in drawn(WorkingPicture, scene, Text))
+    assert "class 0" in text and "−log p₀" in text and "(x₁ → class 0)" in text
+
+
+def test_a_click_on_a_digit_or_its_label_follows_it(open_scenes):
+    user = open_scenes(network((4,), BUILTIN_DATASETS["digits"].load(), "softmax", steps=2))
+    view = user.view("images_view")
+    sheet = Sheet(Page(view.mapping.window, view.mapping.box[2:], 1.0))
+    rows, boxes = view.picture.places(user.frame.results.objective.fit, sheet)
+    for place, down in ((3, -20), (8, 9)):
+        user.click("images_view", sheet.at(np.add(boxes[place, [0, 3]], (20, down))))
+        assert user.settle().scene.view.example == rows[place]

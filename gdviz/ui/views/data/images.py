@@ -20,7 +20,8 @@ class ImagesView(Plot):
         if fit := self.frame and self.frame.results.objective.fit:
             sheet = Sheet(Page(self.mapping.window, self.mapping.box[2:], self.context.theme.scale))
             (rows, boxes), point = self.picture.places(fit, sheet), self.mapping.data(position)
-            inside = (boxes[:, :2] <= sheet.pixels(point)) & (sheet.pixels(point) <= boxes[:, 2:])
-            for row in rows[np.all(inside, axis=1)].tolist():
+            distances = np.hypot(*((boxes[:, :2] + boxes[:, 2:]) / 2 - sheet.pixels(point)).T)
+            if len(rows) and distances.min() < boxes[0, 2] - boxes[0, 0]:  # its label counts too
+                row = int(rows[distances.argmin()])
                 again = row == self.document.scene.view.example
                 self.document.set_view(example=None if again else row)

@@ -34,8 +34,9 @@ class PointsView(Plot):
         shapes: list[Shape] = []
         if "by_hand" in frame.view.overlays and (line := self.hand.line_at(0)):
             shapes += by_hand_shapes(frame, line, handles=self.interactive)
-        if self._pointer is not None and (self._moving or self.editor.tool != "place"):
-            ring = Marker("circle", 26 if self._moving else 2 * BRUSH, None, "accent", 1.5)
+        moving = self._moving and self.document.dragging
+        if self._pointer is not None and (moving or self.editor.tool != "place"):
+            ring = Marker("circle", 26 if moving else 2 * BRUSH, None, "accent", 1.5)
             shapes.append(Markers(self.mapping.data(self._pointer), ring))
         return shapes
 
