@@ -12,6 +12,7 @@ from gdviz.engine.measures import MEASURES
 from gdviz.engine.surface import Extent
 from gdviz.live.framing import padded
 from gdviz.pictures.frame import Frame
+from gdviz.pictures.geometry import spots_on
 from gdviz.pictures.picture import Axes, Drawing, Page, Picture, in_leaps
 from gdviz.pictures.shapes import (
     Area,
@@ -92,13 +93,14 @@ class ConvergencePicture(Picture):
         if frame.holding and frame.reveals and self._held and self._held[0] == key:
             window = self._held[1]
         else:
-            shown = series, key, frame.reveals or frame.time
+            shown = series, key, frame.reveals or frame.time, _goal(frame)
             window = self.kept("window", shown, lambda: _window(frame, scales, series))
             if (results.complete and results.facts) or frame.dragging:
                 self._held = key, window
         title = "angle (°)" if scales.measure == "angle" else MEASURES[scales.measure].label
         title = gap_title(frame) if scales.measure == "gap" else title
-        whole, names = scales.axis != "epochs" and not scales.log_x, tuple(s.name for s in series)
+        whole = scales.axis != "epochs" and not scales.log_x
+        names = () if _names_inside(series) else tuple(one.name for one in series)
         return Axes(window, _TITLES[scales.axis], title, scales.log_x, scales.log_y, whole, names)
 
     def draw(self, frame: Frame, page: Page) -> Drawing:
@@ -110,7 +112,7 @@ class ConvergencePicture(Picture):
         now = float(_Scales.of(frame).x(steps, seen))
         moving: list[Shape] = [Line(page.upright(now), faded("ink", 0.35), 0)]
         for one in series:
-            color, so_far = one.trail.color, one.reached(frame)
+            color = one.trail.color
             if one.run is not None:
                 onward = one.trail.onward(frame.progress[one.run])
                 if one.waits and len(onward) and frame.steps[one.run] < one.trail.steps[-1]:
@@ -119,10 +121,10 @@ class ConvergencePicture(Picture):
                     moving.append(Line(onward, color, one.trail.width, one.trail.dashed))
                 head = Marker(frame.symbols[one.run], 11, color, "card", 1.5)
                 moving.append(Markers(onward[-1:], head))
-            points = one.trail.points if frame.reveals else so_far
-            if len(known := np.flatnonzero(~np.isnan(points[:, 1]))):
-                moving.append(Label(points[known[-1]], one.name, color, "margin"))
-        key = series, results.cloud, frame.reveals, frame.shows_ahead, page
+        moving += self.layer(
+            "names", (series, page, frame.reveals or frame.time), _names(frame, page, series)
+        )
+        key = series, results.cloud, frame.reveals, frame.shows_ahead, page, _goal(frame)
         still = self.layer("still", key, _still(frame, page, series))
         trails = [(one.trail, frame.progress[one.run]) for one in series if one.run is not None]
         return Drawing(still=[still], trails=trails, moving=moving)
@@ -196,6 +198,32 @@ def _all_series(frame: Frame, scales: _Scales) -> Iterator[_Series]:
             yield _Series(Trail(np.array(ghost.steps), points, tint, 1.8), ghost.label, None)
 
 
+def _names_inside(series: Sequence[_Series]) -> bool:
+    """A margin is not worth its width for one name, or for a few long ones."""
+    return len(series) == 1 or (len(series) <= 3 and any(len(one.name) > 12 for one in series))
+
+
+def _names(frame: Frame, page: Page, series: Sequence[_Series]) -> Iterator[Shape]:
+    for one in series:
+        points = one.trail.points if frame.reveals else one.reached(frame)
+        if not len(points := points[~np.isnan(points[:, 1])]):
+            continue
+        if not _names_inside(series):
+            yield Label(points[-1], one.name, one.trail.color, "margin")
+        else:
+            spots = spots_on(points, page.holds) if frame.reveals else points[-1]
+            yield Label(spots, one.name, one.trail.color, style="bold")
+
+
+def _goal(frame: Frame) -> tuple[float, str] | None:
+    """The height and name of the scene's goal, if that is set on the measure that is shown."""
+    goal, scales = frame.scene.goal, _Scales.of(frame)
+    if not goal or goal.measure != scales.measure or (scales.log_y and goal.value <= 0):
+        return None
+    name = f"{'test ' * goal.test}goal: {number(goal.value)}"
+    return float(scales.y(np.array(goal.value), from_best=False)), name
+
+
 def _waits(frame: Frame, scales: _Scales, run: int) -> bool:
     """Whether others step while it gathers a batch, and its steps are few enough to see."""
     plans = [trace.plan for trace in frame.results.traces]
@@ -245,6 +273,10 @@ def _still(frame: Frame, page: Page, series: Sequence[_Series]) -> Iterator[Shap
                 end = trail.points[-1]  # it rests there: lead the eye on to its name
                 rest = np.array([end, (page.window[0][1], end[1])])
                 yield Line(rest, faded(trail.color, 0.6), 1.0, dashed=True)
+    if goal := _goal(frame):
+        level = np.column_stack([page.window[0], np.full(2, goal[0])])
+        yield Line(level, "accent", 2.0, dashed=True)
+        yield Label(spots_on(level, page.holds), goal[1], "accent", style="bold")
     for note in _notes(frame):
         yield Caption(note, "muted")
 
@@ -264,7 +296,11 @@ def _window(frame: Frame, scales: _Scales, series: Sequence[_Series]) -> Extent:
         for one in series
         if one.in_range
     ]
-    return x, _heights(scales, curves, whole=frame.reveals)
+    low, high = _heights(scales, curves, whole=frame.reveals)
+    if goal := _goal(frame):
+        room = 0.08 * (max(high, goal[0]) - min(low, goal[0])) * (scales.measure != "accuracy")
+        low, high = min(low, goal[0] - room), max(high, goal[0] + room)
+    return x, (low, high)
 
 
 def _heights(scales: _Scales, curves: list[Array], *, whole: bool) -> Range:

@@ -68,12 +68,13 @@ class DataPicture(Picture):
             else Line(line, frame.colors[i], 2.2 + (i == frame.scene.selected))
             for i, line in fitted.items()
         ]
-        results, view, names = frame.results, frame.view, frame.scene.run_names
+        results, view = frame.results, frame.view
         key = model, chart, results.facts, id(results.max_margin), view.ghosts, view.overlays
         aims = self.layer("aims", (key, frame.reveals), _aims(frame, fit, chart, model, page))
         lines += [shape for shape in aims if not isinstance(shape, Label | Caption)]
         words = [shape for shape in aims if isinstance(shape, Label | Caption)]
         if (len(fitted) > 1 or view.ghosts) and not frame.dragging:
+            names = frame.scene.run_names
             words += (
                 Label(spots_on(line, page.holds), names[i], frame.colors[i], style="bold")
                 for i, line in fitted.items()

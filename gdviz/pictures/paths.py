@@ -14,7 +14,7 @@ from gdviz.pictures.shapes import Caption, Line, Marker, Markers, Shape, Tint, T
 
 _OLD = 0.42  # how far the old part's colour has gone towards the ground's
 _FRESH = 260  # pixels behind the head at full strength, at most; as many again are half faded
-_NOISY_START, _NOISY_TAIL = 25, 6  # steps of a noisy path that are joined up
+NOISY_START, _NOISY_TAIL = 25, 6  # steps of a noisy path that are joined up
 
 
 class Path:
@@ -27,7 +27,7 @@ class Path:
         self._faded, self._plain = [old], [self.bold]
         if noisy:
             cloud = Trail(steps, points, faded(color, 0.5), 1.5, joined=False)
-            start = Trail(steps[:_NOISY_START], points[:_NOISY_START], old.color, 1.5)
+            start = Trail(steps[:NOISY_START], points[:NOISY_START], old.color, 1.5)
             self._faded = self._plain = [start, cloud]
 
     def trails(self, *, plain: bool) -> list[Trail]:

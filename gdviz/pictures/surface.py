@@ -11,7 +11,14 @@ from gdviz.pictures.frame import Frame
 from gdviz.pictures.geometry import spots_on
 from gdviz.pictures.ground import gradient_field, ground, ground_key, place
 from gdviz.pictures.motion import between
-from gdviz.pictures.paths import Path, name_spots, penalty_captions, run_labels, step_size_caption
+from gdviz.pictures.paths import (
+    NOISY_START,
+    Path,
+    name_spots,
+    penalty_captions,
+    run_labels,
+    step_size_caption,
+)
 from gdviz.pictures.picture import Axes, Drawing, Page, Picture
 from gdviz.pictures.shapes import (
     Caption,
@@ -139,7 +146,16 @@ class SurfacePicture(Picture):
         if not frame.reveals or not all(len(path.points) for path in paths):
             return list(labels(heads))
         spots = self.kept("spots", (paths, page), lambda: name_spots(paths, page))
-        return list(labels(spots))
+        # A cloud is not drawn ahead, so its name stays with the head until there is a cloud.
+        early = (
+            path.noisy and step < NOISY_START
+            for path, step in zip(paths, frame.progress, strict=True)
+        )
+        return list(
+            labels(
+                head if soon else spot for head, spot, soon in zip(heads, spots, early, strict=True)
+            )
+        )
 
 
 def _heads(frame: Frame, paths: list[Path]) -> Array:

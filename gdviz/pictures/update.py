@@ -49,16 +49,22 @@ def brief(moment: Moment, run_color: str, letter: str, *, reveals: bool) -> Brie
         rough = "≈ " * (not np.array_equal(end, moment.w))
         return Brief(rules, [Row("end", rough + vector(end), "ink")])
     after = _noted(moment)["w_next"]
-    moves = [Row(name, vector(move + 0.0), color) for name, move, color in terms]
+    moves = [Row(name, vector(_tidy(move)), color) for name, move, color in terms]
     digits = _digits_apart(moment.w, after)
     return Brief(
         rules,
         [
-            Row("now", vector(moment.w, digits), "ink"),
+            Row("now", vector(_tidy(moment.w), digits), "ink"),
             *moves,
-            Row("next", vector(after, digits) if reveals else "?", "ink"),
+            Row("next", vector(_tidy(after), digits) if reveals else "?", "ink"),
         ],
     )
+
+
+def _tidy(values: Array) -> Array:
+    """Without what rounding leaves beside a far larger entry."""
+    size = np.abs(values[np.isfinite(values)]).max(initial=0.0)
+    return np.where(np.abs(values) <= 1e-14 * size, 0.0, values)
 
 
 def _noted(moment: Moment) -> dict[str, Any]:

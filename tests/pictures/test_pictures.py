@@ -19,7 +19,7 @@ from gdviz.pictures.frame import Frame
 from gdviz.pictures.picture import Page
 from gdviz.pictures.predicted import PredictedPicture
 from gdviz.pictures.predictions import Predictions
-from gdviz.pictures.shapes import Arrow, Image, Landmark, Line, Markers
+from gdviz.pictures.shapes import Arrow, Caption, Image, Label, Landmark, Line, Markers
 from gdviz.pictures.surface import SurfacePicture
 from gdviz.pictures.weights import WeightsPicture
 from gdviz.scene.edits import with_view
@@ -156,3 +156,37 @@ def test_basins_colour_each_start_by_the_well_that_it_falls_into():
         assert basins.ramps[which][0].role == mark.marker.fill
     hidden = drawn(SurfacePicture(), *frames(with_view(scene, hide_future=True), 0))
     assert not shapes(hidden, Image)
+
+
+def test_three_borders_end_where_the_classes_meet():
+    fit = gdviz.Fit(gdviz.Dataset([[0, 2], [2, -1], [-2, -1]], [0, 1, 2]), "softmax")
+    model = Predictions(Chart(fit, (0, 1)), fit.objective().fit, ((-3, 3), (-2, 2)))
+    x, y = np.meshgrid(np.linspace(-3, 3, 72) - 0.31, np.linspace(-2, 2, 56) - 0.17)
+    border = model.line(np.array([2 * y, 3 * x - y, -x - y]))
+    x, y = (border[~np.isnan(border[:, 0])] - (0.31, 0.17)).T
+    _, second, first = np.sort([2 * y, 3 * x - y, -x - y], axis=0)
+    assert first == pytest.approx(second, abs=1e-9)
+    assert np.count_nonzero(np.hypot(x, y) < 1e-9) == 3
+
+
+@pytest.mark.parametrize("kind", [DataPicture, SurfacePicture])
+def test_every_run_is_named_beside_its_line(kind):
+    scene = welcome_scene()
+    labels = shapes(drawn(kind(), *frames(scene, 5)), Label)
+    assert {label.text.partition(",")[0] for label in labels} >= set(scene.run_names)
+
+
+def test_a_shared_step_size_is_said_once_and_momentum_tells_the_runs_apart():
+    runs = [gdviz.Run("gd", step_size=0.1), gdviz.Run("momentum", step_size=0.1, beta=0.5)]
+    scene = gdviz.Scene(gdviz.Function("x^2 + 3y^2"), start=[1, 1], runs=runs)
+    texts = {s.text for s in shapes(drawn(SurfacePicture(), *frames(scene, 5)), Label | Caption)}
+    assert texts == {"GD", "Momentum, β = 0.5", "α = 0.1 for every run", "x", "y"}
+
+
+def test_a_goal_far_below_the_curve_is_drawn_in_view():
+    run, goal = gdviz.Run("gd", step_size=0.01), gdviz.Goal("gap", below=1e-6)
+    scene = gdviz.Scene(gdviz.Function("x^2"), start=[1], steps=10, runs=[run], goal=goal)
+    picture, [frame] = ConvergencePicture(), frames(scene, 0)
+    [line] = [s for s in shapes(drawn(picture, frame), Line) if s.color == "accent"]
+    assert line.points[:, 1] == pytest.approx(-6)
+    assert picture.axes(frame, 4 / 3).window[1][0] < -6

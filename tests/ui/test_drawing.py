@@ -12,6 +12,7 @@ import gdviz
 from gdviz.pictures.geometry import segments, thinned
 from gdviz.scene.edits import with_view
 from gdviz.scene.first import welcome_scene
+from gdviz.ui.drawing.crowd import Pieces
 from gdviz.ui.drawing.lettering import Lettering
 from gdviz.ui.style.theme import LIGHT
 
@@ -29,6 +30,13 @@ def test_thinning_keeps_the_ends_of_every_piece():
     piece = np.column_stack([np.linspace(0, 5, 50), np.zeros(50)])
     kept = thinned(np.vstack([piece, [[np.nan] * 2], piece + 100]), 2.0)
     assert len(kept) < 12 and {0, 5, 100, 105} <= set(kept[:, 0])
+
+
+def test_a_long_line_is_hidden_only_by_a_box_that_it_crosses():
+    diagonal = Pieces(np.array([[0.0, 0, 1000, 500]]))
+    assert diagonal.hidden_by(QRectF(600, 310, 60, 14))
+    assert not diagonal.hidden_by(QRectF(600, 331, 60, 14))
+    assert not diagonal.hidden_by(QRectF(1010, 505, 60, 14))
 
 
 def test_each_head_and_boundary_is_drawn_at_the_playhead_in_its_runs_colour(user):
