@@ -279,7 +279,7 @@ def _goals(frame: Frame) -> Iterator[Shape]:
         yield Caption(f"Stars: {facts.tied} equally low minima, the lowest known")
     for color, guidance in zip(frame.colors, frame.results.guidance, strict=True):
         if guidance and guidance.aim is not None:
-            yield Landmark(place(frame, guidance.aim)[0], star(color), color, "aim of shrink")
+            yield Landmark(place(frame, guidance.aim)[0], star(color), color, "where it aims")
     if facts.minimizer is not None and facts.tied == 1:
         best = "best fit" if frame.scene.fit else "minimum"
         name = "lowest known" if not facts.exact else best if facts.unique else f"a {best}"

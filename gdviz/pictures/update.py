@@ -11,6 +11,7 @@ from gdviz.common.text import vector
 from gdviz.live.moment import Moment
 
 _HEAVY_BALL = r"w \leftarrow w + \beta\, \Delta w - \alpha\, \nabla F(w)"
+_STEP, _DESCENT = r"w \leftarrow w - \alpha\, g", r"w \leftarrow w - \alpha\, \nabla F(w)"
 _TERM_ROLES = {
     "shrink": r"\\lambda|shrink|decay|prox|project",
     "carried": r"\\beta(_r)?(\\,)? *(\\Delta w|\(w)",
@@ -41,6 +42,8 @@ def brief(moment: Moment, run_color: str, letter: str, *, reveals: bool) -> Brie
     lines = [line.latex for line in moment.lines if line.latex]
     if "carried" in _noted(moment) and _is_plain_heavy_ball(moment, lines):
         lines = [_HEAVY_BALL.replace("F", letter)]
+    elif _is_true_gradient(moment):
+        lines = [_DESCENT.replace("F", letter) if line == _STEP else line for line in lines]
     rules = [list(_pieces(line, colors, run_color)) for line in lines]
     if moment.is_last:
         # A weight that has fallen from 3 to 1e-12 is zero to the back row.
@@ -97,6 +100,13 @@ def _terms(moment: Moment, run_color: str) -> list[tuple[str, Array, str]]:
         reached = reached + terms[-1][1]
     size = np.abs([w, after]).max()
     return terms if np.abs(reached - after).max() <= 1e-12 * size else whole
+
+
+def _is_true_gradient(moment: Moment) -> bool:
+    """Whether g is ∇F(w), and not a batch's, a clipped one or a subgradient."""
+    plan, full_batch = moment.plan, moment.record and moment.record.batch is None
+    smooth = plan.objective.smooth and not plan.objective.l1
+    return bool(plan.run.definition.built_in and full_batch and smooth and not plan.run.clip)
 
 
 def _is_plain_heavy_ball(moment: Moment, lines: list[str]) -> bool:

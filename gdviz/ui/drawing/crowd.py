@@ -14,7 +14,7 @@ from gdviz.pictures.shapes import Caption, Corner, Line, Markers
 
 BOLD = 1.5  # a thinner line may be written over
 _MOST_PIECES = 1200
-_MARKER = 80.0  # is as bad to cover as so many pixels of line
+_MARKER = 60.0  # is as bad to cover as so many pixels of line
 
 
 class Pieces:
@@ -34,7 +34,8 @@ class Pieces:
         if not near.any():
             return 0.0
         near &= np.abs(x * self._dy - y * self._dx) <= dx * high + dy * wide
-        lengths = np.minimum(2 * dx[near], 2 * wide) + np.minimum(2 * dy[near], 2 * high)
+        dx, dy = dx[near], dy[near]
+        lengths = 2 * np.hypot(dx, dy) / np.maximum(np.maximum(dx / wide, dy / high), 1)
         return float(np.where(lengths, lengths, _MARKER).sum())
 
 

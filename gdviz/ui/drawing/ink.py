@@ -83,7 +83,7 @@ class Ink:
             tail, tip = self.arrow_ends(arrow)
             for share in (0.15, 0.3, 0.45, 0.6, 0.75, 0.9, 1.0):
                 self.text.reserve(tail + share * (tip - tail), 9)
-        in_margin = []
+        in_margin, captions = [], [shape for shape in shapes if isinstance(shape, Caption)]
         for shape in shapes:
             match shape:
                 case Line():
@@ -110,8 +110,9 @@ class Ink:
                     self.links(shape)
                 case Text():
                     self.text.at(self.pixels(shape.point), shape)
-                case Caption():
-                    self.text.caption(shape)
+                case Caption() if captions:
+                    self.text.captions(captions)
+                    captions = []
                 case Message():
                     self.text.message(shape.text)
         if in_margin:

@@ -101,9 +101,19 @@ class Lettering:
         box.moveCenter(QPointF(*pixel))
         self._write(box, text, color, 12)
 
-    def caption(self, caption: Caption) -> None:
-        right, low = caption.corner or self._crowd.quiet_corner(self._rect, self._theme.px(17))
-        room, size = self._rect.adjusted(4, 4, -4, -4), 20 if caption.style == "symbol" else 12
+    def captions(self, captions: Sequence[Caption]) -> None:
+        """Those that name no corner are listed from the bottom up, wherever they go."""
+        for caption in captions:
+            if caption.corner:
+                self._caption(caption, *caption.corner)
+        if free := [caption for caption in captions if not caption.corner]:
+            right, low = self._crowd.quiet_corner(self._rect, self._theme.px(17))
+            for caption in free if low else reversed(free):
+                self._caption(caption, right, low)
+
+    def _caption(self, caption: Caption, right: int, low: int) -> None:
+        room, cramped = self._rect.adjusted(4, 4, -4, -4), self._rect.height() < self._theme.px(180)
+        size = 20 if caption.style == "symbol" else 10 if cramped else 12
         box = self._box(caption.text, size, caption.style, room.width() - 8)
         box.moveLeft(room.left() + right * (room.width() - box.width()))
         box.moveTop(room.top() + low * (room.height() - box.height()))
