@@ -1,15 +1,17 @@
 """A slide as SVG or PDF."""
 
+import html
 import re
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
-from PySide6.QtGui import QFontInfo, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QFont, QFontInfo, QFontMetricsF, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from gdviz.ui.export.slide import Slide
 
 _DPI = 96
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_TEXT = re.compile(r'(<text [^>]*font-size="(\d+)" font-weight="(\d+)"[^>]*)>([^<]+)</text>')
 
 
 def svg(slide: Slide, size: tuple[int, int]) -> bytes:
@@ -26,7 +28,19 @@ def svg(slide: Slide, size: tuple[int, int]) -> bytes:
     # Qt names the font that it asked for, such as "Sans Serif", which means nothing to a browser.
     font = slide.theme.font()
     families = f"'{QFontInfo(font).family()}', Helvetica, Arial, sans-serif"
+    text = _TEXT.sub(lambda found: _with_its_width(found, font), text)
     return text.replace(f'font-family="{font.family()}"', f'font-family="{families}"').encode()
+
+
+def _with_its_width(found: re.Match[str], font: QFont) -> str:
+    """Qt writes a line in pieces, which would overlap where a wider font stands in for ours."""
+    tag, size, weight, words = found.groups()
+    if f'font-family="{font.family()}"' not in tag:
+        return found[0]
+    font.setPixelSize(int(size))
+    font.setWeight(QFont.Weight(int(weight)))
+    width = QFontMetricsF(font).horizontalAdvance(html.unescape(words))
+    return f'{tag} textLength="{width:.1f}" lengthAdjust="spacingAndGlyphs">{words}</text>'
 
 
 def pdf(slide: Slide, size: tuple[int, int]) -> bytes:

@@ -78,6 +78,18 @@ def test_every_view_exports(svg, scene, pane, view, expected):
     assert not any("Click" in text for text in shown)
 
 
+def test_the_pieces_of_a_line_abut_in_whatever_font_shows_them(svg, scene):
+    root = svg(scene.replace(title="Steps of α & then some"), view="surface")
+    words = [text for text in root.iter(f"{SVG}text") if "Inter" in text.get("font-family")]
+    largest = max((text.get("font-size") for text in words), key=int)
+    title = [text for text in words if text.get("font-size") == largest]
+    starts, widths = (
+        np.array([float(text.get(key)) for text in title]) for key in ("x", "textLength")
+    )
+    assert len(title) > 1
+    assert np.diff(starts) == pytest.approx(widths[:-1], abs=1)
+
+
 def test_a_long_table_counts_what_it_leaves_out(svg):
     scene = with_view(gdviz.from_arrays(np.arange(500.0), np.arange(500.0), steps=1), data="table")
     shown = texts(svg(scene, view="data"))
