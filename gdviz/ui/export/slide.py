@@ -50,6 +50,7 @@ class Slide:
         document = Document(Deck((flat,)))
         self._card_grid = card_grid = CardGrid(Context(document, theme, live=False))
         document.setParent(card_grid)
+        card_grid.explain.view("step").on_slide = True
         self._cards = [card for card in card_grid.cards if not card.isHidden()]
         self._rects: dict[QWidget, QRect] = {}
         self._lay_out()

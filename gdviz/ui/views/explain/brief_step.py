@@ -23,14 +23,16 @@ class BriefStep:
         self._context = context
         self._rules: tuple[object, QPixmap] = (None, QPixmap())
 
-    def draw(self, painter: QPainter, size: QSize, frame: Frame) -> None:
+    def draw(self, painter: QPainter, size: QSize, frame: Frame, *, exact: bool) -> None:
+        """`exact` draws the rules as outlines, for an export."""
         assert frame.moment
         theme, scene, letter = self._context.theme, frame.scene, frame.view.letter
         step = brief(frame.moment, frame.color, letter, reveals=frame.reveals)
         left, width = theme.px(8), size.width() - theme.px(8)
         objective = Piece(objective_latex(scene.problem, letter), "muted")
-        lines = [self._line([objective], _OBJECTIVE, width)]
-        if len(scene.runs) > 1:
+        staged = self._context.presenting  # a slide has the objective and the run in its titles
+        lines = [self._line([objective], _OBJECTIVE, width)] if staged else []
+        if staged and len(scene.runs) > 1:
             painter.setFont(theme.font(14, bold=True))
             painter.setPen(theme.color(frame.color))
             painter.drawText(left, theme.px(14), scene.run_names[scene.selected])
@@ -46,9 +48,11 @@ class BriefStep:
             del lines[0]
         shrink = min(max(size.height() / (_height(lines) + table + 1), 0.3), 1.0)
         lines = [(font * shrink, pieces) for font, pieces in lines]
-        painter.drawPixmap(
-            left, 0, self._typeset(lines, width, painter.device().devicePixelRatioF())
-        )
+        if exact:
+            _draw_lines(painter, lines, left)
+        else:
+            ratio = painter.device().devicePixelRatioF()
+            painter.drawPixmap(left, 0, self._typeset(lines, width, ratio))
         self._draw_table(painter, step.rows, QRectF(left, _height(lines), width, table * shrink))
 
     def _line(self, pieces: Sequence[Piece], size: float, width: float) -> Line:
@@ -68,11 +72,7 @@ class BriefStep:
             pixmap.setDevicePixelRatio(ratio)
             pixmap.fill(self._context.theme.card)
             with QPainter(pixmap) as painter:
-                for place, (size, pieces) in enumerate(lines):
-                    at = QPointF(0, _height(lines[:place]) + 1.1 * size)
-                    for piece in pieces:
-                        piece.draw(painter, at, size)
-                        at += QPointF(piece.size(size).width() + _GAP * size, 0)
+                _draw_lines(painter, lines, 0)
             self._rules = key, pixmap
         return self._rules[1]
 
@@ -94,6 +94,14 @@ class BriefStep:
             fitted = size * min(0.97 * (cell.width() - names) / length, 1)
             painter.setFont(theme.font(max(fitted, 5), bold=total))
             painter.drawText(cell, middle | Qt.AlignmentFlag.AlignRight, row.value)
+
+
+def _draw_lines(painter: QPainter, lines: Sequence[Line], left: float) -> None:
+    for place, (size, pieces) in enumerate(lines):
+        at = QPointF(left, _height(lines[:place]) + 1.1 * size)
+        for piece in pieces:
+            piece.draw(painter, at, size)
+            at += QPointF(piece.size(size).width() + _GAP * size, 0)
 
 
 def _height(lines: Sequence[Line]) -> float:

@@ -33,6 +33,7 @@ class StepView(QWidget):
         self.setAccessibleName("This step")
         self._context = context
         self.exact = False  # draw the rules as outlines, for an export
+        self.on_slide = False
         self._moment: Moment | None = None
         self._reveals = True
         self._letter = "F"
@@ -73,17 +74,19 @@ class StepView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self._context.theme.card)
-            frame = self._frame
-            if frame and frame.moment and frame.moment.record and self._is_brief():
-                self._brief.draw(painter, self.size(), frame)
-            else:
-                self.draw(painter)
+            self.draw(painter)
 
     def _is_brief(self) -> bool:
-        return self._context.presenting and explains_briefly(self._context.document.scene)
+        """On the stage, and on a slide that gives its room to another view."""
+        context, scene = self._context, self._context.document.scene
+        squeezed = self.on_slide and scene.view.large is not None
+        return (context.presenting or squeezed) and explains_briefly(scene)
 
     def draw(self, painter: QPainter) -> None:
         if not (moment := self._moment) or not moment.record:
+            return
+        if self._frame and self._is_brief():
+            self._brief.draw(painter, self.size(), self._frame, exact=self.exact)
             return
         theme, typesetter = self._context.theme, self._context.typesetter
         typeset = (typesetter.formula(line.latex, theme.ink) for line in moment.lines if line.latex)
@@ -118,6 +121,7 @@ class StepView(QWidget):
             height = self._flow(shown, size * _RULE_TO_TEXT)[1] + _pitch(size) * len(rows)
             height += _pitch(theme.px(13)) * (size > theme.px(13))  # for the summary
             tidy = len(lines) > 1 or len(rows) <= 2 or size <= theme.px(14)
+            tidy &= all(x + metrics.horizontalAdvance(text) <= self.width() for x, text in rows)
             if size <= _SMALLEST or (
                 tidy and widest * size <= self.width() and height <= self.height()
             ):
