@@ -31,7 +31,7 @@ LIBRARIES = DEBIAN / "usr/lib/x86_64-linux-gnu"
 LOADER, SERVER = DEBIAN / "usr/lib/wine/wine64", DEBIAN / "usr/lib/wine/wineserver64"
 PACKAGES, WINDOWS = PYTHON / "Lib/site-packages", PREFIX / "drive_c/windows"
 
-PYTHON_VERSION, ICU_VERSION = "3.13", "78"
+PYTHON_VERSION, ICU_VERSION = "3.13.15", "78"
 DEBIAN_RELEASE = "trixie"  # for Wine 10
 DEBIAN_PACKAGES = """wine64 fonts-wine fonts-dejavu-core patchelf libfontconfig1 libgl1
     libgl1-mesa-dri libxcomposite1 libxcursor1 libxfixes3 libxi6 libxinerama1 libxrandr2
