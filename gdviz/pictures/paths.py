@@ -33,8 +33,8 @@ class Path:
     def trails(self, *, plain: bool) -> list[Trail]:
         return self._plain if plain else self._faded
 
-    def recent(self, step: float, head: Array, page: Page) -> Iterator[Shape]:
-        """Drawn over the faded trail, up to the head."""
+    def recent(self, step: float, head: Array, page: Page, *, flat: bool) -> Iterator[Shape]:
+        """Drawn over the faded trail, up to the head. On terrain lines are slow, so it is one."""
         last, color = self.bold.reached(step), self.color
         if last < 0:
             return
@@ -46,11 +46,11 @@ class Path:
         fresh = min(_FRESH * float(np.sqrt(page.units.prod())), 0.4 * lengths[last])
         older, newer = lengths.searchsorted(lengths[last] - fresh * np.array([2, 1])).clip(0, last)
         newer = min(newer, max(last - 1, 0))
-        if older < newer:
+        if flat and older < newer:
             yield Line(self.points[older : newer + 1], Tint(color, "height1", _OLD / 2), 2.4)
         yield Line(np.vstack([self.points[newer : last + 1], head]), color, 2.8)
-        dotted = self.points[max(newer, 1) : last + 1][:12]
-        yield Markers(dotted, Marker("circle", 6, color))
+        if flat:
+            yield Markers(self.points[max(newer, 1) : last + 1][:12], Marker("circle", 6, color))
 
     def at(self, shares: Array) -> Array:
         """The points at these shares of its length."""

@@ -130,7 +130,8 @@ def _arrows(moment: Moment, plane: Plane, page: Page, color: str) -> Iterator[Sh
             step = norm(after - w) / (norm(g) or 1.0)
             yield Arrow(at(w), at(after), color, "step")
         batched = moment.record and moment.record.batch is not None
-        if not rescaled or len(plane.axes) == 2:  # on a line it would lie on the step
+        # On a line it would lie on the step, and beside a best corner nearly so.
+        if not rescaled or (len(plane.axes) == 2 and "vertex" not in known):
             tip = at(foot - step * g)
             yield Arrow(at(foot), tip, "downhill", "downhill (batch)" if batched else "downhill")
         if batched:

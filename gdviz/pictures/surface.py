@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from gdviz.common.arrays import Array, norm
+from gdviz.common.arrays import Array, norm, norms
 from gdviz.live.curves import most_iterates
 from gdviz.live.landscape import shown_window
 from gdviz.pictures.frame import Frame
@@ -73,7 +73,7 @@ class SurfacePicture(Picture):
                 level = results.contour_map.contour_through(heads[frame.scene.selected])
                 moving.append(Line(level, frame.color, 1.2, dashed=True))
             for i in frame.drawing_order:
-                moving += paths[i].recent(frame.progress[i], heads[i], page)
+                moving += paths[i].recent(frame.progress[i], heads[i], page, flat=self._flat)
         elif frame.partway:
             onward = (
                 path.bold.onward(step) for path, step in zip(paths, frame.progress, strict=True)
@@ -216,7 +216,7 @@ def _routes(frame: Frame, page: Page, paths: list[Path], flat: bool) -> Iterator
         ray = np.outer(np.linspace(0, reach, 200), direction)
         yield Label(spots_on(ray, page.holds), "max margin", "ink")
     if is_map and not results.plane.is_slice:
-        yield from _touching(frame)
+        yield from _touching(frame, page)
     if frame.shows_ahead and (flat or not frame.dragging):
         yield from (page.ahead(path.bold) for path in paths if not path.noisy)
 
@@ -238,7 +238,7 @@ def _axis_names(frame: Frame) -> Iterator[Shape]:
         yield Caption(name, corner=corner, style="symbol" if len(name) < 4 else "plain")
 
 
-def _touching(frame: Frame) -> Iterator[Shape]:
+def _touching(frame: Frame, page: Page) -> Iterator[Shape]:
     """The lowest contour that reaches the constraint, or the ball that a penalty stands for."""
     results, objective = frame.results, frame.results.objective
     facts, heights = results.facts, results.contour_map
@@ -256,7 +256,9 @@ def _touching(frame: Frame) -> Iterator[Shape]:
     else:
         return
     yield Line(contour, "downhill", 2.6)
-    yield Label(contour[:: 1 + len(contour) // 8], text, "downhill")
+    spots = spots_on(contour, page.holds)  # well away from where it touches
+    away = norms(spots - results.plane.coordinates(facts.minimizer))
+    yield Label(spots[np.argsort(-away)], text, "downhill")
 
 
 def _goals(frame: Frame) -> Iterator[Shape]:
