@@ -16,6 +16,7 @@ from gdviz.scene.span import Span
 from gdviz.scene.view import CONTROL_NAMES, Control
 
 _PENALTY = Span(1e-4, 100, log=True, from_zero=True)
+_MOST_LAYER_SLIDERS = 3
 _CONSTRAINTS = {"none": "No constraint", "ball": "Ball", "l1_ball": "L1 ball", "box": "Box"}
 
 
@@ -111,7 +112,7 @@ def _problem_sliders(scene: Scene) -> Iterator[tuple[Control, KeptSlider]]:
         size, put = Span(4, max(1000, recipe.size), log=True, whole=True), put_in_recipe
         yield "data", KeptSlider("Points", "points", recipe.size, size, partial(put, "size"))
         yield "data", KeptSlider("Noise", "noise", recipe.noise, Span(0, 1), partial(put, "noise"))
-    if fit and fit.network:
+    if fit and fit.network and len(fit.network.hidden) <= _MOST_LAYER_SLIDERS:
         for layer, units in enumerate(hidden := fit.network.hidden):
             name = f"Units in layer {layer + 1}"
             symbol = "units" if len(hidden) == 1 else f"layer {layer + 1}"
@@ -141,7 +142,7 @@ def _problem_sliders(scene: Scene) -> Iterator[tuple[Control, KeptSlider]]:
 def _choices(scene: Scene) -> Iterator[tuple[Control, KeptChoice]]:
     if fit := scene.fit:
         if fit.network:
-            names = {name: name.replace("_", " ") for name in ACTIVATIONS}
+            names = {name: activation.label for name, activation in ACTIVATIONS.items()}
             yield (
                 "model",
                 KeptChoice(

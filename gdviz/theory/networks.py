@@ -57,7 +57,7 @@ def held_back(verdict: Verdict, run: Evidence, trials: Trials) -> Verdict | None
         suspects.append(("Too small to fit.", wider))
     for headline, change in suspects:
         cause, remedies = trials.confirmed([change])
-        if not cause and change is wider:
+        if not cause and change is wider and not fit.classifies:
             cause, remedies = _wider_and_longer(change, trials)
         if cause:
             return named(headline, cause, remedies)

@@ -12,16 +12,16 @@ def accuracy(played):
 
 @claim("Retrained under your hand")
 def test_the_boundary_follows_a_point_and_melts_under_a_penalty(s):
-    assert (s.run.steps, s.scene.view.playhead, accuracy(s)) == (300, 300, 1)
-    x = s.data.x.copy()
-    x[60] = -(x[60] + x[62]) / 2  # the arms are each other's image through the origin
-    moved = s.with_points(s.data.replace(x=x))
+    assert (s.run.steps, s.scene.view.playhead, accuracy(s)) == (500, 500, 1)
 
-    def own_probability(played):
-        scores = played.objective.predict(played.run.w[-1], x[60:61])[:, 0]
-        return np.exp(scores[s.data.labels[60]]) / np.exp(scores).sum()
+    def is_reached(row):
+        x = s.data.x.copy()
+        x[row] = -(x[row] + x[row + 2]) / 2  # the arms are each other's image through the origin
+        moved = s.with_points(s.data.replace(x=x))
+        before, after = (s.objective.mistakes(p.run.w[-1], moved.data)[row] for p in (s, moved))
+        return before and not after
 
-    assert own_probability(s) < 0.01 < 0.1 < own_probability(moved)
+    assert sum(map(is_reached, range(10, 46, 5))) >= 6
     assert accuracy(s.with_model(l2=0.03)) < 0.8
 
 

@@ -75,6 +75,7 @@ def test_a_low_surface_card_gives_its_formula_up_and_keeps_the_slice_menu(networ
     card = network.window.card_grid.surface
     assert not card.formula.isVisible()
     assert network.control("Which plane of the weights to show").parent() is card.switches
+    assert card.switches.width() >= card.switches.sizeHint().width()
     card.toggle_maximized()
     assert network.settle().control("Which plane of the weights to show")
     assert card.formula.isVisible()

@@ -29,6 +29,7 @@ from gdviz.pictures.shapes import (
     Tiles,
     faded,
 )
+from gdviz.scene.layout import shown_panes
 from gdviz.theory.backpropagation import Backpropagation, Edge
 
 _WIDEST = 7.0  # edge
@@ -205,14 +206,16 @@ def _numbers(
     back, last = frame.view.network == "gradients", len(layout.columns) - 1
     for layer, column in enumerate(layout.columns):
         tight = layer and column.left - layout.columns[layer - 1].right < 56
-        if tight or not column.in_file or (not layer and (back or layout.image)):
+        before = back or layer == last
+        covers = (layer if before else layer + 1) in layout.matrices
+        if tight or covers or not column.in_file or (not layer and (back or layout.image)):
             continue
         size = min(max(column.side / 5, 12), 18)
         values = (followed.deltas if back else followed.values)[layer]
         for y, value in zip(column.rows, values, strict=True):
             text = number(value, 2 if back else 3)
             reach = text_width(text, size) / 2 + 3
-            x = column.left - reach - 2 if back or layer == last else column.right + reach + 2
+            x = column.left - reach - 2 if before else column.right + reach + 2
             yield sheet.filled([x - reach, y - 0.7 * size, x + reach, y + 0.7 * size], "tint")
             yield sheet.text(x, y, text, size=size)
 
@@ -270,6 +273,6 @@ def _note(
         return "The weights, as images. Green pixels raise the score, and purple ones lower it."
     if layout.image:
         return "Layer 1 shows its weights. Later units show the pixels that go with a high output."
-    if page.interactive:
+    if page.interactive and "data" in shown_panes(frame.scene):
         return "Point at a unit to see it large. Click a point to follow it forward and back."
     return "Green is positive and purple negative. A wider edge is a larger weight."

@@ -46,13 +46,13 @@ class SurfaceCard(Card):
             "Surface view", {"map": "map", "3d": "3D", "sweep": "sweep"}, self.choose
         )
         self.modes.installEventFilter(self)
-        show, self.menu = menu_button("Show", "What to show on the surface")
+        self._show, self.menu = menu_button("Show", "What to show on the surface")
         self.formula = FormulaLabel(context, "Objective")
         self._slice, self.slice_menu = menu_button("Slice", "Which plane of the weights to show")
         self._slice.setProperty("role", "toggle")
         self.slice_menu.aboutToShow.connect(lambda: fill_slice_menu(self.document, self.slice_menu))
         self._against = Choice("What to sweep", lambda name: self.document.set_view(sweep=name))
-        self.head(ElidedLabel("Loss surface", "title"), self.modes, show)
+        self.head(ElidedLabel("Loss surface", "title"), self.modes, self._show)
         self._subhead = row(self.formula, self._slice)
         for place, part in enumerate((self._subhead, self._against), 1):
             self.body.insertWidget(place, part)
@@ -69,6 +69,8 @@ class SurfaceCard(Card):
             layout.addWidget(self._slice)
             self._slice.setVisible(not hidden)
             self._subhead.setVisible(not low)
+            for opener, text in ((self._show, "Show"), (self._slice, "Slice")):
+                opener.setText(text if low else f"{text} ▾")
         super().fit_title()
 
     def choose(self, mode: str) -> None:

@@ -144,3 +144,4 @@ def test_a_click_on_a_digit_or_its_label_follows_it(open_scenes):
     for place, down in ((3, -20), (8, 9)):
         user.click("images_view", sheet.at(np.add(boxes[place, [0, 3]], (20, down))))
         assert user.settle().scene.view.example == rows[place]
+        assert user.scene.fit.data.x[rows[place], user.scene.view.edge - 1] >= 15
