@@ -93,7 +93,8 @@ def with_pane(scene: Scene, pane: Pane, shown: bool) -> Scene:
 
 
 def _row(panes: Sequence[Pane], room: Place) -> dict[Pane, Place]:
-    shares = [1.5 if pane == "network" else 1.0 for pane in panes]
+    wider = {"network": 1.5, "surface": 1.15 if len(panes) == 3 else 1.0}  # it has most buttons
+    shares = [wider.get(pane, 1.0) for pane in panes]
     unit = room.width / sum(shares)
     return {
         pane: room._replace(left=room.left + unit * sum(shares[:i]), width=unit * shares[i])
