@@ -72,16 +72,13 @@ def standing(scene: Scene, traces: Sequence[Trace]) -> Standing:
 
 
 def _met_at(goal: Goal, trace: Trace, held_out: Objective | None) -> int | None:
-    """Every step is looked at, in blocks that grow, since a curve need not be monotone."""
+    """Every step is looked at, since a curve need not be monotone."""
     analysis, objective = trace.plan.analysis, trace.plan.objective
     best = analysis.infimum if goal.measure == "gap" else None
     most = max(_TERMS_AT_ONCE // max(objective.examples * objective.dimension, 500), 1)
-    if trace.plan.thinned:  # each read replays the steps since a bookmark
-        most = max(most, 500)
     first = 0
-    while first <= trace.steps:
+    for points in trace.in_order(most):
         checkpoint()
-        points = trace.w[first : first + min(first + 256, most)]
         values = measured(goal.measure, analysis, points, held_out) - (best or 0.0)
         if len(found := np.flatnonzero(goal.holds(values))):
             return first + int(found[0])

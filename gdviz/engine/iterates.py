@@ -2,6 +2,7 @@
 
 import copy
 from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,12 +64,13 @@ class ThinnedIterates:
         every = range(len(self))
         steps = np.array(every[rows] if isinstance(rows, slice) else rows, dtype=np.intp)
         wanted = [every[r] for r in steps.ravel().tolist()]
-        replayed = self._replayed(sorted(set(wanted) - self._kept.keys()))
+        replayed = dict(self.replayed(sorted(set(wanted) - self._kept.keys())))
         found = np.array([replayed[r] if r in replayed else self._kept[r] for r in wanted])
         return found.reshape(*steps.shape, self.shape[1])[..., *columns]
 
-    def _replayed(self, steps: list[int]) -> dict[int, Array]:
-        f, found = self._plan.oracle(Oracle), dict[int, Array]()
+    def replayed(self, steps: Iterable[int]) -> Iterator[tuple[int, Array]]:
+        """Each of some rising steps with its iterate. No step is taken twice."""
+        f = self._plan.oracle(Oracle)
         advance, f.known = self._plan.stepper(f), None
         r, state = -1, SolverState()
         for step in steps:
@@ -78,8 +80,7 @@ class ThinnedIterates:
                 checkpoint()
                 with np.errstate(all="ignore"):
                     state, r = advance(state, r), r + 1
-            found[step] = state[0]
-        return found
+            yield step, state[0]
 
 
 class Store:

@@ -1,6 +1,8 @@
 """A run so far."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
@@ -35,6 +37,18 @@ class Trace:
     def sampled(self, most: int) -> Indices:
         """At most about `most` of its steps, all quick to read."""
         return self.plan.sampled(self.steps, most)
+
+    def in_order(self, most: int) -> Iterator[Array]:
+        """Every iterate, in blocks that grow to `most`. A thinned run is replayed just once."""
+        w: Any = self.w
+        replayed, first = w.replayed(range(len(w))) if self.plan.thinned else None, 0
+        while first < len(w):
+            count = min(first + 256, most)
+            if replayed:
+                yield np.array([point for _, point in islice(replayed, count)])
+            else:
+                yield w[first : first + count]
+            first += count
 
     def losses(self, steps: Any = slice(None)) -> Array:
         with np.errstate(all="ignore"):

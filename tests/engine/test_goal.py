@@ -8,6 +8,10 @@ import pytest
 
 import gdviz
 from gdviz import Function, Goal, InputError, Run, Scene, View
+from gdviz.analysis.facts import Analysis
+from gdviz.engine import iterates
+from gdviz.engine import plan as plans
+from gdviz.engine.descent import Descent
 from gdviz.engine.goal import goal_sentence, standing
 from gdviz.files.scene_file import decode_deck, encode_deck
 from gdviz.scene.edits import with_problem, with_run, with_view
@@ -102,6 +106,28 @@ def test_a_goal_on_the_held_out_rows():
     assert run.goal_met_at != np.argmax(run.loss < 0.55)
     assert "the test loss below 0.55" in goal_sentence(scene)
     assert "no rows are held out" in outcome(gdviz.from_arrays(x, y, goal=goal)).text
+
+
+def test_a_thinned_run_is_replayed_once(monkeypatch):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(20, 2))
+    scene = gdviz.from_arrays(
+        x, np.sign(x.prod(axis=1)), hidden=(4,), solver="momentum", steps=1500
+    )
+    whole = gdviz.run(scene).runs[0].loss
+    scene = scene.replace(goal=Goal("loss", below=float(whole[1400])))
+    monkeypatch.setattr(plans, "_MOST_KEPT", 100)
+    monkeypatch.setattr(iterates, "_MOST_CELLS", 1100)  # so that bookmarks are far apart
+    plan = plans.RunPlan(scene, scene.runs[0], Analysis(scene.problem.objective()))
+    trace, taken, stepper = Descent(plan).finish(), [], plan.stepper
+
+    def counting(f):
+        advance = stepper(f)
+        return lambda state, r: taken.append(r) or advance(state, r)
+
+    plan.stepper = counting
+    assert standing(scene, [trace]).steps == (np.argmax(whole < whole[1400]),)
+    assert plan.thinned and len(taken) == len(set(taken)) > 1000
 
 
 def test_the_sentence():
