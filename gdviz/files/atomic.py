@@ -13,6 +13,10 @@ from gdviz.common.errors import InputError
 _HELD_OPEN = (5, 32)  # what Windows answers when a file to be replaced is open elsewhere
 
 
+class Unwritable(InputError):
+    """The fault is in the file, and not in what was to be written there."""
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path, with the same ending, that becomes `path` if the block succeeds."""
@@ -27,7 +31,7 @@ def replacing(path: Path) -> Iterator[Path]:
         except PermissionError as error:
             if getattr(error, "winerror", None) not in _HELD_OPEN:
                 raise
-            raise InputError("another program has it open; close it there and try again") from None
+            raise Unwritable("another program has it open; close it there and try again") from None
 
 
 def require_writable(path: Path) -> None:
@@ -42,10 +46,10 @@ def _scratch_for(path: Path) -> Iterator[tuple[Path, Path]]:
     with suppress(FileNotFoundError):
         mode = target.stat().st_mode
         if not stat.S_ISREG(mode):
-            raise InputError("this is a folder" if stat.S_ISDIR(mode) else "this is not a file")
+            raise Unwritable("this is a folder" if stat.S_ISDIR(mode) else "this is not a file")
         # Renaming over a file asks only for leave to change its folder.
         if not mode & 0o222 or not os.access(target, os.W_OK):
-            raise InputError("it is read-only")
+            raise Unwritable("it is read-only")
     # Not `tempfile`, which on Windows tries name after name in a folder that it may not write to.
     scratch = target.with_name(f".gdviz-{secrets.token_hex(4)}{path.suffix[:12]}")
     scratch.touch(exist_ok=False)

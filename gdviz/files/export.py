@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gdviz.common.errors import InputError, naming
 from gdviz.common.interrupt import checkpoint
-from gdviz.files.atomic import replacing, require_writable
+from gdviz.files.atomic import Unwritable, replacing, require_writable
 from gdviz.files.script import write_notebook, write_script
 from gdviz.files.trace_csv import write_trace
 from gdviz.scene.scene import Deck, Scene
@@ -39,7 +39,7 @@ def require_not_input(out: Path, inputs: Iterable[Path]) -> None:
 def write_text(scene: Scene, out: Path, **options: bool) -> None:
     """The trace, the script or the notebook, by `out`'s ending."""
     write = TEXT_WRITERS[checked_ending(out)]
-    with naming(out):
+    with naming(out, Unwritable):
         write(out, scene, **options)
 
 
@@ -47,7 +47,7 @@ def write_web_page(deck: Deck, out: Path) -> None:
     from gdviz.files.web import write_page
 
     checked_ending(out)
-    with naming(out):
+    with naming(out, Unwritable):
         write_page(out, deck)
 
 

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 import gdviz
 from gdviz.cli import main
+from gdviz.files.export import write_text
 from gdviz.files.script import notebook, write_notebook
 from tests.solvers.problems import BUILT_IN, data, scene_for
 
@@ -95,6 +96,20 @@ def test_users_text_stays_text(made):
     assert "<img" not in page and "<code>a &lt; b</code>" in page and "<strong>bold" in page
     assert r"$a\lt b$" in page
     run(cells)["figure"].canvas.draw()
+
+
+def test_dollars_that_are_not_maths_cannot_pair_up(made):
+    notes = r"From $5 to \$6, with `$HOME` and $x$."
+    page = MarkdownIt().render(made(gdviz.from_arrays(*data(), notes=notes, steps=2))[0].source)
+    assert "<span>$</span>5 to <span>$</span>6, with <code>$HOME</code> and $x$." in page
+
+
+@pytest.mark.parametrize("name", ["a.ipynb", "a.py", "a.csv"])
+def test_a_run_that_fails_is_not_blamed_on_the_file(tmp_path, name):
+    scene = gdviz.Scene(gdviz.Function("x + y"), runs=(gdviz.Run(step_rule="polyak"),))
+    with pytest.raises(gdviz.InputError, match=r"^the step rule `polyak` needs a minimum"):
+        write_text(scene, tmp_path / name)
+    assert not list(tmp_path.iterdir())
 
 
 def test_too_much_data_is_refused(tmp_path, monkeypatch):

@@ -31,7 +31,7 @@ MOST_CELLS = 4_000_000  # of data: about 40 MB of notebook
 _MOST_CHECKED = 10  # steps; a chaotic run soon magnifies the rounding of a right answer
 _MOST_MAPPED = 20_000  # examples
 _BLANK = "your_update"
-_CODE_OR_MARKUP = re.compile(r"((`+)[^`].*?(?<!`)\2(?!`))|\\.|(<|(?<=!)\[)", re.DOTALL)
+_CODE_OR_MARKUP = re.compile(r"((`+)[^`].*?(?<!`)\2(?!`))|\\[^$]|(<|(?<=!)\[|\\?\$)", re.DOTALL)
 
 _UNPACK = """\
 # The table, packed so that this notebook needs no other file.
@@ -197,7 +197,7 @@ def _packed(table: Array) -> str:
 def _notes(notes: str) -> str:
     """Jupyter would load pictures and obey HTML, and a scene's notes do neither."""
     markdown, maths = split_maths(notes)
-    markdown = _CODE_OR_MARKUP.sub(lambda m: f"&#{ord(m[3])};" if m[3] else m[0], markdown)
+    markdown = _CODE_OR_MARKUP.sub(lambda m: _literal(m[3][-1]) if m[3] else m[0], markdown)
     return re.sub(rf"{MARK}(\d+){MARK}", lambda m: _piece(maths[int(m[1])]), markdown)
 
 
@@ -209,7 +209,12 @@ def _piece(piece: str | Maths) -> str:
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"[][\\`*_<>&#$|~]", lambda mark: f"&#{ord(mark[0])};", text)
+    return re.sub(r"[][\\`*_<>&#$|~]", lambda mark: _literal(mark[0]), text)
+
+
+def _literal(mark: str) -> str:
+    """MathJax reads the finished page, where it would pair any two dollars of one element."""
+    return "<span>&#36;</span>" if mark == "$" else f"&#{ord(mark)};"
 
 
 def _text(*paragraphs: str) -> Cell:
