@@ -3,7 +3,7 @@
 const root = document.documentElement;
 const STILL = matchMedia("(prefers-reduced-motion)");
 const players = [];
-let palette, active;
+let palette;
 
 /** An element. Strings among its children are text, whatever they hold. */
 function element(tag, attributes = {}, ...children) {
@@ -56,8 +56,6 @@ class Player {
     this.verdict = element("div", { class: "verdict" });
     figure.replaceChildren((this.stage = this.buildViews()), this.readout, this.buildControls());
     (figure.querySelector(".explain") ?? (recording.hidden ? this.stage : null))?.append(this.verdict);
-    figure.addEventListener("pointerdown", () => (active = this));
-    figure.addEventListener("focusin", () => (active = this));
     let width = figure.clientWidth;
     new ResizeObserver(() => {
       if (width === figure.clientWidth) return;
@@ -73,6 +71,21 @@ class Player {
     new ResizeObserver(hold).observe(this.stage);
     new IntersectionObserver(([seen]) => seen.isIntersecting || this.play(false)).observe(figure);
     this.choose(this.setting);
+    if (recording.dials[0]?.values) this.followPointer(this.views[recording.panes.findIndex(({ name }) => name === "surface")]);
+  }
+
+  /** A tap or a drag on the surface moves the start to the nearest place that was computed. */
+  followPointer(plot) {
+    const follow = (event) => {
+      const point = plot.pointed(event);
+      for (const { axis, values } of this.recording.dials.filter((dial) => dial.values)) {
+        const away = values.map((value) => Math.abs(value - point[axis]));
+        this.move(axis, away.indexOf(Math.min(...away)));
+      }
+    };
+    plot.canvas.classList.add("movable");
+    plot.canvas.addEventListener("click", follow);
+    plot.canvas.addEventListener("pointermove", (event) => event.buttons && (event.pointerType !== "touch" || Math.abs(event.movementX) > Math.abs(event.movementY)) && follow(event));
   }
 
   buildViews() {
@@ -108,7 +121,7 @@ class Player {
     const on = button("Step forward", "on", () => this.goTo(this.place + 1));
     const transport = element("div", { class: "transport" }, this.toggle, back, on, this.scrubber, this.clock);
     if (this.recording.hidden) transport.append(this.reveal);
-    const dials = element("div", { class: "dials" });
+    const dials = element("div", { class: `dials${this.recording.dials.length < 3 ? " few" : ""}` });
     this.dials = this.recording.dials.map((dial, index) => this.buildDial(dial, (place) => this.move(index, place), dials));
     this.reset = button("Put the controls back", "pill", () => this.choose(this.recording.dials.map((dial) => dial.home)), "Reset");
     if (this.dials.length) dials.append(this.reset);
@@ -161,6 +174,12 @@ class Player {
     this.time = this.place === last ? Infinity : this.frame.time;
   }
 
+  /** How many pixels of its height are on the screen. */
+  get inView() {
+    const { top, bottom } = this.figure.getBoundingClientRect();
+    return Math.max(Math.min(bottom, innerHeight) - Math.max(top, 0), 0);
+  }
+
   get frame() {
     return this.frames[this.place];
   }
@@ -198,9 +217,13 @@ class Player {
   show() {
     const { frame, recording } = this;
     const next = this.frames[this.place + 1];
-    const glides = this.share > 0 && next?.time === frame.time + 1 && !STILL.matches;
-    if (!glides && this.playing && this.shown === frame) return;
-    this.views.forEach((view, i) => view.draw(frame.panes[i], glides && next.panes[i], this.share, palette));
+    const between = this.share > 0 && next && !STILL.matches;
+    if (!between && this.playing && this.shown === frame) return;
+    const glides = between && next.time === frame.time + 1;
+    this.views.forEach((view, i) => {
+      if (between && !glides && view.dissolve) view.dissolve(frame.panes[i], next.panes[i], this.share, palette);
+      else view.draw(frame.panes[i], glides && next.panes[i], this.share, palette);
+    });
     if (this.shown !== frame) this.describe(frame, recording);
     this.shown = frame;
   }
@@ -231,7 +254,6 @@ async function load(figure) {
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const player = new Player(figure, await new Response(stream).json());
   players.push(player);
-  active ??= player;
   figure.classList.add("ready");
 }
 
@@ -248,10 +270,13 @@ prefersDark.addEventListener("change", () => useTheme(prefersDark.matches));
 document.getElementById("theme").addEventListener("click", () => useTheme(!root.classList.contains("dark")));
 
 document.addEventListener("keydown", (event) => {
-  if (!active?.figure.contains(event.target) || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  const focused = players.find((player) => player.figure.contains(event.target) && player.inView);
+  const active = focused ?? (step && players.filter((player) => player.inView).sort((a, b) => b.inView - a.inView)[0]);
+  if (!active) return;
   if (event.key === " " && !event.target.matches("button, select")) active.play(!active.playing);
-  else if (step && !event.target.matches("input, select")) active.goTo(active.place + step);
+  else if (step && !(focused && event.target.matches("input, select"))) active.goTo(active.place + step);
   else return;
   event.preventDefault();
 });

@@ -68,6 +68,35 @@ class Plot {
     this.describe(axes, shapes);
   }
 
+  /** A `share` of the way from one frame to another. Steps lie between them, so nothing may glide. */
+  dissolve(from, to, share, palette) {
+    const { canvas, context } = this;
+    const fits = (copy) => copy.palette === palette && copy.width === this.width;
+    const copyOf = (refs) => {
+      this.draw(refs, null, 0, palette);
+      const image = new OffscreenCanvas(canvas.width, canvas.height);
+      image.getContext("2d").drawImage(canvas, 0, 0);
+      return { refs, palette, width: this.width, image };
+    };
+    this.copies = [to, from].map((refs) => this.copies?.find((copy) => copy.refs === refs && fits(copy)) ?? copyOf(refs));
+    context.save();
+    context.resetTransform();
+    context.clearRect(0, 0, canvas.width, canvas.height);
+    context.globalCompositeOperation = "lighter";
+    this.copies.forEach(({ image }, i) => {
+      context.globalAlpha = i ? 1 - share : share;
+      context.drawImage(image, 0, 0);
+    });
+    context.restore();
+  }
+
+  /** The place in the window that the pointer is at. */
+  pointed({ clientX, clientY }) {
+    const [box, { left, top, width, height, window }] = [this.canvas.getBoundingClientRect(), this.canvas.plotted];
+    const shares = [(clientX - box.left - left) / width, 1 - (clientY - box.top - top) / height];
+    return window.map(([low, high], axis) => low + shares[axis] * (high - low));
+  }
+
   /** The still layers are painted once, and say where the plot is busy. */
   keepStill(shapes, key, rect, palette, trails) {
     if (this.kept?.key === key && this.kept.palette === palette && this.kept.width === rect.width) return;

@@ -21,6 +21,11 @@ const summed = (changes) => {
   return changes.map((change) => (total += change));
 };
 
+/** The shape of an image, and its shades. */
+function shadesOf([shape, stride, letters]) {
+  return [shape, summed(Array.from(letters, (letter) => stride * (letter.charCodeAt(0) - 79)))];
+}
+
 /** Pairs of coordinates. A break in a line is a pair of NaN. */
 function unpacked(changes) {
   if (changes.pairs) return changes.pairs;
@@ -311,7 +316,7 @@ const SHAPES = {
 
   Image: {
     draw(ink, s) {
-      const [[rows, columns], shades, which] = [s.shades[0], summed(s.shades[1]), summed(s.which)];
+      const [[[rows, columns], shades], which] = [shadesOf(s.shades), summed(s.which)];
       const tables = s.ramps.map((ramp) => ink.palette.table(ramp, ink.recording.shades));
       const [[left, top], [right, bottom]] = ink.pixels(s.points);
       // Samples lie at the centres of cells, so the image reaches half a cell further.
@@ -322,7 +327,7 @@ const SHAPES = {
 
   Tiles: {
     draw(ink, s) {
-      const [[count, rows, columns], shades, corners] = [s.shades[0], summed(s.shades[1]), ink.pixels(s.boxes)];
+      const [[[count, rows, columns], shades], corners] = [shadesOf(s.shades), ink.pixels(s.boxes)];
       for (let k = 0; k < count; k++) {
         const table = ink.palette.table(s.ramps[k % s.ramps.length], ink.recording.shades);
         const box = [...corners[2 * k], ...corners[2 * k + 1]];
@@ -334,7 +339,7 @@ const SHAPES = {
   Text: {
     write(ink, s) {
       const [[x, y]] = ink.pixels(s.point);
-      ink.use(Math.max(s.size * ink.scale, Math.min(s.size, 9)), s.bold ? "bold" : "plain");
+      ink.use(Math.max(s.size * Math.min(ink.scale, 1.2), Math.min(s.size, 11)), s.bold ? "bold" : "plain");
       const left = x - s.align * ink.width(s.text);
       ink.write(s.text, left, y, s.color, false, Math.max(ink.rect.left + ink.rect.width - left, 1));
     },

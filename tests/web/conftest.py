@@ -47,9 +47,10 @@ def visit(browser):
 @pytest.fixture
 def show(visit, tmp_path, monkeypatch):
     """Opens scenes as a page with few frames."""
-    monkeypatch.setattr(pages, "FULL", Effort(variants=10, drawings=200, size=100_000, work=1e9))
 
-    def show(*scenes, title="", about="", **options):
+    def show(*scenes, title="", about="", variants=10, **options):
+        effort = Effort(variants, drawings=60 * variants, size=300_000, work=1e9)
+        monkeypatch.setattr(pages, "FULL", effort)
         write_page(path := tmp_path / "page.html", Deck(scenes, title, about))
         tab = visit(path, **options)
         tab.wait_for_selector(".loaded")

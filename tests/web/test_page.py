@@ -1,7 +1,9 @@
 """The web page in a real browser, against what `gdviz.run` says."""
 
+import re
 import subprocess
 import sys
+from base64 import b64decode
 from typing import get_args
 
 import numpy as np
@@ -14,6 +16,7 @@ from gdviz.common.interrupt import Cancelled, watched_by
 from gdviz.files.lessons import lesson_paths
 from gdviz.files.scene_file import read_deck
 from gdviz.files.web import dials, page, recording, write_page
+from gdviz.files.web.gestures import needs_window
 from gdviz.pictures import shapes
 from gdviz.pictures.palette import DARK, LIGHT
 from gdviz.scene.edits import with_problem, with_run, with_view
@@ -56,8 +59,7 @@ def slide(tab, name, position):
 
 @pytest.mark.parametrize("name", lesson_paths())
 def test_every_lesson_loads_and_draws_on_a_phone(show, monkeypatch, name):
-    for few in ("_MOST_POSITIONS", "_JOINT_POSITIONS"):
-        monkeypatch.setattr(dials, few, 2)
+    monkeypatch.setattr(dials, "_MOST_POSITIONS", 2)
     monkeypatch.setattr(recording, "_MOST_STOPS", 3)
     deck = read_deck(lesson_paths()[name])
     tab = show(*deck.scenes, title=deck.title, about=deck.about, width=390)
@@ -109,6 +111,72 @@ def test_keys_and_touch_play_and_step(show):
     assert clock.inner_text() == "step 2"
     tab.keyboard.press("Space")
     clock.filter(has_text="step 12").wait_for()
+
+
+def test_arrow_keys_step_the_figure_in_view(show):
+    tab = show(*[with_view(VALLEY, controls=("nothing",))] * 3)
+    tab.get_by_role("link").last.click()
+    tab.keyboard.press("ArrowRight")
+    assert tab.locator(".clock").all_inner_texts() == ["step 0", "step 0", "step 1"]
+
+
+def test_a_moved_slider_leaves_a_playhead_worth_playing(show):
+    tab = show(VALLEY.replace(steps=300, tolerance=0, runs=RUNS[:1]))
+    slide(tab, "α of GD", 1)
+    assert int(tab.get_by_role("slider", name="Playhead").get_attribute("max")) >= 23
+    # Between stops that are steps apart, the picture is a blend of the two.
+    pixels = """(share) => {
+        const [player] = players, { canvas, context } = player.views[0];
+        Object.assign(player, { place: share < 1 ? 3 : 4, share: share % 1 }).show();
+        const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+        copy.drawImage(canvas, 0, 0);
+        const { data } = copy.getImageData(60, 30, canvas.width - 70, canvas.height - 80);
+        const blues = data.filter((_, i) => i % 4 === 2);
+        return btoa(Array.from(blues, (blue) => String.fromCharCode(blue)).join(""));
+    }"""
+    before, midway, after = (
+        np.frombuffer(b64decode(tab.evaluate(pixels, share)), np.uint8).astype(float)
+        for share in (0, 0.5, 1)
+    )
+    assert np.abs(after - before).max() > 50
+    assert np.abs(midway - (before + after) / 2).max() < 4
+
+
+def test_a_tap_moves_the_start_where_the_notes_ask_for_that(show):
+    scene = with_view(VALLEY, controls=("nothing",)).replace(notes="Drag the start anywhere.")
+    tab = show(scene, width=390, has_touch=True)
+    canvas = tab.locator(".surface canvas")
+    plot = canvas.evaluate("(canvas) => canvas.plotted")
+    shares = np.array([0.7, 0.25])
+    across, down = plot["left"] + 0.7 * plot["width"], plot["top"] + 0.75 * plot["height"]
+    canvas.tap(position={"x": across, "y": down})
+    start = [float(text.replace("−", "-")) for text in tab.locator(".value").all_inner_texts()]
+    (low, high) = np.transpose(plot["window"])
+    assert np.abs((start - low) / (high - low) - shares).max() < 0.13
+    step = int(slide(tab, "Playhead", 2))
+    assert has_mark(tab, gdviz.run(scene.replace(start=start)).runs[0].w[step], LIGHT.runs[0])
+    assert tab.locator(".aside").count() == 0
+
+
+@pytest.mark.parametrize(
+    ("notes", "elsewhere"),
+    [
+        ("Drag an outlier down.", True),
+        ("Then click another edge.", True),
+        ("Drag the start, in three dimensions.", True),
+        ("Drag the last $\\beta$ down, and the point moves.", False),
+    ],
+)
+def test_notes_that_a_page_cannot_follow_are_known(notes, elsewhere):
+    assert needs_window(gdviz.from_arrays(*data(), notes=notes)) == elsewhere
+
+
+def test_a_list_and_a_slider_move_together(show):
+    scene = gdviz.from_arrays(*data(), steps=3, view=View(controls=("standardize", "step")))
+    tab = show(scene, variants=20)
+    tab.get_by_role("combobox").select_option("Standardised")
+    slide(tab, "α of GD", 0)
+    assert tab.get_by_role("combobox").input_value() == "Standardised"
 
 
 def test_every_kind_of_shape_has_a_drawing(show):
@@ -185,6 +253,15 @@ def test_jupyter_shows_the_player_without_qt(visit, tmp_path):
     assert visit(path).frame_locator("iframe").locator(".clock").inner_text() == "step 9"
 
 
+def test_scenes_share_the_size_of_a_page(tmp_path, monkeypatch):
+    monkeypatch.setattr(page, "_DECK_BYTES", 240_000)
+    still = with_view(VALLEY, controls=("nothing",))
+    hungry = VALLEY.replace(steps=400, tolerance=0, runs=RUNS[:1])
+    write_page(path := tmp_path / "a.html", Deck((hungry, still, still, still)))
+    sizes = [len(b64decode(text)) for text in re.findall('gzip">([^<]*)', path.read_text("utf-8"))]
+    assert sizes[0] > 120_000 and sum(sizes) < 250_000
+
+
 def test_the_command_writes_the_deck_or_one_scene(tmp_path):
     still = with_view(VALLEY, controls=("nothing",))
     gdviz.save(
@@ -209,6 +286,6 @@ def test_a_page_that_is_too_large_or_is_cancelled_leaves_no_file(tmp_path, monke
         write_page(tmp_path / "a.html", deck)
     assert seen == sorted(seen)
     monkeypatch.setattr(page, "MOST_BYTES", 100)
-    with pytest.raises(gdviz.InputError, match="at scene 1 of 3; split the deck"):
+    with pytest.raises(gdviz.InputError, match="with 1 of its 3 scenes; split the deck"):
         write_page(tmp_path / "a.html", deck)
     assert not list(tmp_path.iterdir())

@@ -1,5 +1,7 @@
 """The positions of a page's sliders and choices, and which combinations of them are computed."""
 
+import math
+import random
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -16,13 +18,13 @@ from gdviz.common.text import number
 from gdviz.engine.descent import Descent
 from gdviz.engine.goal import standing
 from gdviz.engine.plan import RunPlan
-from gdviz.scene.kept import KeptSlider, kept_choices, kept_sliders
+from gdviz.scene.kept import KeptChoice, KeptSlider, kept_choices, kept_sliders
 from gdviz.scene.scene import Scene
 from gdviz.scene.span import POSITIONS
 
 Setting = tuple[int, ...]  # a position for each dial
 
-_MOST_POSITIONS, _LEAST_POSITIONS, _JOINT_POSITIONS = 25, 7, 7
+_MOST_POSITIONS, _LEAST_POSITIONS = 25, 7
 _STEP_WORK = 8000  # for each layer, beside the step's examples × weights
 _NUMBER = re.compile(r"(?<![\w.^])\d{1,9}(?:\.\d{1,9})?")
 
@@ -36,39 +38,64 @@ class Dial:
     texts: list[str]
     home: int  # the position of the scene as written
     put: Callable[[Scene, Any], Scene]
+    axis: int | None  # of the surface, along which it moves the start
 
 
 class Dials:
     """Each dial moves alone, except for those of `together`, which have every combination."""
 
-    def __init__(self, scene: Scene, plans: Sequence[RunPlan], variants: int, work: float) -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        plans: Sequence[RunPlan],
+        variants: int,
+        work: float,
+        start: Sequence[KeptSlider] = (),
+    ) -> None:
         """It aims at no more than that many `variants`, nor that much `work` in running them."""
         self._scene, self._analysis = scene, plans[0].analysis
         affordable = work / sum(map(_work, plans))
         sliders = kept_sliders(scene, [plan.step_size for plan in plans])
-        sliders.sort(key=lambda slider: slider.run is None)
-        choices = kept_choices(scene)
+        sliders = [*start, *sorted(sliders, key=lambda slider: slider.run is None)]
+        choices = [choice for choice in kept_choices(scene) if len(_allowed(scene, choice)) > 1]
         if affordable < 1:
             sliders, choices = [], []
         winning = self._winning(sliders, 2 * affordable * len(plans)) if scene.goal else {}
-        is_pair = len(sliders) == 2 and sliders[0].run == sliders[1].run is not None
-        is_pair = is_pair and min(variants, affordable) >= 40
-        self.together = list(winning) if len(winning) == 2 else [0, 1] if is_pair else []
-        each = int(min(variants, affordable) / max(len(sliders), 1))
+        room, options = min(variants, affordable), sum(len(choice.options) for choice in choices)
+        self.together: list[int] = []
+        if len(winning) == 2:
+            self.together = list(winning)
+        elif len(sliders) > 1 and len(start) == 2:
+            self.together = [0, 1]
+        elif len(sliders) + len(choices) == 2 and sliders:
+            one_run = not choices and sliders[0].run == sliders[1].run is not None
+            needed = _LEAST_POSITIONS * (options or _LEAST_POSITIONS)
+            if (one_run or choices or scene.goal) and room >= needed:
+                self.together = [0, 1]
         self.dials: list[Dial] = []
         for index, slider in enumerate(sliders):
-            count = _JOINT_POSITIONS if index in self.together else each
-            values = _spread(slider, min(max(count, _LEAST_POSITIONS), _MOST_POSITIONS))
+            if index not in self.together:
+                count = (room / (1 + 3 * bool(self.together)) - options) / len(sliders)
+            else:
+                count = room / options if self.together[1] >= len(sliders) else math.sqrt(room)
+            values = _spread(slider, min(max(int(count), _LEAST_POSITIONS), _MOST_POSITIONS))
             values = _with_named(values, slider, scene.notes)
             values = sorted({*values, slider.value, winning.get(index, slider.value)})
             texts = {value: number(value, 7 if slider.span.whole else 3) for value in values}
-            self._add(slider, slider.symbol, slider.run, texts)
+            axis = index if index < len(start) else None
+            self._add(slider, slider.symbol, texts, slider.run, axis)
         for choice in choices:
-            if sum(bool(_tried(scene, [(choice.put, value)])) for value in choice.options) > 1:
-                self._add(choice, "", None, dict(choice.options))
+            self._add(choice, "", dict(choice.options))
         self.home: Setting = tuple(dial.home for dial in self.dials)
 
-    def _add(self, kept: Any, symbol: str, run: int | None, texts: dict[Any, str]) -> None:
+    def _add(
+        self,
+        kept: KeptSlider | KeptChoice,
+        symbol: str,
+        texts: dict[Any, str],
+        run: int | None = None,
+        axis: int | None = None,
+    ) -> None:
         """Only the values that the scene allows, and none that reads the same as its own."""
         for value in list(texts):
             twin = value != kept.value and texts[value] == texts.get(kept.value)
@@ -77,7 +104,8 @@ class Dials:
         texts.setdefault(kept.value, str(kept.value))
         values = list(texts)
         home = values.index(kept.value)
-        self.dials.append(Dial(kept.name, symbol, run, values, [*texts.values()], home, kept.put))
+        shown = list(texts.values())
+        self.dials.append(Dial(kept.name, symbol, run, values, shown, home, kept.put, axis))
 
     def settings(self) -> list[Setting]:
         """The scene as written comes first."""
@@ -106,9 +134,10 @@ class Dials:
             tries -= count ** len(indices)
             chosen = [sliders[index] for index in indices]
             places = np.linspace(0, POSITIONS, count).round().astype(int).tolist()
-            tried = product(*(sorted(set(map(slider.span.value, places))) for slider in chosen))
-            if met := [values for values in tried if self._meets(chosen, values)]:
-                return dict(zip(indices, met[len(met) // 2], strict=True))
+            tried = list(product(*(sorted(set(map(one.span.value, places))) for one in chosen)))
+            random.Random(0).shuffle(tried)  # the winners lie together, so one is soon found
+            if met := next((values for values in tried if self._meets(chosen, values)), None):
+                return dict(zip(indices, met, strict=True))
         return {}
 
     def _meets(self, sliders: list[KeptSlider], values: Sequence[float]) -> bool:
@@ -157,6 +186,10 @@ def _with_named(values: list[float], slider: KeptSlider, notes: str) -> list[flo
             free.remove(nearest := min(away, key=away.__getitem__))
             values[nearest] = int(named) if span.whole else named
     return values
+
+
+def _allowed(scene: Scene, choice: KeptChoice) -> list[Any]:
+    return [value for value in choice.options if _tried(scene, [(choice.put, value)])]
 
 
 def _tried(

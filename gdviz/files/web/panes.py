@@ -9,6 +9,7 @@ from gdviz.live.moment import shown_explanation
 from gdviz.pictures.choice import data_picture, explain_picture, surface_picture
 from gdviz.pictures.convergence import ConvergencePicture
 from gdviz.pictures.data import DataPicture
+from gdviz.pictures.diagram import Diagram
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.losses import LossesPicture
 from gdviz.pictures.network.diagram import NetworkPicture
@@ -26,6 +27,7 @@ from gdviz.scene.scene import Scene
 
 _WIDTH, _HEIGHT, _ALONE = 1144, 580, 860  # of a figure on a desktop, in pixels
 _AROUND = 80, 92  # a plot: its axes, its title and the gap to the next
+_DIAGRAM = 480  # the widest that a diagram is laid out, so that a phone need shrink it little
 _MOST_ROWS = 30
 
 _DATA: dict[str, tuple[type[Picture], str]] = {
@@ -63,6 +65,8 @@ def panes_of(scene: Scene, pool: Pool) -> dict[str, Pane]:
         width = (_ALONE if len(places) == 1 else _WIDTH) * place.width - _AROUND[0]
         height = _HEIGHT * (1.2 if len(places) > 3 else 1) * place.height - _AROUND[1]
         size = round(width), round(min(max(height, width / 2.6), width / 1.1))
+        if picture and issubclass(picture, Diagram) and width > _DIAGRAM:
+            size = _DIAGRAM, round(_DIAGRAM * max(size[1] / (width + _AROUND[0]), 0.64))
         panes[name] = (
             _Drawn(picture(), description, size, pool) if picture else _Written(description, pool)
         )

@@ -20,8 +20,9 @@ _FAR = 500.0 * UNITS  # a point beyond this is drawn in, along its own direction
 _POINT = {"point", "start", "end"}
 _POINTS = {"points", "outline", "starts", "ends", "boxes"}
 _POLYLINES = {("Line", "points"), ("Area", "outline")}
-_TILE = 14  # nodes along the side of a small, smoothed image
-_SLACK = 0.2  # pixels that one round of simplifying may move a line
+_TILE = 11  # nodes along the side of a small, smoothed image
+_SLACK = 0.25  # pixels that one round of simplifying may move a line
+_PASSING_SHADES = 21  # of an image that changes with the playhead
 
 
 class Pool:
@@ -39,13 +40,14 @@ class Pool:
         text = msgspec.json.encode(value, enc_hook=_builtin)
         return self._places.setdefault(text, len(self._places))
 
-    def shapes(self, shapes: Sequence[Any], page: Page) -> list[int]:
-        return [self.ref(_plain(shape, page)) for shape in shapes]
+    def shapes(self, shapes: Sequence[Any], page: Page, *, passing: bool = True) -> list[int]:
+        return [self.ref(_plain(shape, page, passing=passing)) for shape in shapes]
 
     def lasting(self, kept: Any, page: Page) -> int:
         """For a still layer or a trail, which stays the same object from frame to frame."""
         if (key := (id(kept), page)) not in self._lasting:
-            value = self.shapes(kept, page) if isinstance(kept, Sequence) else _plain(kept, page)
+            layer = isinstance(kept, Sequence)
+            value = self.shapes(kept, page, passing=False) if layer else _plain(kept, page)
             self._lasting[key] = kept, self.ref(value)
         return self._lasting[key][1]
 
@@ -58,15 +60,16 @@ def _builtin(value: Any) -> Any:
     return value.tolist()
 
 
-def _plain(shape: Any, page: Page) -> dict[str, Any]:
+def _plain(shape: Any, page: Page, *, passing: bool = False) -> dict[str, Any]:
+    """A `passing` shape is one of many, each for one frame, so it is held more roughly."""
     kind = type(shape).__name__
     fields = {name: getattr(shape, name) for name in shape.__dataclass_fields__}
     if "xs" in fields:
         xs, ys = fields.pop("xs"), fields.pop("ys")
         fields["points"] = np.array([(xs[0], ys[-1]), (xs[-1], ys[0])])
-        fields |= _coarsened(fields["shades"][::-1], fields["which"])
+        fields |= _coarsened(fields["shades"][::-1], fields["which"], passing)
     if fields.get("smooth") and min(fields["shades"].shape[1:]) > _TILE:
-        fields["shades"] = (_resampled(fields["shades"], _TILE, _TILE) * 21).round() / 21
+        fields["shades"] = _resampled(fields["shades"], _TILE, _TILE)
     if "steps" in fields:
         keep = _apart(_placed(fields["points"], page), UNITS / page.size[0])
         fields |= {"points": fields["points"][keep], "steps": _differences(fields["steps"][keep])}
@@ -74,13 +77,22 @@ def _plain(shape: Any, page: Page) -> dict[str, Any]:
         if name in _POINT or name in _POINTS:
             fields[name] = _points(value, page, simplify=(kind, name) in _POLYLINES)
         elif name == "shades":
-            levels = np.nan_to_num(np.rint(value.clip(0, 1) * SHADES), nan=-1).astype(int)
-            fields[name] = value.shape, _differences(levels.ravel())
+            fields[name] = _shades(value, SHADES // _PASSING_SHADES if passing else 1)
         elif isinstance(value, np.ndarray):
             fields[name] = value.ravel().round(1).tolist()
         elif isinstance(value, float):
             fields[name] = round(float(value), 2)
     return {"kind": kind} | {name: value for name, value in fields.items() if value is not False}
+
+
+def _shades(shades: Array, stride: int) -> tuple[Any, ...]:
+    """The shape, the `stride` between shades, and a letter for each change: "O" is none."""
+    levels = np.nan_to_num(np.rint(shades.clip(0, 1) * SHADES / stride), nan=-1).astype(int)
+    return (
+        shades.shape,
+        stride,
+        "".join([chr(79 + change) for change in _differences(levels.ravel())]),
+    )
 
 
 def _points(points: Array, page: Page, *, simplify: bool) -> list[int | None]:
@@ -131,8 +143,8 @@ def _apart(placed: Array, cell: float) -> Any:
 
 def _simplified(line: Array, slack: float) -> Array:
     """Each round drops every other point that lies on the way between its neighbours."""
-    for _ in range(5):
-        if len(line) < 24:
+    for _ in range(6):
+        if len(line) < 13:
             break
         path = np.ascontiguousarray(line).view(complex)[:, 0]
         into, out = path[1:-1:2] - path[:-2:2], path[2::2] - path[1:-1:2]
@@ -143,14 +155,15 @@ def _simplified(line: Array, slack: float) -> Array:
     return line
 
 
-def _coarsened(shades: Array, which: Any) -> dict[str, Any]:
+def _coarsened(shades: Array, which: Any, passing: bool) -> dict[str, Any]:
     """An image on fewer nodes, where the player's smoothing gives nearly the same."""
     which = np.broadcast_to(which, shades.shape)[::-1]
     if min(shades.shape) >= 24 and np.ptp(shades) > 0 and not np.isnan(shades).any():
-        for share in (4, 2):
+        for share in (4, 3, 2):
             rows, columns = (size // share for size in shades.shape)
             coarse = _resampled(shades, rows, columns)
-            if np.abs(_resampled(coarse, *shades.shape) - shades).mean() < 0.012:
+            error = np.abs(_resampled(coarse, *shades.shape) - shades).mean()
+            if error < (0.02 if passing else 0.012) or (passing and share == 2):
                 nearest = (
                     np.linspace(0, old - 1, new).round().astype(int)
                     for old, new in zip(shades.shape, coarse.shape, strict=True)

@@ -2,8 +2,8 @@
 
 import gzip
 import zlib
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -11,18 +11,24 @@ import numpy as np
 from gdviz.common.errors import InputError
 from gdviz.common.interrupt import checkpoint, share_of_work
 from gdviz.common.text import number
+from gdviz.engine.surface import Extent
 from gdviz.files.web.dials import Dials, Setting
+from gdviz.files.web.gestures import moves_start, start_sliders
 from gdviz.files.web.panes import panes_of
 from gdviz.files.web.pool import SHADES, UNITS, Pool
-from gdviz.live.moment import Moments
+from gdviz.live.landscape import is_principal, shown_window
+from gdviz.live.moment import Moments, shown_explanation
 from gdviz.live.results import Request, Results
 from gdviz.live.workbench import Workbench
 from gdviz.pictures.frame import Frame
 from gdviz.scene.edits import with_view
+from gdviz.scene.kept import kept_controls
+from gdviz.scene.layout import shown_panes
 from gdviz.scene.scene import Scene
 
-_MOST_STOPS, _FAIR_STOPS, _LEAST_STOPS = 121, 12, 6
-_FIRST_SHARE = 0.25  # of the effort, for the scene as written
+_MOST_STOPS, _FAIR_STOPS, _LEAST_STOPS = 121, 36, 24
+_SAMPLED_STOPS = 6
+_FIRST_SHARE = 0.15  # of the effort, for the scene as written
 _EARLY = 1.7  # stops crowd toward the start, where most happens, by this power
 
 
@@ -35,28 +41,39 @@ class Effort:
     size: int  # compressed bytes
     work: float  # of the runs, in about nanoseconds
 
-    def shared_by(self, scenes: int) -> "Effort":
-        """It is meant for one of six scenes. Fewer get more each, up to three times as much."""
-        times = min(max(6 / scenes, 1), 3)
-        return replace(self, drawings=int(times * self.drawings), size=int(times * self.size))
+
+class Recording(NamedTuple):
+    packed: bytes  # compressed JSON for resources/web/player.js
+    drawings: int
 
 
-FULL = Effort(variants=45, drawings=2200, size=330_000, work=2e9)
-LIGHT_EFFORT = Effort(variants=12, drawings=500, size=120_000, work=3e8)
+FULL = Effort(variants=90, drawings=7000, size=900_000, work=2e9)
+LIGHT_EFFORT = Effort(variants=12, drawings=900, size=150_000, work=3e8)
+
+
+def appetite(scene: Scene) -> int:
+    """Roughly how much of an effort it could use, beside other scenes."""
+    panes = shown_panes(scene)
+    frames = min(scene.steps, _MOST_STOPS) * (
+        20 if kept_controls(scene) or moves_start(scene) else 1
+    )
+    return frames * (len(panes) + 2 * ("data" in panes) + 4 * ("network" in panes))
 
 
 @np.errstate(all="ignore")
-def record(scene: Scene, effort: Effort) -> bytes:
-    """Compressed JSON for resources/web/player.js."""
+def record(scene: Scene, effort: Effort) -> Recording:
     if scene.view.surface == "3d":
         scene = with_view(scene, surface="map")
     recorder = _Recorder(scene, effort)
     plans = [trace.plan for trace in recorder.results.traces]
-    with share_of_work(0, 0):
-        dials = Dials(scene, plans, min(effort.variants, recorder.room()), effort.work)
-    home, *others = dials.settings()
     with share_of_work(0, 0.15):
-        variants = {home: recorder.first(_FIRST_SHARE if others else 1)}
+        as_written = recorder.first(_FIRST_SHARE)
+    start = start_sliders(scene, recorder.window()) if moves_start(scene) else []
+    with share_of_work(0.15, 0):
+        dials = Dials(scene, plans, min(effort.variants, recorder.room()), effort.work, start)
+    home, *others = dials.settings()
+    with share_of_work(0.15, 0.85):
+        variants = {home: as_written if others else recorder.first(1)}
     for done, setting in enumerate(others):
         if varied := dials.scene_at(setting):
             anew = any(not dial.symbol for dial, _ in dials.moved(setting))
@@ -76,13 +93,15 @@ def record(scene: Scene, effort: Effort) -> bytes:
         "panes": [pane.description for pane in recorder.panes],
         "dials": [
             {key: getattr(dial, key) for key in ("name", "symbol", "run", "texts", "home")}
+            | ({} if dial.axis is None else {"axis": dial.axis, "values": dial.values})
             for dial in dials.dials
         ],
         "together": dials.together,
         "variants": {_key(setting): frames for setting, frames in variants.items()},
         "pool": recorder.pool.items,
     }
-    return gzip.compress(msgspec.json.encode(recording), 7, mtime=0)
+    drawings = sum(map(len, variants.values())) * len(recorder.panes)
+    return Recording(gzip.compress(msgspec.json.encode(recording), 7, mtime=0), drawings)
 
 
 class _Recorder:
@@ -97,23 +116,30 @@ class _Recorder:
         self._packer, self._packed = zlib.compressobj(4), 0
         self._bytes_left, self._frames_left = effort.size, effort.drawings / len(panes)
         self.results = self._results(scene, holding=False, trials=True)
-        sample = _stops(self.results, _LEAST_STOPS)
+        sample = _times(self.results, _SAMPLED_STOPS)
         ends, between = [sample[0], sample[-1]], sample[1:-1]
         with share_of_work(0, 0):
             # The bytes that a variant takes whatever its length, and those of each frame.
             self._setup = self._spend(self._frames(self.results, ends))
             self._each = self._spend(self._frames(self.results, between)) / max(len(between), 1) + 1
+        only_runs = set(kept_controls(scene)) <= {"step", "momentum", "runs"}
+        same_ground = only_runs and not is_principal(scene.view, self.results.objective)
+        self._setup //= 10 if same_ground else 2
+
+    def window(self) -> Extent:
+        results = self.results
+        return shown_window(results.scene.view, results.fitted, results.plane, self._aspect or 1)
 
     def room(self) -> int:
         """For how many variants of a fair length."""
-        each = _FAIR_STOPS * self._each + self._setup / 3
-        return int((1 - _FIRST_SHARE) * self._bytes_left / each)
+        stops = min(self.results.scene.steps + 1, _FAIR_STOPS)
+        by_size = self._bytes_left / (stops * self._each + self._setup)
+        return int(min(by_size, self._frames_left / stops))
 
     def first(self, share: float) -> list[Any]:
         most = share * min(self._frames_left, self._bytes_left / self._each)
-        times = _stops(self.results, max(most, 2 * _FAIR_STOPS))
-        self._spend(frames := self._frames(self.results, times))
-        self._setup //= 3
+        frames = self._frames(self.results, _stops(self.results, most))
+        self._each = self._spend(frames) / max(len(frames) - _SAMPLED_STOPS / 2, 1) + 1
         return frames
 
     def next(self, scene: Scene, to_go: int, *, anew: bool) -> list[Any]:
@@ -121,7 +147,8 @@ class _Recorder:
         results = self._results(scene, holding=not anew, trials=False)
         affordable = (self._bytes_left / to_go - self._setup) / self._each
         frames = self._frames(results, _stops(results, min(self._frames_left / to_go, affordable)))
-        self._setup = max(self._spend(frames) - round(len(frames) * self._each), 0)
+        each = max(self._spend(frames) - self._setup, 0) / len(frames)
+        self._each += (each + 1 - self._each) / 3
         self.pool.forget()
         return frames
 
@@ -140,9 +167,15 @@ class _Recorder:
             for trace, at in zip(results.traces, steps, strict=True)
         ]
         names, standing = self.pool.ref(scene.run_names), results.standing
+        view = scene.view
+        if (
+            "explain" not in shown_panes(scene)
+            and shown_explanation(view, results.objective) == "step"
+        ):
+            view = view.replace(explain="curvature")  # which spares a moment its written sums
         for place, time in enumerate(times):
             checkpoint(place / len(times))
-            moment = moments.at(results.selected, steps[scene.selected][place], scene.view)
+            moment = moments.at(results.selected, steps[scene.selected][place], view)
             frame = Frame(results, scene.view, time, moment)
             said = standing.said_at(time, reveals=frame.reveals) if standing else ""
             frames.append(
@@ -181,7 +214,11 @@ def _verdict(frame: Frame) -> list[str]:
 
 def _stops(results: Results, most: float) -> list[int]:
     """The times that the playhead can rest at: every step if there is room for that."""
-    scene, count = results.scene, int(min(max(most, _LEAST_STOPS), _MOST_STOPS))
+    return _times(results, int(min(max(most, _LEAST_STOPS), _MOST_STOPS)))
+
+
+def _times(results: Results, count: int) -> list[int]:
+    scene = results.scene
     end = scene.steps if scene.view.hide_future else results.end  # or its length would tell
     shares = np.linspace(0, 1, count)
     spread = (end + 1.0) ** shares - 1 if scene.view.log_x else end * shares**_EARLY

@@ -1,0 +1,50 @@
+"""What a scene's notes ask the reader to do with the pointer, and how much of it a page can."""
+
+import re
+from functools import partial
+
+from gdviz.engine.surface import Extent
+from gdviz.scene.edits import with_start
+from gdviz.scene.kept import KeptSlider
+from gdviz.scene.layout import shown_panes
+from gdviz.scene.scene import Scene
+from gdviz.scene.span import Span
+
+_MOVE = r"\b(?:drag|move|nudge)\s+"
+_ON_START = re.compile(rf"{_MOVE}the\s+start\b", re.IGNORECASE)
+_ON_PLOT = re.compile(
+    rf"\bclick\b|\bpoint\s+at\s+an?\b|{_MOVE}(?:an?|the|one|any)\s+(?:\w+\s+)?"
+    r"(?:points?|outliers?|line)\b",
+    re.IGNORECASE,
+)
+
+
+def moves_start(scene: Scene) -> bool:
+    """The notes ask for it, and a place on the surface is all of the weights."""
+    if not _ON_START.search(scene.notes) or scene.goal or scene.view.surface != "map":
+        return False
+    upright = scene.view.weights in (None, (0, 1)) and not scene.view.between
+    return upright and "surface" in shown_panes(scene) and scene.problem.objective().dimension <= 2
+
+
+def needs_window(scene: Scene) -> bool:
+    unmet = _ON_START.search(scene.notes) and not moves_start(scene)
+    return bool(unmet or _ON_PLOT.search(scene.notes))
+
+
+def start_sliders(scene: Scene, window: Extent) -> list[KeptSlider]:
+    """One for each weight, over nearly all of the surface's `window`."""
+    objective, sliders = scene.problem.objective(), []
+    start = scene.starting_weights(objective, scene.runs[scene.selected]).tolist()
+    for axis, (name, value) in enumerate(zip(objective.names, start, strict=True)):
+        low, high = window[axis]
+        span = Span(low + 0.08 * (high - low), high - 0.08 * (high - low))
+        put = partial(_put_in_start, axis)
+        sliders.append(KeptSlider(f"{name} at the start", f"start {name}", value, span, put))
+    return sliders
+
+
+def _put_in_start(axis: int, scene: Scene, value: float) -> Scene:
+    start = scene.starting_weights(scene.problem.objective(), scene.runs[scene.selected])
+    start[axis] = value
+    return with_start(scene, start.tolist(), scene.selected)
