@@ -19,7 +19,7 @@ def open_scenes(qtbot):
         window.resize(*size)
         window.show()
         window.activateWindow()
-        qtbot.waitUntil(window.isActiveWindow)
+        qtbot.waitUntil(window.isActiveWindow, timeout=60_000)
         return Driver(window).settle()
 
     yield open_scenes

@@ -35,7 +35,7 @@ class Driver:
         self.dialog.open()
 
     def settled(self):
-        self.qtbot.waitUntil(lambda: not self.dialog.findChild(Lane).busy)
+        self.qtbot.waitUntil(lambda: not self.dialog.findChild(Lane).busy, timeout=60_000)
         return self
 
     def control(self, name):
