@@ -61,6 +61,9 @@ class Plot {
     for (const [[x, y]] of shapes.filter((s) => s.kind === "Landmark").map((s) => ink.pixels(s.point))) {
       ink.taken.push([x - 7, y - 7, x + 7, y + 7]);
     }
+    for (const [tail, tip] of shapes.filter((s) => s.kind === "Arrow").map((s) => SHAPES.Arrow.measure(ink, s))) {
+      for (const [x, y] of [0.2, 0.4, 0.6, 0.8, 1].map((part) => between(tail, tip, part))) ink.taken.push([x - 4, y - 4, x + 4, y + 4]);
+    }
     for (const shape of shapes) SHAPES[shape.kind].write?.(ink, shape);
     context.restore();
     ink.font = null; // that was restored too

@@ -171,6 +171,13 @@ def test_notes_that_a_page_cannot_follow_are_known(notes, elsewhere):
     assert needs_window(gdviz.from_arrays(*data(), notes=notes)) == elsewhere
 
 
+def test_a_slider_reaches_the_values_that_the_notes_name(show):
+    notes = r"Set $\alpha$ to 0.037, and then raise the $\alpha$ of GD to 20."
+    tab = show(VALLEY.replace(runs=RUNS[:1], notes=notes, steps=2))
+    last = int(tab.get_by_role("slider", name="α").get_attribute("max"))
+    assert {0.037, 20} <= {slide(tab, "α of GD", position) for position in range(last + 1)}
+
+
 def test_a_list_and_a_slider_move_together(show):
     scene = gdviz.from_arrays(*data(), steps=3, view=View(controls=("standardize", "step")))
     tab = show(scene, variants=20)

@@ -5,7 +5,7 @@ import random
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import Any
 
@@ -27,6 +27,7 @@ Setting = tuple[int, ...]  # a position for each dial
 _MOST_POSITIONS, _LEAST_POSITIONS = 25, 7
 _STEP_WORK = 8000  # for each layer, beside the step's examples × weights
 _NUMBER = re.compile(r"(?<![\w.^])\d{1,9}(?:\.\d{1,9})?")
+_TARGET = re.compile(rf"α[^.:,αβλ]*?\bto ({_NUMBER.pattern})")
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Dials:
             if (one_run or choices or scene.goal) and room >= needed:
                 self.together = [0, 1]
         self.dials: list[Dial] = []
-        for index, slider in enumerate(sliders):
+        for index, slider in enumerate(_reaching(one, scene.notes) for one in sliders):
             if index not in self.together:
                 count = (room / (1 + 3 * bool(self.together)) - options) / len(sliders)
             else:
@@ -160,6 +161,15 @@ def _searches(sliders: list[KeptSlider]) -> Iterator[tuple[tuple[int, ...], int]
     for first, second in combinations(range(len(sliders)), 2):
         if sliders[first].run == sliders[second].run is not None:
             yield (first, second), 41
+
+
+def _reaching(slider: KeptSlider, notes: str) -> KeptSlider:
+    """Its span takes in any "α to 10" of the notes, since a page has no box to type that in."""
+    if slider.setting != "step_size":
+        return slider
+    named = map(float, _TARGET.findall(notes.replace("$", "").replace("\\alpha", "α")))
+    values = [slider.span.low, slider.span.high, *filter(None, named)]
+    return replace(slider, span=replace(slider.span, low=min(values), high=max(values)))
 
 
 def _spread(slider: KeptSlider, count: int) -> list[float]:

@@ -118,10 +118,11 @@ def test_material_for_students(open_scenes, tmp_path, command, name, holds):
     assert holds in (tmp_path / name).read_bytes()
 
 
-def test_a_cancelled_handout_leaves_no_file(user, exporter, tmp_path):
+@pytest.mark.parametrize(("command", "name"), [("handout", "a.pdf"), ("page", "a.html")])
+def test_a_cancelled_deck_leaves_no_file(user, exporter, tmp_path, command, name):
     (folder := tmp_path / "out").mkdir()
-    exporter.handout()
-    save_as(user, folder / "a.pdf")
+    getattr(exporter, command)()
+    save_as(user, folder / name)
     assert exporter.busy
     exporter.cancel()
     wait(100)
