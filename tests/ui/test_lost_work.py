@@ -264,3 +264,13 @@ def test_a_signal_ends_the_program_and_keeps_the_last_edit(name, status):
         finally:
             child.kill()
     assert gdviz.load(abandoned_drafts()[0].file)[0].seed == 7
+
+
+def test_two_documents_that_arrive_at_once_both_get_their_turn(open_scenes):
+    user, turns = open_scenes(), []
+    user.document.edit("Steps", lambda scene: scene.replace(steps=7))
+    for name in ("first", "second"):
+        user.window.filing.saver.put_aside(lambda name=name: turns.append(name), pytest.fail)
+    user.until(lambda: len(turns) == 2, 20)
+    assert turns == ["first", "second"]
+    assert 7 in [read_deck(draft.file).scenes[0].steps for draft in abandoned_drafts()]

@@ -37,6 +37,7 @@ class Saver(QObject):
         super().__init__(context)
         self._document, self._lane = context.document, context.lane()
         self._queue: list[_Write] = []
+        self._successors: list[tuple[Callable[[], object], Callable[[str], object]]] = []
         self._drafted: Snapshot | None = None  # what the draft holds
         self._refusals = 0
         self.saves = 0  # how many have been asked for
@@ -65,19 +66,31 @@ class Saver(QObject):
 
     def put_aside(self, then: Callable[[], object], failed: Callable[[str], object]) -> None:
         """Make way for another document. Unsaved work stays among the drafts."""
+        self._successors.append((then, failed))
+        if len(self._successors) == 1:  # two at once would each wait for the other's writes
+            self._make_way()
+
+    def _make_way(self) -> None:
         if self._queue:  # a save under way may leave nothing to keep
-            self.after_writes(partial(self.put_aside, then, failed))
+            self.after_writes(self._make_way)
             return
         state = self._document.state
 
-        def done() -> None:
-            if self._queue or not self._document.state.holds_same_work(state):
-                self.put_aside(then, failed)
+        def end(why: str | None) -> None:
+            if why is None and (self._queue or not self._document.state.holds_same_work(state)):
+                self._make_way()
                 return
-            self.adopt(Draft.new())
-            then()
+            then, failed = self._successors.pop(0)
+            others_wait = bool(self._successors)
+            if why is None:
+                self.adopt(Draft.new())
+                then()
+            else:
+                failed(why)
+            if others_wait:
+                self._make_way()
 
-        self._enqueue(_Write(self._drafting(resumes=False), done, failed))
+        self._enqueue(_Write(self._drafting(resumes=False), partial(end, None), end))
 
     def finish_writes(self) -> bool:
         """Wait for the writes under way. False if a save among them failed."""
