@@ -6,6 +6,7 @@ import numpy as np
 
 from gdviz.common.arrays import Array
 from gdviz.common.lazy import lazy
+from gdviz.live.facts import Marks
 from gdviz.live.moment import Moment
 from gdviz.live.results import Results
 from gdviz.pictures.motion import ARROWS_SHARE, SLOW, between, progress, speed_at
@@ -99,6 +100,11 @@ class Frame:
     def reveals(self) -> bool:
         """Whether what is still to come may be shown."""
         return not self.view.hide_future or self.time >= self.results.end
+
+    def slider_marks(self, run: int) -> dict[str, Marks]:
+        """By setting. A challenge has none, since they would give its answer away."""
+        guidance = self.results.guidance[run]
+        return guidance.marks if guidance and not self.scene.goal else {}
 
     @property
     def shows_ahead(self) -> bool:

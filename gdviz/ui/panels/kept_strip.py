@@ -58,8 +58,8 @@ class KeptStrip(QWidget):
             color, marks = "", []
             if slider.run is not None:
                 color = context.theme.run_color(scene.runs[slider.run].color)
-                guidance = results.guidance[slider.run] if results else None
-                marks = guidance.marks.get(slider.setting, []) if guidance else []
+                if frame and results:
+                    marks = frame.slider_marks(slider.run).get(slider.setting, [])
             if scene.view.letter == "L":  # which then names the objective alone
                 marks = [("" if "L" in text else text, at) for text, at in marks]
             if (sheet := f"color: {color or context.theme.ink}") != dial.label.styleSheet():

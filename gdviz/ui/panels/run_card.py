@@ -177,9 +177,8 @@ class RunCard(QWidget):
             or frame.scene.runs[self._index].definition is not self.definition
         ):
             return
-        self._frame, guidance = frame, results.guidance[self._index]
+        self._frame, self._marks = frame, frame.slider_marks(self._index)
         self._course_step = results.traces[self._index].plan.step_size
-        self._marks = guidance.marks if guidance else {}
         self._show_values(scene.runs[self._index], self._look[0])
 
     def _show_values(self, run: Run, color: str) -> None:
