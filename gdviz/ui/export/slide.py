@@ -19,7 +19,7 @@ from gdviz.ui.documents.document import Document
 from gdviz.ui.drawing.plot import Plot
 from gdviz.ui.export.figure import Figure
 from gdviz.ui.export.table import draw_table
-from gdviz.ui.shell.card_grid import CardGrid
+from gdviz.ui.shell.card_grid import CardGrid, concluded
 from gdviz.ui.style.theme import DARK, LIGHT
 from gdviz.ui.style.title import Title
 
@@ -52,8 +52,7 @@ class Slide:
         document.setParent(card_grid)
         card_grid.explain.view("step").on_slide = True
         self._cards = [card for card in card_grid.cards if not card.isHidden()]
-        self._rects: dict[QWidget, QRect] = {}
-        self._lay_out()
+        self._lay_out(with_verdict=True)
         for part in self._rects:
             if hasattr(part, "exact"):
                 part.exact = exact
@@ -66,7 +65,12 @@ class Slide:
         return self._card_grid.surface.view("map").aspect
 
     def present(self, frame: Frame) -> None:
-        self._frame = frame
+        """A film keeps room for the verdict and ends on it. A still has it when the stage does."""
+        self._frame, still = frame, self._exact
+        due = concluded(frame) if still else frame.time >= frame.results.end
+        self._shows_verdict = due or not frame.reveals  # then its box asks what will happen
+        if still:
+            self._lay_out(with_verdict=self._shows_verdict)
         for card in self._cards:
             card.present(frame)
         for remedy in self._card_grid.explain.verdict.remedies:
@@ -92,6 +96,8 @@ class Slide:
         self._paint_titles(painter)
         self._paint_legend(painter)
         for part, rect in self._rects.items():
+            if part is self._card_grid.explain.verdict and not self._shows_verdict:
+                continue
             with _inside(painter, rect):
                 self._paint_part(painter, part, QRectF(0, 0, rect.width(), rect.height()))
 
@@ -100,7 +106,7 @@ class Slide:
         self._card_grid.deleteLater()
         QCoreApplication.sendPostedEvents(self._card_grid, QEvent.Type.DeferredDelete)
 
-    def _lay_out(self) -> None:
+    def _lay_out(self, *, with_verdict: bool) -> None:
         px, card_grid = self.theme.px, self._card_grid
         width, height = (int(side / self._zoom) for side in self._picture.size)
         page = QRect(0, 0, width, height).marginsRemoved(QMargins(*[px(6)] * 4))
@@ -108,12 +114,13 @@ class Slide:
         self._legend = self._flow_legend(page)
         card_grid.arrange(page, px(10))
         self._titles: dict[Card, QRect] = {}
+        self._rects: dict[QWidget, QRect] = {}
         for card in self._cards:
             room = card.geometry().marginsRemoved(QMargins(px(6), 0, px(6), 0))
             self._titles[card] = _cut_top(room, px(24))
             if card is card_grid.surface:
                 self._rects[card_grid.surface.formula] = _cut_top(room, px(30))
-            if card is card_grid.explain and not card_grid.explain.following:
+            if with_verdict and card is card_grid.explain and not card_grid.explain.following:
                 verdict = card_grid.explain.verdict
                 height = min(verdict.sizeHint().height(), room.height() // 2)
                 self._rects[verdict] = room.adjusted(0, room.height() - height, 0, 0)
