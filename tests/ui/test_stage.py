@@ -10,6 +10,7 @@ from gdviz.pictures.update import brief
 from gdviz.scene.edits import with_problem, with_run, with_view
 from gdviz.scene.first import welcome_scene
 from gdviz.scene.goal import Goal
+from gdviz.ui.controls.dial import Dial
 from gdviz.ui.keys import hint, keys_on, spelled
 from gdviz.ui.shell.actions import Command
 from gdviz.ui.shell.commands import command_table
@@ -273,3 +274,19 @@ def test_a_scene_can_keep_only_beta_and_only_beta_counts(open_scenes):
     assert scene.goal.foul(user.scene) is None
     assert scene.goal.foul(with_run(scene, 1, step_size=0.1)) == "a step size"
     assert scene.goal.foul(with_view(user.scene, controls=("step",))) == "a run's momentum"
+
+
+@pytest.mark.parametrize("goal", [None, Goal("loss", below=1e-6)])
+def test_sliders_have_marks_unless_they_would_answer_a_challenge(open_scenes, goal):
+    user = open_scenes(VALLEY.replace(goal=goal))
+    for _ in ("at the desk", "on the stage"):
+        dials = [dial for dial in user.settle().window.findChildren(Dial) if dial.isVisible()]
+        assert dials and any(dial.slider._marks for dial in dials) == (goal is None)
+        user.press("F5")
+
+
+def test_plots_side_by_side_start_level_under_the_formula(open_scenes):
+    user = present(open_scenes, with_view(VALLEY, panes=("surface", "convergence")))
+    grid = user.window.card_grid
+    tops = {card.shown.mapTo(grid, QPoint()).y() for card in (grid.surface, grid.convergence)}
+    assert grid.surface.formula.isVisible() and len(tops) == 1

@@ -15,7 +15,7 @@ from gdviz.ui.cards.network import NetworkCard
 from gdviz.ui.cards.surface import SurfaceCard
 from gdviz.ui.context import Context
 
-_VERDICT_ON_STAGE = 124
+_VERDICT_ON_STAGE = 150
 
 
 class CardGrid(QFrame):
@@ -60,6 +60,8 @@ class CardGrid(QFrame):
             card.fit_title()
         # On the stage the objective goes with the update rule, so that the plots line up.
         self.surface.formula.setVisible(not (staged and explains_briefly(scene)))
+        if staged:
+            self._level_tops()
 
     def present(self, frame: Frame) -> None:
         for card in self.cards:
@@ -93,6 +95,14 @@ class CardGrid(QFrame):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_cards()
 
+    def _level_tops(self) -> None:
+        """Cards beside the surface start below its formula, as its plot does."""
+        formula, tops = self.surface.formula, {p for p, at in self._places.items() if not at.top}
+        drop = 0 if formula.isHidden() or "surface" not in tops else formula.sizeHint().height()
+        for card in self.cards:
+            beside = card.pane in tops - {"surface", "explain"}
+            card.body.setContentsMargins(0, (drop + card.body.spacing()) * beside, 0, 0)
+
     def _draw_curtain(self) -> None:
         self._turned_at = self._document.framing
         self.curtain.show()
@@ -102,7 +112,7 @@ class CardGrid(QFrame):
         px, staged = self._context.theme.px, self._context.presenting
         margins = QMargins(px(10), 0, px(14), px(2)) if staged else QMargins(8, 8, 8, 8)
         self.arrange(self.rect().marginsRemoved(margins), px(6) if staged else 8)
-        verdict = min(px(_VERDICT_ON_STAGE), int(0.45 * self.explain.height()))
+        verdict = min(px(_VERDICT_ON_STAGE), int(0.5 * self.explain.height()))
         self.explain.verdict.setMinimumHeight(verdict * staged)
 
     def _restyle(self) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from gdviz.pictures.frame import Frame
@@ -16,6 +16,8 @@ from gdviz.ui.faults import reporting_faults
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
+
+_TEXT_ON_STAGE = 18
 
 
 class _Cells(QAbstractTableModel):
@@ -135,6 +137,7 @@ class CurvatureView(_Table):
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setStretchLastSection(True)
+        context.restyled.connect(self._fit_rows)
 
     def present(self, frame: Frame) -> None:
         curvature = frame.results.curvature
@@ -142,6 +145,25 @@ class CurvatureView(_Table):
         if curvature is not self._presented:
             self._presented = curvature
             self._show(*curvature_table(curvature))
+
+    def _fit_rows(self) -> None:
+        """On the stage, in the largest type that fits."""
+        theme, cells, sheet = self._context.theme, self._cells, ""
+        if self._context.presenting and (rows := cells.rowCount()):
+            metrics = QFontMetricsF(theme.font(_TEXT_ON_STAGE))
+            wide = theme.px(32) + sum(
+                max(metrics.horizontalAdvance(cells.index(i, j).data()) for i in range(rows))
+                for j in range(cells.columnCount())
+            )
+            pitch = min(self.height() // rows, theme.px(1.6 * _TEXT_ON_STAGE))
+            size = min(theme.px(_TEXT_ON_STAGE) * min(self.width() / wide, 1), pitch / 1.3)
+            sheet = f"QTableView {{ font-size: {max(int(size), 8)}px; border: none; }}"
+            sheet += f"QTableView::item {{ padding-right: {theme.px(6)}px; }}"
+            self.verticalHeader().setDefaultSectionSize(pitch)
+        else:
+            super()._fit_rows()
+        if sheet != self.styleSheet():
+            self.setStyleSheet(sheet)
 
 
 class CoefficientsView(_Table):

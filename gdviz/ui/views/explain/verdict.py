@@ -13,6 +13,7 @@ from gdviz.ui.controls.basic import STRETCH, button, fill
 from gdviz.ui.faults import reporting_faults
 
 _HEIGHT = 76
+_TEXT, _TEXT_ON_STAGE = 14, 18
 
 
 class VerdictBox(QWidget):
@@ -80,19 +81,22 @@ class VerdictBox(QWidget):
         painter.setPen(QColor(theme.ink if verdict and self._current else theme.muted))
         room = QRectF(self.rect()).adjusted(theme.px(10), theme.px(4), -theme.px(8), -theme.px(2))
         if not verdict:
-            painter.setFont(theme.font(14))
+            painter.setFont(theme.font(self._size))
             painter.drawText(room, Qt.AlignmentFlag.AlignCenter, self._placeholder)
             return
-        painter.setFont(theme.font(14, bold=True))
+        painter.setFont(theme.font(self._size, bold=True))
         taken = sum(b.sizeHint().width() + 4 for b in self.remedies if not b.isHidden())
-        headline = QRectF(room.x(), room.y(), room.width() - taken, theme.px(21))
+        headline = QRectF(room.x(), room.y(), room.width() - taken, theme.px(1.5 * self._size))
+        if wide := painter.fontMetrics().horizontalAdvance(verdict.headline):
+            fitted = max(0.97 * self._size * headline.width() / wide, _TEXT)
+            painter.setFont(theme.font(min(fitted, self._size), bold=True))
         text = painter.fontMetrics().elidedText(
             verdict.headline, Qt.TextElideMode.ElideRight, int(headline.width())
         )
         painter.drawText(headline, Qt.AlignmentFlag.AlignVCenter, text)
         room.setTop(headline.bottom() + 1)
         text = verdict.text.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
-        for size in range(theme.px(14), 8, -1):
+        for size in range(theme.px(self._size), 8, -1):
             font = theme.font(size / theme.scale)
             if (
                 QFontMetricsF(font).boundingRect(room, Qt.TextFlag.TextWordWrap, text).height()
@@ -102,11 +106,15 @@ class VerdictBox(QWidget):
         painter.setFont(font)
         painter.drawText(room, Qt.TextFlag.TextWordWrap, text)
 
+    @property
+    def _size(self) -> int:
+        return _TEXT_ON_STAGE if self._context.presenting else _TEXT
+
     def _show_remedies(self) -> None:
         """As many as fit beside the headline, and always the first."""
         theme, verdict = self._context.theme, self.verdict
         offered = verdict.remedies if verdict else ()
-        headline = QFontMetricsF(theme.font(14, bold=True)).horizontalAdvance(
+        headline = QFontMetricsF(theme.font(self._size, bold=True)).horizontalAdvance(
             verdict.headline if verdict else ""
         )
         room = self.width() - headline - theme.px(20)
