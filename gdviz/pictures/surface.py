@@ -1,6 +1,7 @@
 """The loss as a curve, a contour map or a slice, with every run's path across it."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -88,7 +89,8 @@ class SurfacePicture(Picture):
         aims = results.facts, results.guidance, results.contour_map, frame.colors, on_plane
         # What holds still is lettered first, so that it never has to give way.
         moving += _starts(paths)
-        moving += self.layer("goals", aims, _goals(frame))
+        steady = [head for head, path in zip(heads, paths, strict=True) if not path.noisy]
+        moving += (_ringed(goal, steady, page) for goal in self.layer("goals", aims, _goals(frame)))
         moving += self._names(frame, page, paths, heads)
         moving += step_shapes(frame, page)
         if average := results.average:
@@ -259,6 +261,15 @@ def _touching(frame: Frame, page: Page) -> Iterator[Shape]:
     spots = spots_on(contour, page.holds)  # well away from where it touches
     away = norms(spots - results.plane.coordinates(facts.minimizer))
     yield Label(spots[np.argsort(-away)], text, "downhill")
+
+
+def _ringed(goal: Shape, heads: Iterable[Array], page: Page) -> Shape:
+    """A star's points would stick out from under a run that has arrived, so it becomes a ring."""
+    if isinstance(goal, Landmark):
+        for head in heads:
+            if norm((head - goal.point)[:2] / page.units) < 5:
+                return replace(goal, marker=Marker("circle", 20, None, goal.color, 2.0))
+    return goal
 
 
 def _goals(frame: Frame) -> Iterator[Shape]:

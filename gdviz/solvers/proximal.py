@@ -75,7 +75,7 @@ def _a_step_for_the_intercept(objective: Objective) -> str | None:
     "Frank–Wolfe",
     citation="Frank and Wolfe 1956",
     rule=[
-        Equation(r"s = \mathrm{argmin}_{v \in C}\; g \cdot v", "vertex = argmin(g)"),
+        Equation(r"s = \mathrm{argmin}_{\mathrm{feasible}\; v}\; g \cdot v", "vertex = argmin(g)"),
         Equation(
             r"w \leftarrow w + \tfrac{2}{r + 2} (s - w)",
             "w_next = w + 2 / (r + 2) * (vertex - w)",

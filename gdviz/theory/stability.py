@@ -97,7 +97,7 @@ def why_never_settles(trace: Trace) -> str:
 
 def _named_limit(plan: RunPlan, limit: str) -> str:
     if plan.run.value_for("shrink"):
-        return f"{limit}, the limit with this shrink"
+        return f"{limit}, the limit with this λ outside α"
     if any(inertia(plan) or ()):
         return f"{limit}, the limit with this momentum"
     return f"the limit 2/L = {limit} (smoothness L = {number(plan.analysis.L or 0.0)})"

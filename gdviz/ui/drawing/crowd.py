@@ -86,6 +86,7 @@ class Crowd:
             s.points
             for s in (*still, *self._drawing.under)
             if isinstance(s, Line) and s.width > BOLD
+            for _ in range(1 + s.dashed)  # a dashed line stays where it is, so it counts twice
         ]
         marked = np.vstack([np.empty((0, 2)), *(s.points for s in still if isinstance(s, Markers))])
         dots = np.tile(self._to_pixels(marked), 2)

@@ -52,6 +52,7 @@ class Ink:
     exact: bool = False  # as for an export: all is drawn as outlines, and nothing is cached
     rough: bool = False  # as for a drag: speed matters more than finish
     margin: int = 0  # to the right of the plot, in pixels, for labels
+    resting: bool = False  # neither played nor dragged, so a label may move to a better place
     crowd: Crowd = field(default_factory=Crowd)
 
     def __post_init__(self) -> None:
@@ -97,7 +98,8 @@ class Ink:
                 case Label(place="on"):
                     self.text.on(self.pixels(shape.point), shape.text, shape.color)
                 case Label():
-                    self.text.beside(self.pixels(shape.point), shape.text, shape.color, shape.style)
+                    spots, name = self.pixels(shape.point), shape.text
+                    self.text.beside(spots, name, shape.color, shape.style, rechecks=self.resting)
                 case Arrow():
                     self.arrow(shape)
                 case Area():

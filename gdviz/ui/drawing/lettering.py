@@ -62,9 +62,19 @@ class Lettering:
             self._passing.append(QRectF(x - side / 2, y - side / 2, side, side))
 
     def beside(
-        self, pixels: Array, text: str, color: Color, style: Style = "plain", dodges: bool = False
+        self,
+        pixels: Array,
+        text: str,
+        color: Color,
+        style: Style = "plain",
+        *,
+        dodges: bool = False,
+        rechecks: bool = False,
     ) -> None:
-        """It keeps the side that it had, while it can. With no free side, it is left out."""
+        """It keeps the side that it had, while it can. With no free side, it is left out.
+
+        With `rechecks` it also leaves a line that has come to lie across it.
+        """
         anchors, name = pixels.reshape(-1, 2).tolist(), (text.partition("=")[0], color)
         box, gap = self._box(text, _LABEL, style), self._theme.px(10)
 
@@ -83,7 +93,7 @@ class Lettering:
         if not (anchors and place and is_free(place, obstacles)):
             place = None
         # A name on a line that moves must not end up across it, or across another.
-        if not place or (len(anchors) > 1 and before != anchors):
+        if not place or (len(anchors) > 1 and (rechecks or before != anchors)):
             lines = Pieces(np.vstack([np.empty((0, 4)), *self.lines]))
             if least := lines.hidden_by(box) / 2 if place else inf:
                 for trial in product(range(len(anchors)), _SIDES):

@@ -185,7 +185,8 @@ class Plot(pg.PlotWidget):
         theme, mapping = self.context.theme, self.mapping
         painter.save()
         try:
-            ink = Ink(painter, mapping, theme, self.exact, frame.dragging, self._margin)
+            resting = frame.partway is None and not frame.dragging
+            ink = Ink(painter, mapping, theme, self.exact, frame.dragging, self._margin, resting)
             page = Page(mapping.window, mapping.box[2:], theme.scale, ink.ratio, self.interactive)
             drawing = self.picture.draw(frame, page)
             moving = [*drawing.moving, *self.pointer_shapes(frame)]

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QModelIndex, QObject, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut
 from PySide6.QtWidgets import (
     QDialog,
     QGridLayout,
@@ -12,6 +12,9 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QPlainTextEdit,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QVBoxLayout,
     QWidget,
 )
@@ -25,8 +28,30 @@ from gdviz.ui.keys import hint, keys_on
 from gdviz.ui.panels.deck_fields import Field, longest
 from gdviz.ui.panels.deck_goal import GoalRow
 from gdviz.ui.panels.notes_text import NotesText
+from gdviz.ui.style.title import Title
+from gdviz.ui.views.explain.tables import Index
 
 _DOCUMENT_KEYS = ("Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Y", "Ctrl+S")  # text fields do not get these
+
+
+class _TitleRow(QStyledItemDelegate):
+    """Typesets the maths in a scene's title."""
+
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._context = context
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(0, self._context.theme.px(24))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        theme, rect = self._context.theme, QRectF(option.rect)
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(rect, theme.color("tint"))
+        title = Title(index.data(), 13, theme, self._context.typesetter, bold=False)
+        title.draw(painter, rect.adjusted(theme.px(6), 0, -theme.px(4), 0))
+        painter.restore()
 
 
 class DeckEditor(QDialog):
@@ -38,6 +63,8 @@ class DeckEditor(QDialog):
         self._document = context.document
         self._build_texts(context)
         self._build_list()
+        self.scenes.setItemDelegate(_TitleRow(context, self.scenes))
+        context.typesetter.ready.connect(self.scenes.viewport().update)
         self.kept = {
             control: Check(text, partial(self._keep, control))
             for control, text in CONTROL_NAMES.items()

@@ -1,4 +1,4 @@
-"""Draws a title: one line of bold text with maths in it."""
+"""Draws a title: one line of text with maths in it."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
@@ -12,8 +12,10 @@ _LEAST = 0.7  # of its size: a title that is still too long is cut short
 
 
 class Title:
-    def __init__(self, title: str, size: float, theme: Theme, typesetter: Typesetter) -> None:
-        self._size, self._theme = size, theme
+    def __init__(
+        self, title: str, size: float, theme: Theme, typesetter: Typesetter, *, bold: bool = True
+    ) -> None:
+        self._size, self._theme, self._bold = size, theme, bold
         self._pieces: list[str | TypesetMath] = [
             piece
             if isinstance(piece, str)
@@ -30,7 +32,7 @@ class Title:
         if width > rect.width():
             size *= max(0.96 * rect.width() / width, _LEAST)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(font := theme.font(size, bold=True))
+        painter.setFont(font := theme.font(size, bold=self._bold))
         painter.setPen(QColor(theme.ink))
         metrics = QFontMetricsF(font)
         at = QPointF(rect.left(), round(rect.center().y() + metrics.capHeight() / 2))
@@ -43,7 +45,7 @@ class Title:
             at += QPointF(taken, 0)
 
     def _widths(self, size: float) -> list[float]:
-        metrics = QFontMetricsF(self._theme.font(size, bold=True))
+        metrics = QFontMetricsF(self._theme.font(size, bold=self._bold))
         return [
             metrics.horizontalAdvance(piece)
             if isinstance(piece, str)
