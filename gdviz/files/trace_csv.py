@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from gdviz.scene.scene import Scene
 def write_trace(path: Path, scene: Scene) -> None:
     traces = [run.trace for run in Result(scene).runs]
     objective, scaled = traces[0].plan.objective, None
-    names = list(objective.names)
+    names = [normalize("NFKC", name) for name in objective.names]  # w₀ as w0
     if linear := objective.linear:
         names = [f"w{j + (not linear.train.intercept)}" for j in range(objective.dimension)]
     if (fit := objective.fit) and fit.train.standardize:

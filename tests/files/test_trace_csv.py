@@ -41,6 +41,12 @@ def test_every_step_of_every_run_with_coefficients_in_the_datas_units(tmp_path):
     assert table[:, 2] == pytest.approx(0.5 * (errors**2).mean(axis=1))
 
 
+def test_softmax_has_plain_headings(tmp_path):
+    scene = gdviz.from_arrays([[0], [1], [2]], [0, 1, 2], loss="softmax", steps=1)
+    write_trace(path := tmp_path / "a.csv", scene)
+    assert path.read_bytes().startswith(b"run,step,examples seen,loss,w0,w1,w2")
+
+
 def test_cancelling_part_way_keeps_the_old_file(tmp_path):
     def cancel_once_writing(progress):
         if len(list(tmp_path.iterdir())) > 1:

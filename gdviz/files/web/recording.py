@@ -28,6 +28,7 @@ from gdviz.scene.scene import Scene
 
 _MOST_STOPS, _FAIR_STOPS, _LEAST_STOPS = 121, 36, 24
 _SAMPLED_STOPS = 6
+_WIDER = 2.5  # how much larger a frame is, on average, along a slider that adds units
 _FIRST_SHARE = 0.15  # of the effort, for the scene as written
 _EARLY = 1.7  # stops crowd toward the start, where most happens, by this power
 
@@ -133,7 +134,10 @@ class _Recorder:
     def room(self) -> int:
         """For how many variants of a fair length."""
         stops = min(self.results.scene.steps + 1, _FAIR_STOPS)
-        by_size = self._bytes_left / (stops * self._each + self._setup)
+        scene = self.results.scene
+        widens = scene.fit and scene.fit.network and "model" in kept_controls(scene)
+        each = self._each * (_WIDER if widens else 1)
+        by_size = self._bytes_left / (stops * each + self._setup)
         return int(min(by_size, self._frames_left / stops))
 
     def first(self, share: float) -> list[Any]:
