@@ -246,7 +246,7 @@ def _touching(frame: Frame, page: Page) -> Iterator[Shape]:
     facts, heights = results.facts, results.contour_map
     if not facts or facts.minimizer is None or facts.minimum is None or not facts.exact:
         return
-    if objective.constraint is not None and np.nanmin(heights.values) < facts.minimum:
+    if objective.constraint is not None and (heights.values < facts.minimum).any():
         contour, text = heights.level_set(heights.values, facts.minimum), "touching contour"
     elif "level" in frame.view.overlays and (objective.l1 or objective.l2):
         penalty = float(np.sum(objective.penalties(facts.minimizer[None])))
