@@ -5,7 +5,8 @@ import numpy as np
 from gdviz.analysis.softmax_design import SoftmaxDesign
 from gdviz.analysis.whitening import whiten
 from gdviz.common.arrays import EPSILON, Array, blocks
-from gdviz.objectives.fit import FitObjective, LinearFit
+from gdviz.objectives.fit import FitObjective
+from gdviz.objectives.linear_fit import LinearFit
 from gdviz.objectives.losses import Logistic
 
 

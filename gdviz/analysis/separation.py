@@ -17,7 +17,8 @@ from gdviz.analysis.span import swallowed_span
 from gdviz.common.arrays import EPSILON, Array, Indices, Mask, blocks, norm, norms
 from gdviz.common.interrupt import checkpoint
 from gdviz.data.examples import Examples
-from gdviz.objectives.fit import FitObjective, LinearFit
+from gdviz.objectives.fit import FitObjective
+from gdviz.objectives.linear_fit import LinearFit
 from gdviz.objectives.losses import Logistic
 
 Rows = Array | MarginRows

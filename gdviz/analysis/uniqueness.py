@@ -12,7 +12,7 @@ from gdviz.analysis.span import swallowed_span
 from gdviz.analysis.whitening import whiten
 from gdviz.common.arrays import EPSILON, Array, norms, triangle_of
 from gdviz.objectives.constraints import Ball, Box, L1Ball
-from gdviz.objectives.fit import LinearFit
+from gdviz.objectives.linear_fit import LinearFit
 
 _CLOSE = 1e-7
 

@@ -16,8 +16,8 @@ from gdviz.objectives.objective import Objective
 
 Batch = Indices | slice  # of examples; indices may have a row for each of several runs
 
-_ALL = slice(None)
-_CACHE_CELLS = 32_000  # temporaries of this size stay in the processor's cache
+ALL = slice(None)
+CACHE_CELLS = 32_000  # temporaries of this size stay in the processor's cache
 _SAFE_SCORE = 300.0  # no loss overflows below this, not even the exponential
 
 
@@ -90,7 +90,7 @@ class FitObjective(Objective):
         design = self.train.features(x)
 
         def predict(w: Array) -> Array:
-            parts = [design[rows] for rows in blocks(len(x), 8 * _CACHE_CELLS // self._units)]
+            parts = [design[rows] for rows in blocks(len(x), 8 * CACHE_CELLS // self._units)]
             scores = np.concatenate([self.model.forward(w, p)[0] for p in parts or [design]], -1)
             return self.loss.class_scores(scores) if self.classifies else scores
 
@@ -115,9 +115,9 @@ class FitObjective(Objective):
         return self.loss.score_slopes(scores, self.train.y[batch]), pull
 
     def loss_gradient(self, w: Array) -> Array:
-        if self.examples * self._units > 32 * _CACHE_CELLS:
+        if self.examples * self._units > 32 * CACHE_CELLS:
             return self.loss_gradients(w.reshape(-1, self.dimension)).reshape(w.shape)
-        return self.scale * self._gradient_sum(w, _ALL)
+        return self.scale * self._gradient_sum(w, ALL)
 
     def loss_gradients(self, points: Array) -> Array:
         return self.scale * self._sum(points, self._gradient_sum, self.dimension)
@@ -135,7 +135,7 @@ class FitObjective(Objective):
         if self.dimension <= 30 or self.linear:
             return super().sharpnesses(points)
         values = np.empty(len(points))
-        for some in blocks(len(points), _CACHE_CELLS // self.dimension):
+        for some in blocks(len(points), CACHE_CELLS // self.dimension):
             at = points[some]
             values[some] = largest_eigenvalues(
                 lambda v, at=at: self._loss_hessian_products(at, v) + self._ridge * v,  # type: ignore[misc]
@@ -210,93 +210,13 @@ class FitObjective(Objective):
 
     def _sum(self, points: Array, term: Callable[[Array, slice], Array], *shape: int) -> Array:
         """The sum of `term` over batches that cover the examples, for each point."""
-        total, cells = np.zeros((len(points), *shape)), _CACHE_CELLS // self._units
+        total, cells = np.zeros((len(points), *shape)), CACHE_CELLS // self._units
         # With many columns the product is the cost, and it wants several points at a time.
         rows_at_once = min(max(self.examples, 1), cells // min(self.train.dimension, 16))
         for batch in blocks(self.examples, rows_at_once):
             for some in blocks(len(points), cells // rows_at_once):
                 total[some] += term(points[some], batch)
         return total
-
-
-class LinearFit(FitObjective):
-    """One score w·x, so that each example's margin or error is t = row·w − offset."""
-
-    @property
-    def linear(self) -> "LinearFit":
-        return self
-
-    @lazy
-    def rows(self) -> Array:
-        return self.train.signed if self.loss.on_margin else self.train.x
-
-    @lazy
-    def offsets(self) -> Array | None:
-        return None if self.loss.on_margin else self.train.y
-
-    def arguments(self, w: Array, batch: Batch = _ALL) -> Array:
-        """The margin or error of each example in `batch`."""
-        t = w @ self.rows[batch].T
-        return t if self.offsets is None else t - self.offsets[batch]
-
-    def batch_slopes(self, w: Array, batch: Batch) -> tuple[Array, Pull]:
-        rows = self.rows[batch]
-        if rows.ndim > 2:
-            return super().batch_slopes(w, batch)
-        t = w.dot(rows.T) if self.offsets is None else w.dot(rows.T) - self.offsets[batch]
-        return self.loss.slope(t), lambda slopes: slopes.dot(rows)
-
-    def loss_gradient(self, w: Array) -> Array:
-        t = w.dot(self.rows.T)
-        if self.offsets is not None:
-            t -= self.offsets
-        return self.scale * self.loss.slope(t).dot(self.rows)
-
-    def loss_hessian(self, w: Array) -> Array:
-        hessian = np.zeros((*w.shape, self.dimension))
-        for batch in blocks(self.examples, 200_000 // w.size):
-            rows, bends = self.rows[batch], self.loss.curvature(self.arguments(w, batch))
-            hessian += (rows.T * bends[..., None, :]) @ rows
-        return self.scale * hessian
-
-    def loss_sum(self, w: Array, batch: Batch) -> Array:
-        return self.loss.totals(self.arguments(w, batch))
-
-
-class LeastSquares(LinearFit):
-    """Squared loss, whose values and full gradients cost the same however many rows there are."""
-
-    @lazy
-    def _hessian(self) -> Array:
-        return self.scale * self.train.gram
-
-    @lazy
-    def _pull(self) -> Array:
-        return self.scale * (self.train.y @ self.train.x)
-
-    def loss_gradient(self, w: Array) -> Array:
-        return w.dot(self._hessian.T) - self._pull
-
-    def loss_gradients(self, points: Array) -> Array:
-        return self.loss_gradient(points)
-
-    def loss_hessian(self, w: Array) -> Array:
-        return self._hessian
-
-    def loss_values(self, points: Array) -> Array:
-        # Expanding the square with XᵀX instead would cancel away every digit near a good fit.
-        triangle = self.train.triangle
-        values = np.empty(len(points))
-        for some in blocks(len(points), 4 * _CACHE_CELLS // self.dimension):
-            errors = triangle[:, :-1] @ points[some].T - triangle[:, -1:]
-            values[some] = (0.5 * self.scale * errors * errors).sum(axis=0)
-        return values
-
-
-def fastest_fit(model: Model, loss: Loss) -> type[FitObjective]:
-    if not model.linear or model.outputs > 1:
-        return FitObjective
-    return LeastSquares if loss.quadratic else LinearFit
 
 
 def _wins(scores: Array, labels: Array | Indices) -> Mask:

@@ -11,7 +11,8 @@ from gdviz.common.lazy import lazy
 from gdviz.objectives.constraints import Constraint
 
 if TYPE_CHECKING:
-    from gdviz.objectives.fit import FitObjective, LinearFit
+    from gdviz.objectives.fit import FitObjective
+    from gdviz.objectives.linear_fit import LinearFit
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

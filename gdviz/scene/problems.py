@@ -17,8 +17,9 @@ from gdviz.models.linear import LinearModel
 from gdviz.models.model import Model
 from gdviz.models.network import NetworkModel
 from gdviz.objectives.constraints import Constraint
-from gdviz.objectives.fit import FitObjective, fastest_fit
+from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.formula import FormulaObjective, parse_formula
+from gdviz.objectives.linear_fit import fastest_fit
 from gdviz.objectives.losses import LOSSES
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from gdviz.common.arrays import Array, Indices, Mask, norms
 from gdviz.engine.replay import StepRecord
-from gdviz.objectives.fit import LinearFit
+from gdviz.objectives.linear_fit import LinearFit
 from gdviz.objectives.losses import Perceptron
 
 MOST_EXAMPLES = 200

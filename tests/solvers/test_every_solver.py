@@ -10,7 +10,7 @@ from gdviz.analysis.facts import Analysis
 from gdviz.engine import descent
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.replay import Replay
-from gdviz.objectives.fit import LinearFit
+from gdviz.objectives.linear_fit import LinearFit
 from gdviz.objectives.losses import LOSSES
 from gdviz.scene.scene import objection
 from gdviz.solvers.contract import SOLVERS
