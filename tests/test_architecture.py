@@ -8,11 +8,11 @@ from gdviz.analysis.facts import Analysis
 from gdviz.engine.descent import Descent
 from gdviz.engine.plan import RunPlan
 from gdviz.objectives.fit import FitObjective
-from tests.test_docs import example
+from tests.test_docs import examples
 
 
 def test_the_example_model_trains_and_has_the_right_hessian():
-    exec(example("architecture.md", "python"), names := {})
+    exec(examples("architecture.md", "python")[0], names := {})
     x = np.linspace(-1, 1, 9)
     scene = gdviz.from_arrays(x, (1 + 2 * x) ** 2, step_size=0.05, steps=2000)
     linear = scene.problem.objective()
