@@ -36,6 +36,7 @@ class Stability(NamedTuple):
     limit: float  # the largest step size that is stable from every start
 
 
+@np.errstate(all="ignore")
 def stability(trace: Trace) -> Stability | None:
     """None unless the run is a linear recurrence on a quadratic that curves upward somewhere."""
     plan, motion = trace.plan, inertia(trace.plan)

@@ -246,6 +246,8 @@ class Monkey:
         """What is drawn is what `gdviz.run` gives for the current scene."""
         self.user.player.pause()
         self.user.until(lambda: self.is_current() and self.user.frame.results.complete)
+        self.user.until(lambda: not self.user.frame.results.request.dragging)  # it skips panes
+        self.user.until(lambda: self.user.frame.results.complete)
         frame, expected = self.user.frame, gdviz.run(self.document.scene)
         for trace, run in zip(frame.results.traces, expected.runs, strict=True):
             assert trace.status == run.status
