@@ -71,7 +71,7 @@ def _upper_model(frame: Frame, moment: Moment, page: Page) -> Iterator[Shape]:
     moves = np.linspace(*page.window[0], 161) - moment.w[0]
     heights = moment.loss + slope * moves + moves**2 / (2 * alpha)
     yield Line(np.column_stack([moment.w[0] + moves, heights]), color, 1.8, dashed=True)
-    landing = np.array([known["w_next"][0], moment.loss - alpha * slope**2 / 2])
+    landing = np.array([known["w_next"][0], moment.loss - alpha * slope * slope / 2])
     yield Line(np.array([landing, page.upright(landing[0])[0]]), color, 1.2, dashed=True)
     yield Markers(landing, Marker("diamond", 10, color, "card"))
     yield Label(landing, "next", color)
