@@ -47,7 +47,6 @@ class Card(QFrame):
         self.body.setStretchFactor(self.stack, 1)
         self.switches = QWidget()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.view(next(iter(builders)))
 
     def _dress(self) -> None:
         """On the stage a card is its view and nothing more."""
@@ -89,8 +88,8 @@ class Card(QFrame):
         return self.stack.currentWidget()
 
     def show_view(self, name: str) -> None:
-        view = self.view(name)
-        if view is not self.stack.currentWidget():
+        shown, view = self.shown, self.view(name)
+        if view is not shown:
             self.stack.setCurrentWidget(view)
             if self.frame:
                 view.present(self.frame)
@@ -100,7 +99,8 @@ class Card(QFrame):
 
     def present(self, frame: Frame) -> None:
         self.frame = frame
-        self.shown.present(frame)
+        if view := self.shown:
+            view.present(frame)
 
     def toggle_maximized(self) -> None:
         restoring = self.document.scene.view.maximized == self.pane

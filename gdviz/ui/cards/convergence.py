@@ -20,6 +20,7 @@ class ConvergenceCard(Card):
         )
         show, self.menu = menu_button("Show", "What to show with the curves")
         self.head(ElidedLabel("Convergence", "title"), self.measure, self.axis, show)
+        self.show_view("curves")
 
     def sync(self, scene: Scene) -> None:
         super().sync(scene)

@@ -1,5 +1,6 @@
 """The network card, with its choice of what the edges show."""
 
+from gdviz.scene.layout import possible_panes
 from gdviz.scene.scene import Scene
 from gdviz.ui.cards.card import Card
 from gdviz.ui.context import Context
@@ -21,5 +22,7 @@ class NetworkCard(Card):
 
     def sync(self, scene: Scene) -> None:
         super().sync(scene)
+        if self.pane in possible_panes(scene):
+            self.show_view("diagram")
         self._title.setText("Network" if scene.fit and scene.fit.network else "Weights")
         self.edges.show_value(scene.view.network)

@@ -81,10 +81,13 @@ class Sidebar(QScrollArea):
                 self._renew_card(index)
             self.cards[index].sync(scene)
             self.cards[index].show()
+        self._present_results()
 
     def present(self, frame: Frame) -> None:
         self._frame = frame
-        if not self._document.dragging:  # or else it waits for the next sync
+        document = self._document
+        # In a drag, and after a click in a plot, it waits for the sync that follows the plots.
+        if not document.dragging and self._synced.problem is document.scene.problem:
             self._present_results()
 
     def _present_results(self) -> None:

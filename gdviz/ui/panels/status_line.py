@@ -22,6 +22,7 @@ class StatusLine(QFrame):
         super().__init__()
         self.setObjectName("status_line")
         self._quiet = self.public = False
+        self._described: object = None
         self._held: Callable[[], object] | None = None  # a message that waits for the lecture's end
         self._again: Callable[[], object] | None = None  # shows the present message
         self.outcome = Steady("hint")
@@ -80,7 +81,9 @@ class StatusLine(QFrame):
         self.setHidden(quiet and not self.message.text())
 
     def present(self, frame: Frame) -> None:
-        self.outcome.setText(describe(frame))
+        if (frame.results, frame.reveals) != self._described:
+            self._described = frame.results, frame.reveals
+            self.outcome.setText(describe(frame))
 
     def _show(self, text: str, tone: str, action: Action | None) -> None:
         self._timer.stop()

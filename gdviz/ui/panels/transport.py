@@ -46,15 +46,16 @@ class Transport(QFrame):
         )
         forward = IconButton(context, "forward", "Step forward (→)", lambda: player.step(1))
         after = self.steps, self._clock, self._speed, self._reseed, self._predict
-        self._at_desk = (*before, forward, *after)
+        self._at_desk = (*before, forward, self.steps, self._clock, self._speed, self._predict)
         self.kept = KeptStrip(context)
         parts = (*before, self.play, forward, self.scrubber, self._time, *after, self.kept)
         self._layout = layout = fill(QHBoxLayout(self), *parts, spacing=7)
         layout.setStretchFactor(self.scrubber, 1)
+        layout.setAlignment(self.kept, Qt.AlignmentFlag.AlignVCenter)
         document.sync_due.connect(self.sync)
-        context.restyled.connect(self.sync)
+        context.restyled.connect(self._restyle)
         player.toggled.connect(lambda: self.play.set_shape("pause" if player.playing else "play"))
-        self.sync()
+        self._restyle()
 
     def reseed(self) -> None:
         self._document.edit("Reseed", lambda scene: scene.replace(seed=(scene.seed + 1) % 2**63))
@@ -75,17 +76,21 @@ class Transport(QFrame):
         speeds = [Option(s, f"{s:,g} / s") for s in sorted({*SPEEDS, speed or 1})]
         self._speed.offer([*speeds, Option(None, "fastest")], speed)
         self._predict.show_value(scene.view.hide_future)
+        staged = self._context.presenting
+        self._reseed.setVisible(is_fit and not staged)
+        widest = self._reading(scene.steps).replace("1", "0")
+        self._time.make_room_for(widest + "  " * staged)
+
+    def _restyle(self) -> None:
         staged, px = self._context.presenting, self._context.theme.px
         for part in self._at_desk:
-            part.setVisible(not staged and (is_fit or part is not self._reseed))
+            part.setVisible(not staged)
         self.kept.setVisible(staged)
         margins = (px(28), px(2), px(14), px(2)) if staged else (10, 5, 12, 5)
         self._layout.setContentsMargins(*margins)
-        self._layout.setAlignment(self.kept, Qt.AlignmentFlag.AlignVCenter)
         side = Qt.AlignmentFlag.AlignLeft if staged else Qt.AlignmentFlag.AlignRight
         self._time.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
-        widest = self._reading(scene.steps).replace("1", "0")
-        self._time.make_room_for(widest + "  " * staged)
+        self.sync()
 
     def present(self, frame: Frame) -> None:
         steps, results = frame.scene.steps, frame.results
