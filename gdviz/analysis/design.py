@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdviz.analysis.softmax_design import SoftmaxDesign
-from gdviz.analysis.whitening import whiten
+from gdviz.analysis.whitening import whitening_of
 from gdviz.common.arrays import EPSILON, Array, blocks
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.linear_fit import LinearFit
@@ -14,22 +14,19 @@ class Design:
     """It serves every penalty and constraint. Squared loss needs only the rows of a QR's R."""
 
     def __init__(self, fit: LinearFit) -> None:
-        triangle, self.logistic = fit.train.triangle, Logistic()
-        self.whitening = whiten(triangle[:, :-1], fit.examples)
+        self.whitening, self.logistic = whitening_of(fit.train), Logistic()
+        self.rows, self._offsets, self.peaks = fit.rows, fit.offsets, fit.train.column_peaks
         if fit.quadratic:
-            self.rows, self.offsets = triangle[:, :-1], triangle[:, -1]
-        else:
-            self.rows = fit.rows
-            self.offsets = np.zeros(fit.examples) if fit.offsets is None else fit.offsets
+            self.rows, self._offsets = fit.train.triangle[:, :-1], fit.train.triangle[:, -1]
+        self._largest_offset = 0.0 if self._offsets is None else np.abs(self._offsets).max()
         self._block = 200_000 // fit.dimension
-        self.white = np.empty((len(self.rows), len(self.whitening.root)), order="F")
+        self._white = np.empty((len(self.whitening.root), len(self.rows)))  # a column a row
         for some in blocks(len(self.rows), self._block):
-            self.white[some] = self.rows[some] @ self.whitening.basis
-        self.peaks, self._largest_offset = fit.train.column_peaks, np.abs(self.offsets).max()
+            np.matmul(self.whitening.basis.T, self.rows[some].T, out=self._white[:, some])
 
     def arguments(self, w: Array) -> Array:
         """Each row's margin or error."""
-        return self.rows @ w - self.offsets
+        return self.rows @ w if self._offsets is None else self.rows @ w - self._offsets
 
     def rounding(self, w: Array) -> float:
         """How far rounding may move a margin or error."""
@@ -37,17 +34,19 @@ class Design:
 
     def pull(self, slopes: Array) -> Array:
         """The whitened rows, summed with these weights."""
-        return slopes @ self.white
+        return self._white @ slopes
 
     def gram(self, weights: Array) -> Array:
         """The weighted Gram matrix of the whitened rows."""
-        gram = np.zeros((self.white.shape[1],) * 2)
-        negligible = EPSILON * np.abs(weights).max()
+        if len(weights) <= self._block:
+            return (self._white * weights) @ self._white.T
+        gram = np.zeros((len(self._white),) * 2)
+        counted = np.abs(weights) > EPSILON * np.abs(weights).max()
         for some in blocks(len(weights), self._block):
-            rows, shares = self.white[some], weights[some]
-            if len(weights) > 1000 and (counted := np.abs(shares) > negligible).mean() < 0.5:
-                rows, shares = rows[counted], shares[counted]
-            gram += (rows.T * shares) @ rows
+            white, shares = self._white[:, some], weights[some]
+            if counted[some].mean() < 0.5:
+                white, shares = white[:, counted[some]], shares[counted[some]]
+            gram += (white * shares) @ white.T
         return gram
 
 

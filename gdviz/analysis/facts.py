@@ -61,7 +61,7 @@ class Analysis:
         """In the solver's coordinates. Unless `exact`, it is only the best found."""
         if not len(self.local_minima):
             return None
-        value = self.objective.value(self.local_minima[0])
+        value = self._lowest
         beaten = self._optimum.escape < value - TIE * max(abs(value), 1e-3)
         return None if beaten or not np.isfinite(value) else self.local_minima[0]
 
@@ -78,7 +78,7 @@ class Analysis:
     def minimum(self) -> float | None:
         if self.minimizer is None:
             return None
-        value, fit = self.objective.value(self.minimizer), self._fit
+        value, fit = self._lowest, self._fit
         # On a kink the minimiser's rounding shows in full, and a perfect fit would read 2e−17.
         kinked = fit and not (fit.smooth or fit.l1 or fit.l2)
         if kinked and value <= 16 * EPSILON * self.objective.value(np.zeros_like(self.minimizer)):
@@ -127,6 +127,10 @@ class Analysis:
     @lazy
     def max_margin_direction(self) -> Array | None:
         return self.max_margin.direction if self.max_margin else None
+
+    @lazy
+    def _lowest(self) -> float:
+        return self.objective.value(self.local_minima[0])
 
     @lazy
     @_quietly

@@ -1,6 +1,6 @@
 """The lowest point of a fit to data, or the limit that its loss falls toward."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -60,22 +60,22 @@ def minimize_fit(fit: FitObjective) -> Optimum:
     if not fit.convex:
         return _best_of_many(fit, design, origin)
     start = origin
-    if is_plain(fit) and isinstance(fit.loss, Logistic):
-        start = separability(fit).weights
+    if isinstance(fit.loss, Logistic) and not (fit.l1 or fit.constraint):
+        rough = separability(fit).weights
+        start = rough if fit.penalties(rough) < fit.scale * fit.examples / 4 else origin
     elif is_plain(fit) and not fit.loss.on_margin:  # least squares
         start = design.whitening.basis @ design.pull(-design.arguments(origin))
     elif fit.loss.never_zero and fit.constraint and origin.any():  # e^(−z) may overflow there
         start = newton(fit, design, design.logistic, origin)[0]
     optimum = descend(fit, design, start)
-    found = optimum.points[0]
-    loss = fit.loss if fit.linear else design.logistic
-    optimum = replace(optimum, exact=optimum.exact and _is_resolved(fit, design, found, loss))
-    if not is_plain(fit):
-        return replace(optimum, points=fit.centred(found)[None])
-    # In wildly mixed units the way to the shortest minimiser is lost in rounding.
-    shortest, value = design.whitening.least_norm(found), fit.value(found)
-    holds = fit.value(shortest) <= value + TIE * max(value, TIE * fit.value(origin))
-    return replace(optimum, points=(shortest if holds else found)[None])
+    w, loss = optimum.points[0], fit.loss if fit.linear else design.logistic
+    exact = optimum.exact and _is_resolved(fit, design, w, loss)
+    if is_plain(fit) and design.whitening.null.size:
+        # In wildly mixed units the way to the shortest minimiser is lost in rounding.
+        shortest, value = design.whitening.least_norm(w), fit.value(w)
+        if fit.value(shortest) <= value + TIE * max(value, TIE * fit.value(origin)):
+            w = shortest
+    return Optimum(fit.centred(w)[None], exact, slopes=optimum.slopes)
 
 
 def _is_resolved(fit: FitObjective, design: AnyDesign, w: Array, loss: SmoothLoss) -> bool:

@@ -44,7 +44,7 @@ def newton(
             return w, value == 0
         slopes = fit.scale * loss.slope(t)
         goal = _model_minimizer(fit, design, w, t, value, slopes, fit.scale * loss.curvature(t))
-        line = _Line(fit, loss, w, goal, t, design.rows @ (goal - w))
+        line = _Line(fit, design, loss, w, goal, t)
         decrement = -line.slope(0.0, slopes)
         noise = 16 * EPSILON * value + np.abs(slopes).sum() * design.rounding(w)
         trial = evaluate(goal)
@@ -73,12 +73,20 @@ class _Line:
     """The objective between `w` and `goal`, with the chord of the l1 term in its place."""
 
     def __init__(
-        self, fit: FitObjective, loss: SmoothLoss, w: Array, goal: Array, t: Array, change: Array
+        self,
+        fit: FitObjective,
+        design: AnyDesign,
+        loss: SmoothLoss,
+        w: Array,
+        goal: Array,
+        t: Array,
     ) -> None:
-        self._scale, self._loss, self._t, self._change = fit.scale, loss, t, change
-        pull = fit.l2 * fit.penalized * (goal - w)
-        self._tilt = pull @ w + fit.l1 * fit.penalized @ (np.abs(goal) - np.abs(w))
-        self._bend = pull @ (goal - w)
+        step = goal - w
+        self._scale, self._loss, self._t, self._change = fit.scale, loss, t, design.rows @ step
+        pull = fit.l2 * fit.penalized * step
+        self._tilt, self._bend = pull @ w, pull @ step
+        if fit.l1:
+            self._tilt += fit.l1 * fit.penalized @ (np.abs(goal) - np.abs(w))
 
     def slope(self, share: float, slopes: Array | None = None) -> float:
         checkpoint()
@@ -107,6 +115,16 @@ def _turning_point(slope: Callable[[float], float], first: float) -> float:
     return high
 
 
+def _safely_solved(hessian: Array, gradient: Array) -> Array | None:
+    """Newton's step, or None if solving for it this way would lose more than half the digits."""
+    units = hessian.diagonal() ** -0.5
+    try:
+        inverse = np.linalg.inv(units[:, None] * hessian * units)
+    except np.linalg.LinAlgError:
+        return None
+    return units * (inverse @ (units * gradient)) if np.abs(inverse).max() < 1e7 else None
+
+
 def _model_minimizer(
     fit: FitObjective,
     design: AnyDesign,
@@ -117,15 +135,20 @@ def _model_minimizer(
     curvatures: Array,
 ) -> Array:
     """The minimiser of the loss's quadratic model at `w`, with the true penalty and constraint."""
-    whitening = design.whitening
-    bends, axes = np.linalg.eigh(design.gram(curvatures))
+    whitening, gram, pull = design.whitening, design.gram(curvatures), design.pull(slopes)
+    if fit.l2 and fit.convex and not (fit.l1 or fit.constraint):
+        ridge = fit.l2 * fit.penalized
+        hessian = whitening.root.T @ gram @ whitening.root + np.diag(ridge)
+        if (step := _safely_solved(hessian, pull @ whitening.root + ridge * w)) is not None:
+            return w - step
+    bends, axes = np.linalg.eigh(gram)
     bends = np.abs(bends)
     floor = max(_FLAT * bends.max(), 1e-300)
     if not bends.min() > floor:
         # Along a straight stretch the model has no minimiser, so bend it slightly.
         reach = np.sqrt(len(t)) * (np.abs(t).max() + fit.loss.on_margin) or 1.0
         bends = np.where(bends > floor, bends, max(floor, 1e-8 * value / reach / reach))
-    gradient = design.pull(slopes) @ axes
+    gradient = pull @ axes
     if is_plain(fit):
         return w - whitening.basis @ (axes @ (gradient / bends))
     roots = np.sqrt(bends)

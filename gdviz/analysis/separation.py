@@ -71,8 +71,8 @@ def _logistic_proof(design: AnyDesign) -> tuple[bool | None, Array]:
     if not basis.size:
         return False, w
     blur = _ROUNDING * (design.peaks @ np.abs(basis)).sum()  # of a whitened row
+    pulls = -loss.slope(margins)
     for _ in range(_LOGISTIC_STEPS):
-        pulls = -loss.slope(margins)
         bends, axes = np.linalg.eigh(design.gram(loss.curvature(margins)))
         if not bends[0] > 1e-13 * bends[-1]:
             break
@@ -83,7 +83,8 @@ def _logistic_proof(design: AnyDesign) -> tuple[bool | None, Array]:
         # another falls (Stiemke's lemma).
         if np.abs(change).max() < 0.4 and bends[0] > _TOLERANCE + 8 * blur * pulls.sum():
             return False, w + step
-        while loss.slope(margins + change) @ change > 0.5 * (pulls @ change) > 0:  # far too long
+        before = pulls @ change
+        while -(pulls := -loss.slope(margins + change)) @ change > before / 2 > 0:  # far too long
             step, change = step / 2, change / 2
         w, margins = w + step, margins + change
         if margins.min() > 0 and _certain_margins(design.rows, w).min() > 0:

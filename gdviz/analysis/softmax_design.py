@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from gdviz.analysis.whitening import Whitening, whiten
+from gdviz.analysis.whitening import Whitening, whitening_of
 from gdviz.common.arrays import EPSILON, Array, Indices, Mask, blocks
 from gdviz.data.examples import Examples
 
@@ -78,10 +78,7 @@ class SoftmaxDesign:
         classes = len(train.data.classes)
         self.rows = MarginRows(train.x, train.y.astype(np.intp), classes)
         self.peaks, self.logistic = np.tile(train.column_peaks, classes), SoftmaxOfMargins(classes)
-        one, shared = (
-            whiten(train.triangle[:, :-1], train.count),
-            np.full((1, classes), classes**-0.5),
-        )
+        one, shared = whitening_of(train), np.full((1, classes), classes**-0.5)
         self._contrasts = contrasts = np.linalg.svd(shared)[2][1:]
         self._white = train.x @ one.basis
         self.whitening = Whitening(

@@ -6,27 +6,20 @@ them from columns that are truly dependent.
 """
 
 from collections import Counter
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from gdviz.analysis.whitening import whiten
+from gdviz.analysis.whitening import whitening_of
 from gdviz.common.arrays import EPSILON, Array, norm
 from gdviz.common.interrupt import checkpoint
+from gdviz.common.memo import memoized
 from gdviz.data.examples import Examples
 
-_known: WeakKeyDictionary[Examples, Array | None] = WeakKeyDictionary()
 
-
+@memoized
 def swallowed_span(train: Examples) -> Array | None:
     """Well-conditioned columns that span what X would without rounding. None if X itself does."""
-    if train not in _known:
-        _known[train] = _fuller_span(train) if train.count else None
-    return _known[train]
-
-
-def _fuller_span(train: Examples) -> Array | None:
-    rank = len(whiten(train.triangle[:, :-1], train.count).root)
+    rank = len(whitening_of(train).root) if train.count else 0
     if rank == min(train.dimension, train.count):
         return None
     x = train.data.x[train.data_rows]

@@ -9,7 +9,7 @@ import numpy as np
 from gdviz.analysis.kinks import RoundedKink
 from gdviz.analysis.separation import separable_rows
 from gdviz.analysis.span import swallowed_span
-from gdviz.analysis.whitening import whiten
+from gdviz.analysis.whitening import whiten, whitening_of
 from gdviz.common.arrays import EPSILON, Array, norms, triangle_of
 from gdviz.objectives.constraints import Ball, Box, L1Ball
 from gdviz.objectives.linear_fit import LinearFit
@@ -20,6 +20,8 @@ _CLOSE = 1e-7
 def is_unique(fit: LinearFit, w: Array, slopes: Array | None) -> bool | None:
     """`slopes` are the multipliers of a loss with kinks."""
     if fit.l2 and not fit.free_intercept:
+        return True
+    if _curves_everywhere(fit) and (fit.l2 or not whitening_of(fit.train).null.size):
         return True
     if fit.smooth and slopes is not None:  # float64 cannot resolve the curved part of the loss
         return None
@@ -58,6 +60,11 @@ def is_unique(fit: LinearFit, w: Array, slopes: Array | None) -> bool | None:
     return None if on_ball and not (pressed or fit.l2) else False
 
 
+def _curves_everywhere(fit: LinearFit) -> bool:
+    """The loss is strictly convex in the scores, so all minimisers share those."""
+    return fit.examples > 0 and (fit.quadratic or fit.loss.never_zero)
+
+
 def _can_move(fit: LinearFit, fixed: Array, walls: Array) -> bool:
     units = np.where(fit.train.column_peaks > 0, fit.train.column_peaks, 1.0)
     fixed, walls = _directions(fixed / units), _directions(walls / units)
@@ -75,8 +82,8 @@ def _can_move(fit: LinearFit, fixed: Array, walls: Array) -> bool:
 def _from_examples(
     fit: LinearFit, t: Array, reach: Array, slopes: Array, blur: Array
 ) -> tuple[Array, Array]:
-    if fit.examples and (fit.quadratic or fit.loss.never_zero):
-        return whiten(fit.train.triangle[:, :-1], fit.examples).root, fit.rows[:0]
+    if _curves_everywhere(fit):
+        return whitening_of(fit.train).root, fit.rows[:0]
     if fit.smooth:
         held_below, held_above = (fit.loss.curvature(t + side * reach) > 0 for side in (-1, 1))
     else:

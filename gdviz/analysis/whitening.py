@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdviz.common.arrays import EPSILON, Array, norms
+from gdviz.common.memo import memoized
+from gdviz.data.examples import Examples
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,11 @@ class Whitening:
         return w
 
 
+@memoized
+def whitening_of(train: Examples) -> Whitening:
+    return whiten(train.triangle[:, :-1], train.count)
+
+
 def whiten(factor: Array, count: int) -> Whitening:
     """From a column-scaled SVD of `factor`, which is X or the R of its `count` rows."""
     units = norms(factor.T)
@@ -31,12 +38,15 @@ def whiten(factor: Array, count: int) -> Whitening:
     noise = EPSILON * (8 + len(units) + np.sqrt(count)) * singular[0]
     singular = singular[singular > noise]
     seen, unseen = axes[: len(singular)], axes[len(singular) :]
-    null = _sparse(unseen, min(noise / singular.min(initial=1.0), 1e-8)) / units
+    null = unseen
+    if len(unseen):
+        null = _sparse(unseen, min(noise / singular.min(initial=1.0), 1e-8)) / units
+        null /= norms(null)[:, None]
     return Whitening(
         basis=(seen / units).T / singular,
         root=singular[:, None] * seen * units,
         unseen=unseen * units,
-        null=null.T / norms(null),
+        null=null.T,
     )
 
 

@@ -177,7 +177,7 @@ def _l1_subgradient(trials: Trials) -> Change | None:
     run, objective = trials.run, trials.run.objective
     if not objective.l1 or not objective.smooth or run.solver.proximal:
         return None
-    steps = run.sampled(run.steps // 2) if run.plan.thinned else slice(run.steps // 2, None)
+    steps = run.late_steps if run.plan.thinned else slice(run.steps // 2, None)
     late = run.trace.w[steps] * objective.penalized
     if not (late.min(axis=0) * late.max(axis=0) < 0).any():
         return None

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from gdviz.analysis.whitening import whiten
+from gdviz.analysis.whitening import whitening_of
 from gdviz.common.errors import InputError
 from gdviz.common.text import counted, number
 from gdviz.scene.edits import with_problem
@@ -26,7 +26,7 @@ def collinear(verdict: Verdict, run: Evidence, trials: Trials) -> Verdict | None
     train = fit.train
     if fit.examples < train.dimension:
         why = f"{counted(fit.examples, 'point')} cannot fix {counted(fit.dimension, 'weight')}."
-    elif (null := whiten(train.triangle[:, :-1], fit.examples).null).size:
+    elif (null := whitening_of(train).null).size:
         names = [causes.quoted(name) for name in train.features.names(train.data.features)]
         names[: train.intercept] = ["the intercept"] * train.intercept
         *rest, last = (names[j] for j in np.roll(np.flatnonzero(null[:, 0]), -int(null[0, 0] != 0)))

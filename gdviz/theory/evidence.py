@@ -7,6 +7,7 @@ import numpy as np
 from gdviz.analysis.optimum import TIE
 from gdviz.common.arrays import EPSILON, Array, Indices, norm, norms
 from gdviz.common.lazy import lazy
+from gdviz.common.memo import memoized
 from gdviz.common.text import counted, number
 from gdviz.engine.scores import RegressionScores, scores
 from gdviz.engine.stopping import Stopping, is_held_back
@@ -21,6 +22,11 @@ def apart(a: float, b: float, least: int = 3) -> tuple[str, str]:
     """Two numbers, with enough digits to tell them apart."""
     digits = next((n for n in range(least, 12) if number(a, n) != number(b, n)), least)
     return number(a, digits), number(b, digits)
+
+
+@memoized
+def first_and_last_loss(trace: Trace) -> list[float]:
+    return trace.losses([0, -1]).tolist()
 
 
 class Evidence:
@@ -45,9 +51,13 @@ class Evidence:
         return (starts[:, None] + np.arange(2)).ravel()
 
     @lazy
+    def late_steps(self) -> Indices:
+        """From the run's second half."""
+        return self.sampled(self.steps // 2)
+
+    @lazy
     def late_losses(self) -> Array:
-        """Over the run's second half."""
-        return self.objective.values(self.trace.w[self.sampled(self.steps // 2)])
+        return self.objective.values(self.trace.w[self.late_steps])
 
     @lazy
     def loss(self) -> float:
@@ -55,6 +65,8 @@ class Evidence:
 
     @lazy
     def first_loss(self) -> float:
+        if self.analysis is self.plan.analysis:
+            return first_and_last_loss(self.trace)[0]
         return self.objective.value(self.trace.w[0])
 
     @lazy
@@ -62,7 +74,7 @@ class Evidence:
         """The loss that it ends at: the mean over its last tenth, if that goes up and down."""
         if self.trace.status != "finished":
             return self.loss if self.trace.status == "converged" else math.inf
-        tail = self.late_losses[self.sampled(self.steps // 2) >= self.steps - self.steps // 10]
+        tail = self.late_losses[self.late_steps >= self.steps - self.steps // 10]
         return self.loss if (np.diff(tail) <= 0).all() else float(tail.mean())
 
     @lazy
@@ -125,7 +137,9 @@ class Evidence:
     @lazy
     def ends_above_start(self) -> bool:
         """A start outside the constraint may be lower than any point allowed, so it is moved."""
-        start = max(self.objective.value(self.objective.project(self.trace.w[0])), self.first_loss)
+        objective, start = self.objective, self.first_loss
+        if objective.constraint:
+            start = max(objective.value(objective.project(self.trace.w[0])), start)
         return self.loss > start + self._tie(start)
 
     @lazy
@@ -134,7 +148,8 @@ class Evidence:
         heights = np.maximum(self.late_losses - self.floor, 0.0)
         if len(heights) < 2:
             return False
-        earlier, later = (part.mean() for part in np.array_split(heights, 2))
+        half = (len(heights) + 1) // 2
+        earlier, later = heights[:half].mean(), heights[half:].mean()
         return bool(CLEARLY * (later / earlier) ** (4 * (LONGER - 1)) < 1)
 
     @lazy
@@ -156,7 +171,7 @@ class Evidence:
     @property
     def average_is_lower(self) -> bool:
         """The mean of its late iterates is clearly better than they are."""
-        centre = self.trace.w[self.sampled(self.steps // 2)].mean(axis=0)
+        centre = self.trace.w[self.late_steps].mean(axis=0)
         return self.is_clearly_lower(self.objective.value(centre), self.late_losses.mean())
 
     @lazy
@@ -223,7 +238,7 @@ class Evidence:
     def ending(self) -> str:
         """Where the loss ends, with a rate if one rate held through the second half."""
         ends, losses = f"{self.subject} ends {self.placed(self.loss)}", self.late_losses
-        steps = self.sampled(self.steps // 2)
+        steps = self.late_steps
         rates = -np.diff(np.log(losses - self.floor)) / np.diff(steps)
         if self.best is not None and len(rates) > 1 and 0 < rates.max() < CLEARLY * rates.min():
             span = int(steps[-1] - steps[0])

@@ -281,7 +281,7 @@ def bouncing(run: Evidence, trials: Trials) -> Verdict | None:
     if longer:
         fades = run.is_clearly_lower(longer.level, min(run.level, mean))
     else:
-        earlier = run.objective.values(run.trace.w[run.plan.kept(run.sampled(run.steps // 2) // 2)])
+        earlier = run.objective.values(run.trace.w[run.plan.kept(run.late_steps // 2)])
         fades = run.is_clearly_lower(mean, earlier.mean())
     if fades:
         return None

@@ -7,11 +7,12 @@ import numpy as np
 
 from gdviz.analysis.curvature import excited_curvatures
 from gdviz.common.arrays import Array
+from gdviz.common.memo import memoized
 from gdviz.common.text import number
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.trace import Trace
 from gdviz.solvers.contract import Inertia
-from gdviz.theory.evidence import CLEARLY, apart
+from gdviz.theory.evidence import CLEARLY, apart, first_and_last_loss
 
 NEUTRAL = 1e-9  # growth this close to 1 is neither growth nor decay
 
@@ -36,6 +37,7 @@ class Stability(NamedTuple):
     limit: float  # the largest step size that is stable from every start
 
 
+@memoized
 @np.errstate(all="ignore")
 def stability(trace: Trace) -> Stability | None:
     """None unless the run is a linear recurrence on a quadratic that curves upward somewhere."""
@@ -61,13 +63,14 @@ def _limit(plan: RunPlan, motion: Inertia) -> float:
     return float(1 / np.linalg.eigvalsh(objective.hessian(plan.start) / room / room[:, None])[-1])
 
 
+@memoized
 def blows_up(trace: Trace) -> bool:
     """By theorem where there is one. Otherwise, whether the loss has kept multiplying."""
     if trace.status != "finished":
         return trace.status == "diverged"
     if linear := stability(trace):
         return linear.growth > 1 + NEUTRAL
-    first, last = trace.losses([0, -1])
+    first, last = first_and_last_loss(trace)
     if not last > CLEARLY * abs(first):
         return False
     thirds = trace.losses(
