@@ -1,6 +1,9 @@
 """Uses a window as a person would, with the mouse and the keys."""
 
-from time import monotonic
+import sys
+import threading
+import traceback
+from time import monotonic, process_time
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
@@ -33,11 +36,21 @@ class Driver:
         return self.window.scheduler.frame
 
     def until(self, condition, seconds=60):
-        deadline = monotonic() + seconds
+        deadline, began = monotonic() + seconds, process_time()
         while not condition():
-            assert monotonic() < deadline, "gave up waiting"
+            assert monotonic() < deadline, self.still_running(process_time() - began)
             wait(2)
         return self
+
+    def still_running(self, seconds):
+        """Slow work shows in a worker's stack, and a deadlock as a lack of processor time."""
+        awaited = [work.name for work in self.frame.results.deferred] if self.frame else "a frame"
+        lines = [f"gave up after {seconds:.0f} s of processor time, awaiting {awaited}\n"]
+        for thread, frame in sys._current_frames().items():
+            stack = traceback.extract_stack(frame)
+            if thread != threading.get_ident() and all(c.name != "_next_job" for c in stack):
+                lines += ["A worker is at\n", *stack.format()]
+        return "".join([*lines, f"The scene is {self.scene!r:.3000}"])
 
     def settle(self):
         wait(1)

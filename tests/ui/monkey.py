@@ -1,20 +1,50 @@
 """Random sequences of everything a user can do.
 
 A long session, with memory: `uv run python -m tests.ui.monkey ACTIONS [SEED]`.
+The 3D view needs a display, so to include it set QT_QPA_PLATFORM=xcb and use `xvfb-run`.
 """
 
 import gc
 import os
 import random
+import re
 import sys
 import tempfile
+import warnings
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QWheelEvent
+from PySide6.QtCore import (
+    QEvent,
+    QMimeData,
+    QPoint,
+    QPointF,
+    Qt,
+    QTimer,
+    QUrl,
+    qInstallMessageHandler,
+)
+from PySide6.QtGui import (
+    QDropEvent,
+    QKeySequence,
+    QNativeGestureEvent,
+    QPointingDevice,
+    QWheelEvent,
+)
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QToolButton
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QToolButton,
+)
 
 import gdviz
 from gdviz.files.lessons import lesson_paths
@@ -22,7 +52,6 @@ from gdviz.files.scene_file import read_deck
 from gdviz.scene.edits import with_view
 from gdviz.scene.first import welcome_scene
 from gdviz.scene.scene import Deck
-from gdviz.ui.controls.choices import Choice
 from gdviz.ui.controls.numbers import NumberBox
 from gdviz.ui.controls.range_box import RangeBox
 from gdviz.ui.controls.slider import Slider
@@ -34,8 +63,32 @@ NUMBERS = ("0", "1", "2", "7", "0.5", "0.99", "1e-9", "1e9", "1e150", "1e-300", 
 FORMULAS = ("x", "sqrt(x)+y^2", "log(x y)", "1/x", "exp(x^2+y^2)", "3", "max(x,y)", "x^", "-x^2")
 LAYERS = ("1", "3", "4, 4", "2 2 2", "20", "64,64,64,64", "65", "0", "", "x", "1," * 9, "8; 3")
 RANGES = ("-1 to 1", "0 1e-9", "-1e200, 1e200", "5 to -5", "2 2", "1", "a b", "1e300 1e308")
+WORDS = (
+    "",
+    "Week 3",
+    "<b>&amp;",
+    "$a_1^2$ and *so*",
+    "$$\\frac{1}{$$",
+    "a/b: c?",
+    "1, 2",
+    "0.1 " * 9,
+)
+KEYS = ("Tab", "Shift+Tab", "Up", "Down", "Left", "Right", "Return", "Esc", "Del", "7", "Ctrl+A")
+TABLES = (
+    "x,y\n0,1\n1,3\n2,4\n3,8",
+    "a;b;kind\n1,5;2;cat\n0,5;1;dog\n2;;cat\n3;0,1;hen\n1;1;dog\n4;2;hen",
+    "town\tday\tsize\tprice\nA\t1/2/2020\t1,000\t3\nB\t3/4/2020\t2,500\t5\nA\t5/6/2020\t1,200\t4",
+    "+1 1:0.5 3:2\n-1 2:1\n+1 1:1 2:1e150\n-1 3:-1",
+    "[[1, 2], [3, 4], [5, 7]]",
+    "no table at all",
+)
+TOUCHES = ("point", "click", "click", "double-click", "drag", "wheel")
+FILLED = ("Open recent", "Recover unsaved work", "Open a lesson", "Present on")
+FORWARD = "Forward: play, reveal, next scene"
 RESTYLING = ("Dark theme", "Larger text", "Smaller text", "Usual text size", "Present")
 MOST_WORK = 40_000  # steps × rows, so that a session covers many scenes and not a few long ones
+LONGEST_EXPORT_MS = 3000
+NO_BUTTON, NO_KEY = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
 
 
 def pinch(plot, at, by):
@@ -45,27 +98,44 @@ def pinch(plot, at, by):
     )
 
 
+def close_popup():
+    if popup := QApplication.activePopupWidget():
+        popup.close()
+
+
 class Monkey:
     def __init__(self, user, seed, folder):
         self.user, self.window, self.document = user, user.window, user.document
         self.random, self.folder, self.log = random.Random(seed), folder, []
-        self.weights = {
+        self.front, self.file_numbers = self.window, count()
+        self.in_window = {
             self.choose: 22, self.command: 22, self.use_plot: 18, self.push: 14, self.slide: 8,
             self.type_number: 8, self.zoom: 3, self.type_formula: 2, self.type_cell: 2,
             self.undo_and_redo: 3, self.save_and_reopen: 0.4, self.open_lesson: 0.6,
             self.resize: 0.3, self.compare: 3, self.switch_model: 1.5, self.type_layers: 2,
             self.change_classes: 2, self.drag_line: 3, self.type_range: 1.5, self.pinch: 1.5,
-            self.open_more: 1,
-            self.use_pen: 1,
+            self.open_more: 1, self.use_pen: 1, self.touch: 6, self.press_keys: 3,
+            self.use_menu: 2, self.open_dialog: 1, self.edit_deck: 0.3, self.bring_table: 0.4,
+            self.click_through: 1,
         }  # fmt: skip
+        self.in_dialog = {
+            self.choose: 4, self.push: 2, self.type_number: 1, self.type_words: 2, self.touch: 2,
+            self.press_keys: 1, self.leave_dialog: 2,
+        }  # fmt: skip
+        # A button's menu runs an event loop of its own, which only a timer can end.
+        self.popup_closer = QTimer(self.window, interval=100, timeout=close_popup)
+        self.popup_closer.start()
 
     def act(self):
-        [action] = self.random.choices(list(self.weights), list(self.weights.values()))
+        self.front = self.frontmost()
+        weights = self.in_window if self.front is self.window else self.in_dialog
+        if isinstance(self.front, QFileDialog):  # its buttons would reach the user's own files
+            weights = {self.name_file: 1}
+        [action] = self.random.choices(list(weights), list(weights.values()))
         self.log.append((action.__name__, action()))
         del self.log[:-20]
+        close_popup()
         wait(self.random.choice((0, 0, 0, 2, 10)))
-        for dialog in self.window.findChildren(QDialog):
-            dialog.reject()
         scene = self.document.scene
         objective = scene.problem.objective()
         rows = objective.examples * (1 + objective.dimension // 100)
@@ -73,16 +143,28 @@ class Monkey:
             assert scene.starting_weights(objective).any()
         if scene.steps * (1 + rows // 50) > MOST_WORK or scene.steps > 3000:
             self.document.edit("Shorten", lambda scene: scene.replace(steps=50))
+        if scene.view.sweep and scene.steps * rows > MOST_WORK // 2:  # it is 4,096 such runs
+            self.document.set_view(sweep="")
+
+    def frontmost(self):
+        dialogs = [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
+        if modal := [dialog for dialog in dialogs if dialog.isModal()]:
+            return modal[-1]
+        return self.random.choice([self.window, *dialogs * 3])
 
     def visible(self, kind):
-        found = [w for w in self.window.findChildren(kind) if w.isVisible() and w.isEnabled()]
+        found = [w for w in self.front.findChildren(kind) if w.isVisible() and w.isEnabled()]
         return self.random.choice(found) if found else None
+
+    def named(self, name):
+        with suppress(StopIteration):
+            return self.user.control(name)
 
     def spot(self, widget):
         return QPoint(self.random.randrange(widget.width()), self.random.randrange(widget.height()))
 
     def choose(self):
-        if choice := self.visible(Choice):
+        if (choice := self.visible(QComboBox)) and choice.count():
             index = self.random.randrange(choice.count())
             if choice.model().item(index).isEnabled():
                 text = choice.accessibleName(), choice.itemText(index)
@@ -96,6 +178,105 @@ class Monkey:
         if text != "Quit" and (not slow or self.random.random() < 0.1):
             action.trigger()
         return text
+
+    def use_menu(self):
+        """One of those that are filled as they open, such as the slices and the recent files."""
+        menus = [self.window.card_grid.surface.slice_menu]
+        menus += [m for m in self.window.top_bar.menus.findChildren(QMenu) if m.title() in FILLED]
+        menu = self.random.choices(menus, [10] + [1] * len(FILLED))[0]
+        if menu is menus[0] and not menu.parent().isVisible():
+            return None
+        menu.aboutToShow.emit()
+        actions = [a for m in (menu, *menu.findChildren(QMenu)) for a in m.actions()]
+        text = (action := self.random.choice(actions)).text()
+        action.trigger()
+        return text
+
+    def click_through(self):
+        """Goes on stage or off it, and works the clicker there."""
+        presenter, commands = self.window.presenter, self.window.commands.by_text
+        if presenter.active or self.random.random() < 0.4:
+            commands["Present"].trigger()
+        for _ in range(clicks := self.random.randrange(8)):
+            commands[self.random.choice((FORWARD, FORWARD, "Back"))].trigger()
+            wait(self.random.choice((0, 10)))
+        return presenter.active, clicks
+
+    def open_dialog(self):
+        commands = self.window.commands.by_text
+        text = self.random.choice([text for text in commands if text.endswith("…")])
+        commands[text].trigger()
+        return text
+
+    def edit_deck(self):
+        self.window.commands.by_text["Edit the deck and notes…"].trigger()
+
+    def leave_dialog(self):
+        title = self.front.windowTitle()
+        self.front.accept() if self.random.random() < 0.8 else self.front.reject()
+        return title
+
+    def name_file(self):
+        dialog = self.front
+        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+            path = self.folder / f"file {next(self.file_numbers)}.{dialog.defaultSuffix()}"
+            QTimer.singleShot(LONGEST_EXPORT_MS, self.window, self.window.dialogs.exporter.cancel)
+        else:
+            path = self.random.choice([self.table_file(), *sorted(self.folder.glob("file *"))])
+        dialog.fileSelected.emit(str(path))
+        dialog.reject()
+        return dialog.windowTitle(), path.name
+
+    def table_file(self):
+        (path := self.folder / "table.txt").write_text(self.random.choice(TABLES))
+        return path
+
+    def bring_table(self):
+        way, table = self.random.choice(("paste", "drop", "drop a file")), QMimeData()
+        if way == "drop a file":
+            table.setUrls([QUrl.fromLocalFile(self.table_file())])
+        else:
+            table.setText(self.random.choice(TABLES))
+        if way == "paste":
+            QApplication.clipboard().setText(table.text())
+            self.window.commands.by_text["Paste a table…"].trigger()
+        else:
+            copy = Qt.DropAction.CopyAction
+            self.window.dropEvent(QDropEvent(QPointF(), copy, table, NO_BUTTON, NO_KEY))
+        return way, table.text()[:12]
+
+    def touch(self):
+        """Whatever is at some place: a run's card, a table's row, a link, a tile, the 3D view."""
+        at = self.spot(self.front)
+        if not (widget := self.front.childAt(at)):
+            return None
+        at, how = widget.mapFrom(self.front, at), self.random.choice(TOUCHES)
+        touched = type(widget).__name__, type(widget.parent()).__name__, how, at
+        QTest.mouseMove(widget, at)
+        if how == "click":
+            QTest.mouseClick(widget, LEFT, pos=at)
+        elif how == "double-click":
+            QTest.mouseDClick(widget, LEFT, pos=at)
+            QTest.mouseRelease(widget, LEFT, pos=at)
+        elif how == "drag" and self.front is self.window:  # a list would start a drag and drop
+            self.user.drag_pixels(widget, at, self.spot(widget))
+        elif how == "wheel":
+            QApplication.sendEvent(widget, self.wheel(at))
+        return touched
+
+    def press_keys(self):
+        self.front.activateWindow()
+        key = self.random.choice(KEYS)
+        QTest.keySequence(self.front.focusWidget() or self.front, QKeySequence(key))
+        return key
+
+    def type_words(self):
+        if box := self.visible(self.random.choice((QLineEdit, QLineEdit, QPlainTextEdit))):
+            box.setFocus()
+            box.selectAll()
+            QTest.keyClicks(box, text := self.random.choice(WORDS + NUMBERS))
+            return box.accessibleName(), text
+        return None
 
     def push(self):
         button = self.visible(QAbstractButton)
@@ -122,13 +303,15 @@ class Monkey:
             return plot.objectName(), spots
         return None
 
+    def wheel(self, at):
+        at, turn = QPointF(at), QPoint(0, self.random.choice((-120, 120, -3000, 3000)))
+        phase = self.random.choice((Qt.ScrollPhase.NoScrollPhase, Qt.ScrollPhase.ScrollUpdate))
+        return QWheelEvent(at, at, QPoint(), turn, NO_BUTTON, NO_KEY, phase, False)
+
     def zoom(self):
         if plot := self.visible(Plot):
-            at, turn = QPointF(self.spot(plot)), self.random.choice((-120, 120, -3000, 3000))
-            keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
-            phase = self.random.choice((Qt.ScrollPhase.NoScrollPhase, Qt.ScrollPhase.ScrollUpdate))
-            plot.wheelEvent(QWheelEvent(at, at, QPoint(), QPoint(0, turn), *keys, phase, False))
-            return plot.objectName(), turn
+            plot.wheelEvent(event := self.wheel(self.spot(plot)))
+            return plot.objectName(), event.angleDelta().y()
         return None
 
     def pinch(self):
@@ -149,13 +332,13 @@ class Monkey:
         return None
 
     def switch_model(self):
-        name = self.random.choice((False, True, True))
-        if (half := self.window.sidebar.model.network.switch.buttons[name]).isVisible():
+        name = self.random.choice(("Model: linear", "Model: network", "Model: network"))
+        if half := self.named(name):
             half.click()
         return name
 
     def type_layers(self):
-        if self.window.sidebar.model.network.layers.isVisible():
+        if self.named("Layers"):
             self.user.type_into("Layers", text := self.random.choice(LAYERS))
             return text
         return None
@@ -200,7 +383,7 @@ class Monkey:
         return None
 
     def type_formula(self):
-        if self.window.sidebar.problem.formula.isVisible():
+        if self.named("Formula"):
             self.user.type_into("Formula", text := self.random.choice(FORMULAS))
             return text
         return None
@@ -268,6 +451,7 @@ class Monkey:
 
     def widget_count(self):
         """On the first scene, with every view built and every discarded widget freed."""
+        self.window.dialogs.close_all()
         self.document.load(Deck((welcome_scene(),)))
         for card in self.window.card_grid.cards:
             for name in card.builders.keys() - {"3d"}:
@@ -278,11 +462,28 @@ class Monkey:
         return len(QApplication.allWidgets())
 
 
+def print_unless_about_offscreen(kind, context, message):
+    if not message.startswith("This plugin does not support"):
+        print(message, file=sys.stderr)
+
+
+def megabytes():
+    """Linux's count of the memory in use, now and at its peak."""
+    status = Path("/proc/self/status")
+    if not status.exists():
+        return "memory unknown"
+    sizes = dict(re.findall(r"(Vm\w+):\s*(\d+) kB", status.read_text()))
+    return f"{int(sizes['VmRSS']) // 1024} MB now, peak {int(sizes['VmHWM']) // 1024} MB"
+
+
 def main(actions, seed=0):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    warnings.simplefilter("error", RuntimeWarning)
     with tempfile.TemporaryDirectory() as home:
         os.environ["GDVIZ_HOME"] = home
         application()
+        qInstallMessageHandler(print_unless_about_offscreen)
         window = open_window(Deck((welcome_scene(),)))
         window.show()
         monkey, faults = Monkey(Driver(window).settle(), seed, Path(home)), set()
@@ -300,12 +501,8 @@ def main(actions, seed=0):
             except Exception:
                 report(*sys.exc_info())
             if done % 2500 == 0:
-                import resource  # not at the top: Windows has none
-
-                peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-                print(
-                    f"{done:,} actions: peak {peak} MB, widgets {monkey.widget_count()}", flush=True
-                )
+                widgets = monkey.widget_count()
+                print(f"{done:,} actions: {megabytes()}, {widgets} widgets", flush=True)
         window.close()
     return len(faults)
 
