@@ -70,6 +70,27 @@ XOR = gdviz.Dataset([[1, 1], [-1, -1], [1, -1], [-1, 1]], [1, 1, -1, -1])
 
 
 @pytest.mark.parametrize(
+    ("hidden", "copies", "steps", "sides"),
+    [
+        ((2,), 1, 2, [16, 48, 144]),
+        ((8, 8), 1, 2, [16, 48]),  # 144 × 144 starts would hold two million weights
+        ((64, 64), 1, 2, [6]),
+        ((2,), 1000, 1000, [16]),  # each run takes 36 million products
+    ],
+)
+def test_basins_sharpen_only_as_far_as_can_be_afforded(monkeypatch, hidden, copies, steps, sides):
+    def staying(plan, variants, late):
+        yield slice(None), np.stack([variants["start"]] * len(late), axis=1)
+
+    monkeypatch.setattr("gdviz.theory.basins.run_variants", staying)
+    data = gdviz.Dataset(np.tile(XOR.x, (copies, 1)), np.tile(XOR.y, copies))
+    scene = gdviz.Scene(gdviz.Fit(data, model=gdviz.Network(hidden)), steps=steps)
+    plan = trace_of(scene).plan
+    pictures = basins(plan, weight_plane(plan.objective, None), ((-1, 1), (-1, 1)))
+    assert [len(picture.xs) for picture in pictures] == sides
+
+
+@pytest.mark.parametrize(
     ("problem", "start", "solver", "sizes"),
     [
         (gdviz.Function("x^10"), (0.12,), "adam", [0.01, 1.96, 3.38]),  # flat, but not at rest
