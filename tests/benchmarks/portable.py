@@ -99,13 +99,16 @@ def click(n):
         for k in range(15):
             spot = plot.mapping.rect.bottomLeft().toPoint() + QPoint(20 + 22 * k, -4)
             spot = _in_window(user, plot.viewport(), spot)
+            QTest.mouseMove(user.window.windowHandle(), spot)  # a hand gets there first
+            user.settle()
+            wait(20)
             began = perf_counter()
             QTest.mouseClick(user.window.windowHandle(), LEFT, pos=spot)
             assert len(user.scene.problem.data) == n + k + 1, "the click placed no point"
-            loop.exec()
+            if len(screen.scenes) < k + 2:  # the click itself attends to events
+                loop.exec()
             times.append(perf_counter() - began)
             user.settle()
-            wait(20)
     return 1000 * np.median(times)
 
 
