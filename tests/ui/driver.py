@@ -22,6 +22,13 @@ def wait(milliseconds):
     loop.exec()
 
 
+def type_in(control, text):
+    control.setFocus()
+    control.selectAll()
+    QTest.keyClicks(control, text)
+    QTest.keyClick(control, Qt.Key.Key_Return)
+
+
 class Driver:
     def __init__(self, window):
         self.window, self.document = window, window.document
@@ -95,11 +102,7 @@ class Driver:
         QTest.mouseClick(self.control(name), LEFT)
 
     def type_into(self, name, text):
-        control = self.control(name)
-        control.setFocus()
-        control.selectAll()
-        QTest.keyClicks(control, text)
-        QTest.keyClick(control, Qt.Key.Key_Return)
+        type_in(self.control(name), text)
 
     @property
     def message(self):

@@ -11,7 +11,6 @@ import re
 import sys
 import tempfile
 import warnings
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -44,6 +43,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPlainTextEdit,
     QToolButton,
+    QWidget,
 )
 
 import gdviz
@@ -57,7 +57,7 @@ from gdviz.ui.controls.range_box import RangeBox
 from gdviz.ui.controls.slider import Slider
 from gdviz.ui.drawing.plot import Plot
 from gdviz.ui.launch.app import application, open_window
-from tests.ui.driver import LEFT, RIGHT, Driver, wait
+from tests.ui.driver import LEFT, RIGHT, Driver, type_in, wait
 
 NUMBERS = ("0", "1", "2", "7", "0.5", "0.99", "1e-9", "1e9", "1e150", "1e-300", "-1", "abc", "300")
 FORMULAS = ("x", "sqrt(x)+y^2", "log(x y)", "1/x", "exp(x^2+y^2)", "3", "max(x,y)", "x^", "-x^2")
@@ -157,8 +157,9 @@ class Monkey:
         return self.random.choice(found) if found else None
 
     def named(self, name):
-        with suppress(StopIteration):
-            return self.user.control(name)
+        # `findChildren(QWidget)` would keep a Python object for each of Qt's own inner widgets.
+        shown = filter(QWidget.isVisible, QApplication.allWidgets())
+        return next((widget for widget in shown if widget.accessibleName() == name), None)
 
     def spot(self, widget):
         return QPoint(self.random.randrange(widget.width()), self.random.randrange(widget.height()))
@@ -327,7 +328,7 @@ class Monkey:
             QTest.mouseDClick(plot.viewport(), LEFT, pos=at)
             QTest.mouseRelease(plot.viewport(), LEFT, pos=at)
             if box := self.visible(RangeBox):
-                self.user.type_into(box.accessibleName(), text := self.random.choice(RANGES))
+                type_in(box, text := self.random.choice(RANGES))
                 return plot.objectName(), text
         return None
 
@@ -338,8 +339,8 @@ class Monkey:
         return name
 
     def type_layers(self):
-        if self.named("Layers"):
-            self.user.type_into("Layers", text := self.random.choice(LAYERS))
+        if box := self.named("Layers"):
+            type_in(box, text := self.random.choice(LAYERS))
             return text
         return None
 
@@ -378,13 +379,13 @@ class Monkey:
     def type_number(self):
         if box := self.visible(NumberBox):
             name, text = box.accessibleName(), self.random.choice(NUMBERS)
-            self.user.type_into(name, text)
+            type_in(box, text)
             return name, text
         return None
 
     def type_formula(self):
-        if self.named("Formula"):
-            self.user.type_into("Formula", text := self.random.choice(FORMULAS))
+        if box := self.named("Formula"):
+            type_in(box, text := self.random.choice(FORMULAS))
             return text
         return None
 
