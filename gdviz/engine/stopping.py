@@ -23,7 +23,7 @@ class Stopping:
     def can_rest(self) -> bool:
         """False for a network under a loss that falls for ever: it may have no minimiser."""
         fit = self._objective.fit
-        endless = fit and fit.loss.never_zero and not (fit.l2 or fit.l1 or fit.constraint)
+        endless = fit and fit.loss.never_zero and fit.plain
         return self._objective.finds_minimum or not endless
 
     def first_converged(self, points: Array, gradients: Array | None) -> int | None:

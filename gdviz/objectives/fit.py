@@ -178,7 +178,7 @@ class FitObjective(Objective):
         if not self.model.linear or self.model.outputs == 1:
             return w
         shared = self.model.layout[0].matrix(w).mean(axis=-2)
-        held = self.penalized if self.l2 or self.l1 or self.constraint else 0.0
+        held = 0.0 if self.plain else self.penalized
         return w - np.tile(shared, self.model.outputs) * (1 - held)
 
     @lazy

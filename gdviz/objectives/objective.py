@@ -55,6 +55,11 @@ class Objective(ABC):
         return None
 
     @property
+    def plain(self) -> bool:
+        """It has no penalty and no constraint."""
+        return not (self.l2 or self.l1) and self.constraint is None
+
+    @property
     @abstractmethod
     def names(self) -> tuple[str, ...]:
         """Of the weights, as plain text."""
