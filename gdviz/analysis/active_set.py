@@ -29,9 +29,9 @@ def constrained_least_squares(matrix: Array, target: Array, w: Array, rules: Obj
         stop = np.minimum(np.maximum(goal, floor), ceiling)
         if (blocked := moving & (stop != goal)).any():
             shares = np.where(blocked, (stop - w) / (goal - w), np.inf)
-            j = shares.argmin()
-            w = np.minimum(np.maximum(w + shares[j] * (goal - w), floor), ceiling)
-            w[j], moving[j] = stop[j], False
+            first = shares == shares.min()
+            w = np.minimum(np.maximum(w + shares.min() * (goal - w), floor), ceiling)
+            w[first], moving[first] = stop[first], False
             continue
         w = goal
         if moving.all():
@@ -41,10 +41,11 @@ def constrained_least_squares(matrix: Array, target: Array, w: Array, rules: Obj
         down = np.where(w > lower, gradient + np.where(w > 0, price, -price), 0.0)
         gains = np.where(moving, 0.0, np.maximum(up, down))
         gains -= 16 * EPSILON * ((np.abs(matrix) @ np.abs(w) + np.abs(target)) @ np.abs(matrix))
-        j = (gains / units).argmax()
-        if gains[j] <= 0:
+        # Freeing several at once saves faces. Any that would go the wrong way are pinned again.
+        freed = np.argsort(-gains / units)[: 1 + moving.sum() // 2]
+        if not len(freed := freed[gains[freed] > 0]):
             break
-        moving[j], signs[j] = True, kinked[j] * np.sign(w[j] or up[j] - down[j])
+        moving[freed], signs[freed] = True, (kinked * np.sign(np.where(w, w, up - down)))[freed]
     if isinstance(box, L1Ball) and (size := np.abs(w[penalized]).sum()) > box.radius:
         # Only by rounding. Projecting would wipe out the tiny weights of huge columns.
         w = np.where(penalized, w * (box.radius / size * (1 - 4 * EPSILON)), w)

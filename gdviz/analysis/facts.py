@@ -10,7 +10,7 @@ from gdviz.analysis.formula_minimum import is_only_minimizer, minimize_formula
 from gdviz.analysis.max_margin import MaxMargin, max_margin
 from gdviz.analysis.newton import is_plain
 from gdviz.analysis.optimum import TIE, Optimum
-from gdviz.analysis.separation import separability
+from gdviz.analysis.separation import separable_margins
 from gdviz.analysis.uniqueness import is_unique
 from gdviz.common.arrays import EPSILON, Array
 from gdviz.common.lazy import lazy
@@ -43,7 +43,7 @@ class Analysis:
     def separation(self) -> Separation | None:
         if not (self._fit and self._fit.classifies and self._fit.examples):
             return None
-        separable = separability(self._fit).separable
+        separable = separable_margins(self._fit)
         return "complete" if separable.all() else "quasi" if separable.any() else "none"
 
     @lazy

@@ -8,13 +8,13 @@ from gdviz.analysis.design import AnyDesign, design_of
 from gdviz.analysis.kinks import minimize_kinked
 from gdviz.analysis.newton import SmoothLoss, is_plain, newton
 from gdviz.analysis.optimum import TIE, Optimum, distinct
-from gdviz.analysis.separation import separability
-from gdviz.analysis.softmax_design import SoftmaxOfMargins, rivals_of
+from gdviz.analysis.separation import rough_weights, separable_margins
+from gdviz.analysis.softmax_design import rivals_of
 from gdviz.analysis.span import swallowed_span
 from gdviz.common.arrays import EPSILON, Array, Mask, norm
 from gdviz.objectives.constraints import Box
 from gdviz.objectives.fit import FitObjective
-from gdviz.objectives.losses import Absolute, Logistic, Loss
+from gdviz.objectives.losses import Absolute, Logistic
 
 
 def has_minimizer(fit: FitObjective) -> bool | None:
@@ -28,7 +28,7 @@ def has_minimizer(fit: FitObjective) -> bool | None:
 def _escaping(fit: FitObjective) -> Mask:
     """The margins that can grow without end, at no cost."""
     if is_plain(fit):
-        return separability(fit).separable
+        return separable_margins(fit)
     # Under a penalty only a free intercept can run off, and only against a class with no example.
     labels, classes = np.maximum(fit.train.y, 0).astype(np.intp), max(fit.model.outputs, 2)
     absent = fit.free_intercept & (np.bincount(labels, minlength=classes) == 0)
@@ -43,9 +43,7 @@ def unattained_infimum(fit: FitObjective) -> float | None:
     if not fit.convex:
         return None
     design = design_of(fit)
-    loss = (
-        _Among(fit.loss, boundary) if fit.linear else SoftmaxOfMargins(fit.model.outputs, boundary)
-    )
+    loss = _Among(design.loss, boundary)
     w, converged = newton(fit, design, loss, origin)
     value = fit.scale * loss.value(design.arguments(w)).sum() + fit.penalties(w)
     return float(value) if converged and _is_resolved(fit, design, w, loss) else None
@@ -61,15 +59,15 @@ def minimize_fit(fit: FitObjective) -> Optimum:
         return _best_of_many(fit, design, origin)
     start = origin
     if isinstance(fit.loss, Logistic) and not (fit.l1 or fit.constraint):
-        rough = separability(fit).weights
+        rough = rough_weights(fit)
         start = rough if fit.penalties(rough) < fit.scale * fit.examples / 4 else origin
     elif is_plain(fit) and not fit.loss.on_margin:  # least squares
         start = design.whitening.basis @ design.pull(-design.arguments(origin))
     elif fit.loss.never_zero and fit.constraint and origin.any():  # e^(−z) may overflow there
         start = newton(fit, design, design.logistic, origin)[0]
     optimum = descend(fit, design, start)
-    w, loss = optimum.points[0], fit.loss if fit.linear else design.logistic
-    exact = optimum.exact and _is_resolved(fit, design, w, loss)
+    w = optimum.points[0]
+    exact = optimum.exact and _is_resolved(fit, design, w, design.loss)
     if is_plain(fit) and design.whitening.null.size:
         # In wildly mixed units the way to the shortest minimiser is lost in rounding.
         shortest, value = design.whitening.least_norm(w), fit.value(w)
@@ -109,7 +107,7 @@ def descend(fit: FitObjective, design: AnyDesign, w: Array) -> Optimum:
         # Huber's rounded corner is lost in rounding, which leaves δ·|e|.
         twin = fit.replace(loss=Absolute(), scale=fit.scale * fit.loss.delta)
         return minimize_kinked(twin, design, w)
-    w, converged = newton(fit, design, fit.loss if fit.linear else design.logistic, w)
+    w, converged = newton(fit, design, design.loss, w)
     return Optimum(w[None], exact=converged and fit.convex)
 
 
@@ -140,16 +138,16 @@ def _best_of_many(fit: FitObjective, design: AnyDesign, origin: Array) -> Optimu
 
 @dataclass(frozen=True)
 class _Among:
-    """A loss that counts only some of the examples."""
+    """A loss that falls to 0, with the margins that are not `counted` sent to infinity."""
 
-    loss: Loss
+    loss: SmoothLoss
     counted: Mask
 
     def value(self, t: Array) -> Array:
-        return np.where(self.counted, self.loss.value(t), 0.0)
+        return self.loss.value(np.where(self.counted, t, np.inf))
 
     def slope(self, t: Array) -> Array:
-        return np.where(self.counted, self.loss.slope(t), 0.0)
+        return self.loss.slope(np.where(self.counted, t, np.inf))
 
     def curvature(self, t: Array) -> Array:
-        return np.where(self.counted, self.loss.curvature(t), 0.0)
+        return self.loss.curvature(np.where(self.counted, t, np.inf))

@@ -64,7 +64,7 @@ def is_only_minimizer(objective: Objective, w: Array) -> bool | None:
 def _is_doubtful(objective: Objective, w: Array) -> bool:
     """With no curvature one way, a curved path may lead down though no straight one does."""
     around = w + 1e-6 * _compass(objective)
-    on_edge = any(not np.array_equal(objective.project(point), point) for point in around)
+    on_edge = (objective.project(around) != around).any()
     if not objective.smooth or on_edge or objective.convex:
         return False
     return bool(np.isfinite(objective.hessian(w)).all()) and not is_strict_minimum(objective, w)
@@ -103,8 +103,7 @@ def _dips(objective: Objective) -> list[tuple[Array, float]]:
         spacing = 2 * reach / (count - 1)
         lines = np.linspace(-reach, reach, count) + spacing * random.uniform(-0.5, 0.5, (size, 1))
         points = np.stack(np.meshgrid(*lines), axis=-1).reshape(-1, size)
-        if objective.constraint:
-            points = np.array([objective.project(point) for point in points])
+        points = objective.project(points)
         values = objective.values(points).reshape((count,) * size)
         values[np.isnan(values)] = np.inf
         padded = np.pad(values, 1, constant_values=np.inf)
@@ -136,9 +135,7 @@ def _is_minimum(objective: Objective, w: Array) -> bool:
         axes = np.linalg.eigh(hessian)[1].T
         ways = np.vstack([ways, axes, -axes])
     if not objective.convex:
-        around = np.array(
-            [objective.project(w + 1e-3 * min(norm(w) or 1, 1) * way) for way in ways]
-        )
+        around = objective.project(w + 1e-3 * min(norm(w) or 1, 1) * ways)
         rises = objective.values(around) - value
         pole = value < -1e9 and (rises > -value / 2).all()
         if pole or (rises < -1e-13 * abs(value) - 1e-25).any():

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdviz.analysis.separation import separability
+from gdviz.analysis.separation import rough_weights
 from gdviz.analysis.softmax_design import MarginRows
 from gdviz.common.arrays import EPSILON, Array, Indices, norm
 from gdviz.common.interrupt import checkpoint
@@ -34,7 +34,7 @@ def max_margin(fit: FitObjective) -> MaxMargin | None:
     unit = np.sqrt(peaks[order[0]]) * np.sqrt(peaks[order[-1]])  # keeps the multipliers in range
     batch = min(50 + 4 * len(order), len(rows))
     face, w = _Face(len(order)), np.zeros(fit.dimension)
-    margins = rows @ separability(fit).weights
+    margins = rows @ rough_weights(fit)
     for _ in range(100):
         nearest = np.argpartition(margins, batch - 1)[:batch]
         progressed = face.satisfy(rows[nearest][:, order] / unit)
@@ -45,7 +45,7 @@ def max_margin(fit: FitObjective) -> MaxMargin | None:
             break
     if not (least := margins.min()) > 1 - min(1e3 * slack, 0.5):
         return None
-    support = (margins <= 1 + 10 * slack).reshape(train.count, -1).any(axis=1)
+    support = (margins <= 1 + 10 * slack).reshape(-1, train.count).any(axis=0)
     return MaxMargin(w / norm(w), float(least / norm(w)), np.flatnonzero(support))
 
 

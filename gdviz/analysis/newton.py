@@ -43,7 +43,7 @@ def newton(
         if not 0 < value < np.inf:
             return w, value == 0
         slopes = fit.scale * loss.slope(t)
-        goal = _model_minimizer(fit, design, w, t, value, slopes, fit.scale * loss.curvature(t))
+        goal = _model_minimizer(fit, design, w, t, value, slopes, loss.curvature(t))
         line = _Line(fit, design, loss, w, goal, t)
         decrement = -line.slope(0.0, slopes)
         noise = 16 * EPSILON * value + np.abs(slopes).sum() * design.rounding(w)
@@ -118,11 +118,13 @@ def _turning_point(slope: Callable[[float], float], first: float) -> float:
 def _safely_solved(hessian: Array, gradient: Array) -> Array | None:
     """Newton's step, or None if solving for it this way would lose more than half the digits."""
     units = hessian.diagonal() ** -0.5
+    # How far the inverse stretches an arbitrary vector tells the condition number.
+    sides = np.array([units * gradient, np.sin(np.arange(1, len(units) + 1) ** 2)]).T
     try:
-        inverse = np.linalg.inv(units[:, None] * hessian * units)
+        step, stretched = np.linalg.solve(units[:, None] * hessian * units, sides).T
     except np.linalg.LinAlgError:
         return None
-    return units * (inverse @ (units * gradient)) if np.abs(inverse).max() < 1e7 else None
+    return units * step if np.abs(stretched).max() < 1e7 else None
 
 
 def _model_minimizer(
@@ -135,13 +137,16 @@ def _model_minimizer(
     curvatures: Array,
 ) -> Array:
     """The minimiser of the loss's quadratic model at `w`, with the true penalty and constraint."""
-    whitening, gram, pull = design.whitening, design.gram(curvatures), design.pull(slopes)
+    whitening, pull = design.whitening, design.pull(slopes)
+    shifts = fit.model.outputs > 1 and fit.free_intercept  # all intercepts can rise at no cost
     if fit.l2 and fit.convex and not (fit.l1 or fit.constraint):
         ridge = fit.l2 * fit.penalized
-        hessian = whitening.root.T @ gram @ whitening.root + np.diag(ridge)
+        hessian = fit.scale * design.hessian(curvatures)
+        hessian.flat[:: len(w) + 1] += ridge
+        hessian[0, 0] *= 1 + shifts  # which holds the first of them still
         if (step := _safely_solved(hessian, pull @ whitening.root + ridge * w)) is not None:
             return w - step
-    bends, axes = np.linalg.eigh(gram)
+    bends, axes = np.linalg.eigh(fit.scale * design.gram(curvatures))
     bends = np.abs(bends)
     floor = max(_FLAT * bends.max(), 1e-300)
     if not bends.min() > floor:
@@ -156,7 +161,7 @@ def _model_minimizer(
     target = matrix @ w - gradient / roots
     # A light tether to w in the directions that the data cannot see.
     tether = (1e-12 * roots.max() if fit.l2 else 1e-6 * roots.min()) * whitening.unseen
-    if fit.model.outputs > 1 and fit.free_intercept:  # raising every class's alike changes nothing
+    if shifts:
         tether = np.vstack([tether, roots.max() * (1 - fit.penalized)])
     ridge = np.sqrt(fit.l2) * np.eye(len(w))[fit.l2 * fit.penalized > 0]
     matrix = np.vstack([matrix, tether, ridge])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdviz.common.arrays import EPSILON, Array, norms
+from gdviz.common.arrays import EPSILON, Array, blocks, norms
 from gdviz.common.memo import memoized
 from gdviz.data.examples import Examples
 
@@ -48,6 +48,20 @@ def whiten(factor: Array, count: int) -> Whitening:
         unseen=unseen * units,
         null=null.T,
     )
+
+
+def weighted_gram(columns: Array, weights: Array) -> Array:
+    """Σᵢ weightᵢ · cᵢcᵢᵀ over the columns."""
+    if columns.size < 50_000:
+        return (columns * weights) @ columns.T
+    gram = np.zeros((len(columns),) * 2)
+    counted = np.abs(weights) > EPSILON * np.abs(weights).max()
+    for some in blocks(len(weights), 200_000 // len(columns)):
+        part, shares = columns[:, some], weights[some]
+        if counted[some].mean() < 0.5:
+            part, shares = part[:, counted[some]], shares[counted[some]]
+        gram += (part * shares) @ part.T
+    return gram
 
 
 def _sparse(rows: Array, noise: float) -> Array:

@@ -1,25 +1,25 @@
 """Functions of an immutable object that are worked out once for each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
-Key = TypeVar("Key")
-T = TypeVar("T")
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def memoized(function: Callable[[Key], T]) -> Callable[[Key], T]:
-    """`functools.cache`, except that an answer is forgotten with its argument.
+def memoized(function: Function) -> Function:
+    """`functools.cache`, except that answers are forgotten with their first argument.
 
-    So the answer must not refer to the argument, or neither would ever be freed.
+    So an answer must not refer to that argument, or neither would ever be freed.
     """
-    known: WeakKeyDictionary[Key, T] = WeakKeyDictionary()
+    known: WeakKeyDictionary[Any, dict[Hashable, Any]] = WeakKeyDictionary()
 
     @wraps(function)
-    def remembering(key: Key) -> T:
-        if key not in known:
-            known[key] = function(key)
-        return known[key]
+    def remembering(owner: Any, *others: Hashable) -> Any:
+        answers = known.setdefault(owner, {})
+        if others not in answers:
+            answers[others] = function(owner, *others)
+        return answers[others]
 
-    return remembering
+    return cast(Function, remembering)

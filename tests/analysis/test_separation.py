@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import nnls
 
 from gdviz.analysis.facts import Analysis
-from gdviz.analysis.separation import separability
+from gdviz.analysis.separation import separable_margins
 from gdviz.common.interrupt import watched_by
 from tests.analysis.oracles import fit, random_fit, separable_by_linprog
 
@@ -47,10 +47,10 @@ def test_regression_and_empty_data_have_no_separation():
 
 def test_another_penalty_reuses_the_work():
     objective = random_fit(np.random.default_rng(2), "logistic")
-    first, work = separability(objective), []
+    first, work = separable_margins(objective), []
     with watched_by(work.append):
         assert Analysis(objective.replace(l2=1.0)).separation is not None
-    assert not work and separability(objective) is first
+    assert not work and separable_margins(objective) is first
 
 
 @pytest.mark.parametrize(("count", "width"), [(1, 2), (5, 8), (30, 2), (400, 5), (3000, 12)])

@@ -7,8 +7,11 @@ from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
 
 import gdviz
+from gdviz.analysis.design import design_of
 from gdviz.analysis.facts import Analysis
+from gdviz.analysis.newton import newton
 from gdviz.analysis.path import regularization_path
+from gdviz.analysis.separation import separable_margins
 from gdviz.data.dataset import Dataset
 from gdviz.theory.bounds import bounds_for
 from tests.analysis.oracles import CONSTRAINTS, PENALTIES, minimum_by_slsqp, separable_by_linprog
@@ -77,6 +80,26 @@ def test_penalties_and_constraints_on_awkward_data(seed):
     if facts.has_minimizer:
         assert facts.exact
         np.testing.assert_allclose(objective.project(facts.minimizer), facts.minimizer, atol=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_rare_categories_are_separable_and_the_rest_are_not(seed):
+    random = np.random.default_rng(seed)
+    kinds, count = random.integers(2, 5), random.integers(40, 160)
+    x, category = random.normal(size=(count, 2)), random.geometric(0.35, count)
+    y = (x @ random.normal(size=(2, kinds)) + random.normal(size=(count, kinds))).argmax(axis=1)
+    x = np.hstack([x, category[:, None] == np.unique(category)[1:]])
+    expected = separable_by_linprog(margin_rows(softmax(x, y, kinds))).reshape(count, -1)
+    found = separable_margins(softmax(x + 1000 * (seed % 2), y, kinds).objective())
+    assert (found.reshape(-1, count).T == expected).all()
+
+
+@pytest.mark.parametrize("options", [{"l2": 0.01}, {"l1": 0.01}])
+def test_newtons_method_takes_few_steps(options):
+    objective = softmax(*classes(count=200, kinds=5), 5, **options).objective()
+    design = design_of(objective)
+    with np.errstate(all="ignore"):
+        assert newton(objective, design, design.loss, np.zeros(objective.dimension), steps=9)[1]
 
 
 def test_the_ridge_path_matches_scikit_learn():
