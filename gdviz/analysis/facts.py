@@ -8,7 +8,6 @@ from gdviz.analysis import fit_minimum
 from gdviz.analysis.curvature import smoothness, strong_convexity
 from gdviz.analysis.formula_minimum import is_only_minimizer, minimize_formula
 from gdviz.analysis.max_margin import MaxMargin, max_margin
-from gdviz.analysis.newton import is_plain
 from gdviz.analysis.optimum import TIE, Optimum
 from gdviz.analysis.separation import separable_margins
 from gdviz.analysis.uniqueness import is_unique
@@ -108,7 +107,7 @@ class Analysis:
             tied = len(values) > 1 and values[1] - values[0] <= TIE * max(abs(values[0]), 1e-3)
             return False if tied else None
         if self._fit and not self._fit.linear:  # one vector can be added to every class's weights
-            free = self._fit.free_intercept or is_plain(self._fit)
+            free = self._fit.free_intercept or self._fit.plain
             return False if free else True if self._fit.l2 else None
         if self._fit and self._fit.linear:
             return is_unique(self._fit.linear, self.minimizer, self._optimum.slopes)

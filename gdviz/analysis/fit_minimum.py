@@ -6,7 +6,7 @@ import numpy as np
 
 from gdviz.analysis.design import AnyDesign, design_of
 from gdviz.analysis.kinks import minimize_kinked
-from gdviz.analysis.newton import SmoothLoss, is_plain, newton
+from gdviz.analysis.newton import SmoothLoss, newton
 from gdviz.analysis.optimum import TIE, Optimum, distinct
 from gdviz.analysis.separation import rough_weights, separable_margins
 from gdviz.analysis.softmax_design import rivals_of
@@ -22,12 +22,12 @@ def has_minimizer(fit: FitObjective) -> bool | None:
         return True
     if _escaping(fit).any():
         return False
-    return True if fit.convex or not is_plain(fit) else None
+    return True if fit.convex or not fit.plain else None
 
 
 def _escaping(fit: FitObjective) -> Mask:
     """The margins that can grow without end, at no cost."""
-    if is_plain(fit):
+    if fit.plain:
         return separable_margins(fit)
     # Under a penalty only a free intercept can run off, and only against a class with no example.
     labels, classes = np.maximum(fit.train.y, 0).astype(np.intp), max(fit.model.outputs, 2)
@@ -61,14 +61,14 @@ def minimize_fit(fit: FitObjective) -> Optimum:
     if isinstance(fit.loss, Logistic) and not (fit.l1 or fit.constraint):
         rough = rough_weights(fit)
         start = rough if fit.penalties(rough) < fit.scale * fit.examples / 4 else origin
-    elif is_plain(fit) and not fit.loss.on_margin:  # least squares
+    elif fit.plain and not fit.loss.on_margin:  # least squares
         start = design.whitening.basis @ design.pull(-design.arguments(origin))
     elif fit.loss.never_zero and fit.constraint and origin.any():  # e^(−z) may overflow there
         start = newton(fit, design, design.logistic, origin)[0]
     optimum = descend(fit, design, start)
     w = optimum.points[0]
     exact = optimum.exact and _is_resolved(fit, design, w, design.loss)
-    if is_plain(fit) and design.whitening.null.size:
+    if fit.plain and design.whitening.null.size:
         # In wildly mixed units the way to the shortest minimiser is lost in rounding.
         shortest, value = design.whitening.least_norm(w), fit.value(w)
         if fit.value(shortest) <= value + TIE * max(value, TIE * fit.value(origin)):
@@ -122,7 +122,7 @@ def _best_of_many(fit: FitObjective, design: AnyDesign, origin: Array) -> Optimu
     found, unfinished = [], []
     for start in starts[: 1 + 10_000_000 // cells]:
         w, converged = newton(fit, design, fit.loss, fit.project(start), steps=100)
-        if is_plain(fit):
+        if fit.plain:
             # Where the sigmoids have saturated, a slope lost in rounding passes for a minimum.
             bends = np.linalg.eigvalsh(design.gram(fit.loss.curvature(design.arguments(w))))
             converged, w = converged and bends[0] > 1e-9, design.whitening.least_norm(w)
@@ -130,7 +130,7 @@ def _best_of_many(fit: FitObjective, design: AnyDesign, origin: Array) -> Optimu
             found.append((fit.value(w), w))
         else:
             unfinished.append((fit.value(w), w))
-    if is_plain(fit):
+    if fit.plain:
         escape = min((value for value, _ in unfinished), default=np.inf)
         return Optimum(distinct(found, fit.dimension), escape=escape)
     return Optimum(distinct(found or unfinished, fit.dimension))

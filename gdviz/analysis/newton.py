@@ -22,11 +22,6 @@ class SmoothLoss(Protocol):
     def curvature(self, t: Array, /) -> Array: ...
 
 
-def is_plain(fit: FitObjective) -> bool:
-    """There is no penalty and no constraint."""
-    return not (fit.l2 or fit.l1 or fit.constraint)
-
-
 def newton(
     fit: FitObjective, design: AnyDesign, loss: SmoothLoss, w: Array, steps: int = 1000
 ) -> tuple[Array, bool]:
@@ -154,7 +149,7 @@ def _model_minimizer(
         reach = np.sqrt(len(t)) * (np.abs(t).max() + fit.loss.on_margin) or 1.0
         bends = np.where(bends > floor, bends, max(floor, 1e-8 * value / reach / reach))
     gradient = pull @ axes
-    if is_plain(fit):
+    if fit.plain:
         return w - whitening.basis @ (axes @ (gradient / bends))
     roots = np.sqrt(bends)
     matrix = roots[:, None] * (axes.T @ whitening.root)

@@ -253,7 +253,7 @@ def no_minimizer(run: Evidence, trials: Trials) -> Verdict | None:
     if not np.ptp(fit.train.y):
         headline = "One class"
         text = "Every point is of one class, so more confidence always lowers the loss."
-    elif analysis.separation == "complete" and not (fit.l1 or fit.l2 or fit.constraint):
+    elif analysis.separation == "complete" and fit.plain:
         headline = "Separable"
         text = "Scaling up any w that separates the classes lowers the loss toward 0, never to it."
     else:

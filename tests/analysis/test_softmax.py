@@ -91,7 +91,7 @@ def test_rare_categories_are_separable_and_the_rest_are_not(seed):
     x = np.hstack([x, category[:, None] == np.unique(category)[1:]])
     expected = separable_by_linprog(margin_rows(softmax(x, y, kinds))).reshape(count, -1)
     found = separable_margins(softmax(x + 1000 * (seed % 2), y, kinds).objective())
-    assert (found.reshape(-1, count).T == expected).all()
+    assert (expected == found.reshape(-1, count).T).all()
 
 
 @pytest.mark.parametrize("options", [{"l2": 0.01}, {"l1": 0.01}])
