@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from gdviz.common.errors import InputError
+from gdviz.common.limits import MAX_RUNS
 from gdviz.scene.edits import (
     drawn_start,
     has_awkward_units,
@@ -27,16 +28,14 @@ _MILD_L2 = 1e-3
 
 
 def with_network(scene: Scene) -> Scene:
-    """A network in place of the linear model, shown trained.
-
-    Adam races the selected run. More runs than two could not be redone under a dragged point.
-    """
+    """A network in place of the linear model, shown trained. Adam races the runs that suit it."""
     if not (fit := scene.fit) or fit.network:
         return scene
     # A penalty or constraint that was chosen for a few weights would hold a network's near zero.
     l2 = fit.l2 if fit.l2 <= _MILD_L2 else 0.0
+    linear = with_clock(with_lambda(scene, l2, outside=False), "steps").replace(steps=_STEPS)
     scene = with_problem(
-        with_clock(with_lambda(scene, l2, outside=False), "steps").replace(steps=_STEPS),
+        linear,
         model=reaching(Network((8, 8) if fit.data.width <= 2 else (16,)), fit.data),
         degree=1,
         intercept=True,
@@ -44,11 +43,12 @@ def with_network(scene: Scene) -> Scene:
         l1=0.0,
         constraint=None,
     )
-    adams = (run for run in scene.runs if run.solver == "adam")
+    pairs = zip(scene.runs, linear.runs, strict=True)
+    suited = [run for run, was in pairs if run.solver == was.solver]
     batch = _BATCH if len(fit.data) > _MOST_IN_A_BATCH else None
-    adam = next(adams, Run("adam", batch_size=batch))
-    rivals = [run for run in (scene.runs[scene.selected], *scene.runs) if run is not adam]
-    scene = _afresh(scene.replace(runs=(adam, *rivals[:1])))
+    adam = next((run for run in suited if run.solver == "adam"), Run("adam", batch_size=batch))
+    runs = adam, *(run for run in suited if run is not adam)
+    scene = _afresh(scene.replace(runs=runs[:MAX_RUNS]))
     return with_view(scene, selected=0, playhead=_STEPS, speed=60.0, example=None)
 
 
@@ -86,6 +86,11 @@ def with_units(scene: Scene, layer: int, more: int) -> Scene:
     if max(hidden) < 1:
         raise InputError("a network needs at least one hidden unit")
     return with_layers(scene, tuple(units for units in hidden if units > 0))
+
+
+def with_width(layer: int, scene: Scene, units: int) -> Scene:
+    hidden = _network(scene).hidden
+    return with_layers(scene, (*hidden[:layer], units, *hidden[layer + 1 :]))
 
 
 def with_depth(scene: Scene, more: int) -> Scene:

@@ -30,5 +30,14 @@ def with_lambda(scene: Scene, value: float, *, outside: bool | None = None) -> S
     return with_problem(scene, l2=0.0 if outside else value)
 
 
+def with_place(scene: Scene, outside: bool) -> Scene:
+    value = outside_lambda(scene) or (scene.fit.l2 if scene.fit else 0.0)
+    return with_lambda(scene, value, outside=outside)
+
+
+def without_penalties(scene: Scene) -> Scene:
+    return with_problem(with_lambda(scene, 0.0), l1=0.0)
+
+
 def _shrink(run: Run) -> str:
     return run.definition.parameter_for("shrink") or ""

@@ -107,6 +107,10 @@ class Run:
         return STEP_RULES[self.rule_name]
 
     @property
+    def has_step_size(self) -> bool:
+        return self.definition.auto_step is not None and not self.rule.uses_minimum
+
+    @property
     def computation(self) -> tuple[Any, ...]:
         """All that this run's iterates depend on: not its name or colour."""
         step = self.definition.step, self.step_size, self.rule_name

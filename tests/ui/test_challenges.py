@@ -28,7 +28,7 @@ def met_on_the_stage(user, values):
     sliders = kept_sliders(user.scene, [1.0] * len(user.scene.runs))
     for dial, kept in zip(strip.dials, sliders, strict=True):
         if kept.name in values:
-            dial.slider.setValue(dial.span.position(values[kept.name]))
+            dial.slider.setValue(dial.number.span.position(values[kept.name]))
     for choice, kept in zip(strip.choices, kept_choices(user.scene), strict=True):
         if kept.name in values:
             choice.setCurrentIndex(list(kept.options).index(values[kept.name]))

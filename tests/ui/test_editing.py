@@ -152,9 +152,9 @@ def test_dragging_the_start_on_a_slice_changes_only_the_weights_shown(open_scene
 
 
 def test_a_slider_drag_is_one_entry_and_snaps_to_one_over_l(user):
-    dial = user.window.sidebar.cards[0].step
+    dial = user.control("Step size of run 1 slider").parent()
     safe = 1 / gdviz.run(user.scene).analysis.L
-    at = round(dial.slider._x_of(dial.span.position(safe)))
+    at = round(dial.slider._x_of(dial.number.span.position(safe)))
     user.drag_pixels(dial.slider, QPoint(15, 10), QPoint(30, 10), QPoint(at, 10))
     assert user.scene.runs[0].step_size == pytest.approx(safe, rel=1e-12)
     assert len(user.document.history.past) == 1
@@ -214,4 +214,4 @@ def test_a_formula_is_applied_as_it_is_typed_and_a_mistake_is_pointed_at(user):
     user.control("Formula").setFocus()
     QTest.keyClicks(user.control("Formula"), " + )")
     assert user.scene.problem.formula.strip() == "(x-1)^2 + 2y^2"
-    assert "column 18" in user.window.sidebar.problem.error.text()
+    assert "column 18" in user.control("Mistake in the formula").text()

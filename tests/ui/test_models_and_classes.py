@@ -10,9 +10,9 @@ import gdviz
 from gdviz.scene import network_edits
 from gdviz.scene.edits import with_problem, with_view
 from gdviz.scene.first import blank_scene, welcome_scene
+from gdviz.scene.sources import with_source
 from gdviz.theory.arithmetic import worked_step
 from gdviz.ui.controls.numbers import NumberBox
-from gdviz.ui.panels.problem_section import with_source
 from tests.ui.driver import RIGHT
 
 
@@ -58,12 +58,27 @@ def test_a_network_reaches_targets_in_large_units(name):
 
 
 def test_the_switch_keeps_a_mild_penalty_and_names_what_it_drops(open_scenes):
-    runs = gdviz.Run("gd"), gdviz.Run("momentum"), gdviz.Run("nesterov")
+    runs = gdviz.Run("gd"), gdviz.Run("momentum"), gdviz.Run("coordinate")
     scene = with_problem(welcome_scene().replace(runs=runs), l2=0.5, degree=2)
     user = open_scenes(with_view(scene, selected=0))
     user.push("Model: network")
-    assert user.message.endswith("dropped: the L2 penalty, degree 2, Momentum, Nesterov.")
+    assert user.message.endswith("dropped: the L2 penalty, degree 2, Coordinate.")
+    assert [run.solver for run in user.scene.runs] == ["adam", "gd", "momentum"]
     assert network_edits.with_network(with_problem(scene, l2=1e-4)).fit.l2 == 1e-4
+
+
+@pytest.mark.parametrize("source", [("generator", "line"), ("dataset", "iris"), ("blank", "pairs")])
+def test_newly_chosen_data_has_no_penalty(source):
+    fit = with_source(with_problem(welcome_scene(), l1=0.1), source).fit
+    assert (fit.l2, fit.l1) == (0, 0)
+
+
+def test_tab_goes_down_the_sidebar_whenever_its_controls_were_built(user):
+    user.push("More about the data")
+    user.settle().control("Data or function").setFocus()
+    for name in ("Number of points slider", "Number of points", "Noise slider"):
+        user.press("Tab")
+        assert user.window.focusWidget().accessibleName() == name
 
 
 def test_a_run_that_only_moved_is_not_said_to_be_unsuited(user):
@@ -145,7 +160,7 @@ def test_keys_choose_and_relabel_among_ten_classes(open_scenes):
 
 
 def test_a_generators_classes_can_be_changed_under_a_network(network):
-    network.window.sidebar.problem.source.choose(("generator", "spirals"))
+    network.control("Data or function").choose(("generator", "spirals"))
     for classes, loss in ((4, "softmax"), (2, "logistic")):
         network.type_into("Classes", str(classes))
         fit = network.scene.fit
@@ -156,7 +171,7 @@ def test_a_generators_classes_can_be_changed_under_a_network(network):
 def test_clip_and_warm_up_outlast_a_change_of_solver_and_go_at_zero(user):
     user.push("More settings of run 1")
     user.type_into("Clip of run 1", "0.5")
-    user.type_into("Warm-up of run 1", "20")
+    user.type_into("Warmup of run 1", "20")
     user.control("Solver of run 1").choose("adam")
     assert (user.scene.runs[0].clip, user.scene.runs[0].warmup) == (0.5, 20)
     user.type_into("Clip of run 1", "0")
@@ -167,7 +182,8 @@ def test_step_sliders_share_one_scale(user):
     for place, step in enumerate(("0.04", "0.004", "0.04"), 1):
         user.type_into(f"Step size of run {place}", step)
     assert not isinstance(user.window.focusWidget(), NumberBox)
-    first, second, third = (card.step.slider.value() for card in user.settle().window.sidebar.cards)
+    user.settle()
+    first, second, third = (user.control(f"Step size of run {k} slider").value() for k in (1, 2, 3))
     assert 0 < second < first == third
 
 
@@ -199,6 +215,8 @@ def test_half_a_formula_is_there_at_the_next_launch_until_escape(open_scenes):
 
 
 def test_every_control_has_a_name(network):
+    for more in ("about the data", "about the model", "settings of run 1"):
+        network.push(f"More {more}")
     parts = network.window.sidebar, network.window.card_grid.data
     kinds = QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, NumberBox
     controls = [c for part in parts for kind in kinds for c in part.findChildren(kind)]

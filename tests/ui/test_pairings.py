@@ -17,9 +17,9 @@ def test_each_pairing_runs_or_is_disabled_with_its_reason(open_scenes, loss):
     scene = gdviz.from_arrays(data.x, data.y, intercept=False, steps=6, start=[0.5, -0.5])
     user = open_scenes(with_view(scene, overlays=("arrows", "bounds"), playhead=2))
     user.control("Loss").choose(loss)
+    user.push("More about the model")
     for name, solver in SOLVERS.items():
-        box = gdviz.Box if name == "frank_wolfe" else type(None)
-        user.window.sidebar.model.constraint.choose(box)
+        user.control("Constraint").choose("box" if name == "frank_wolfe" else "none")
         choice = user.control("Solver of run 1")
         item = choice.model().item(choice.findText(solver.label))
         if reason := solver.objection(user.scene.problem.objective()):

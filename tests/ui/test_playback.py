@@ -169,19 +169,19 @@ def test_pointing_at_a_point_picks_its_row_in_the_table(open_scenes):
 def test_presenter_mode_hides_the_sidebar_and_turns_the_pages(open_scenes):
     first = welcome_scene()
     user = open_scenes(first, with_view(first.replace(title="Two"), controls=("l2",)))
-    window = user.window
+    window, loss = user.window, user.control("Loss")
     user.press("F5")
     assert window.isFullScreen() and not window.sidebar.isVisible()
     user.settle().press("Ctrl+]")
-    assert user.scene.title == "Two" and user.settle().control("L2 penalty")
-    assert not window.sidebar.model.loss.isVisible()
+    assert user.scene.title == "Two" and user.settle().control("Penalty L2")
+    assert not loss.isVisible()
     user.press("Ctrl+O", "B")
     assert (
         window.presenter.veil.isVisible()
         and window.grab().toImage().pixelColor(300, 300).name() == "#000000"
     )
     user.press("Esc", "Esc")
-    assert not window.isFullScreen() and window.sidebar.model.loss.isVisible()
+    assert not window.isFullScreen() and loss.isVisible()
 
 
 def test_no_two_commands_share_a_key(user):

@@ -94,7 +94,7 @@ def test_a_penalty_moves_the_runs(show):
     view = View(controls=("l2",))
     scene = gdviz.from_arrays(x[:, :1], y, start=(2, 3), step_size=0.1, steps=5, view=view)
     tab = show(scene)
-    values = (slide(tab, "L2 penalty", position) for position in range(25))
+    values = (slide(tab, "Penalty L2", position) for position in range(25))
     penalised = with_problem(scene, l2=next(value for value in values if value > 0.8))
     step = int(slide(tab, "Playhead", 2))
     assert has_mark(tab, gdviz.run(penalised).runs[0].w[step], LIGHT.runs[0])

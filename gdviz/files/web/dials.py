@@ -18,8 +18,9 @@ from gdviz.common.text import number
 from gdviz.engine.descent import Descent
 from gdviz.engine.goal import standing
 from gdviz.engine.plan import RunPlan
-from gdviz.scene.kept import KeptChoice, KeptSlider, kept_choices, kept_sliders
+from gdviz.scene.kept import kept_choices, kept_sliders
 from gdviz.scene.scene import Scene
+from gdviz.scene.settings import ChoiceSetting, NumberSetting
 from gdviz.scene.span import POSITIONS
 
 Setting = tuple[int, ...]  # a position for each dial
@@ -51,7 +52,7 @@ class Dials:
         plans: Sequence[RunPlan],
         variants: int,
         work: float,
-        start: Sequence[KeptSlider] = (),
+        start: Sequence[NumberSetting] = (),
     ) -> None:
         """It aims at no more than that many `variants`, nor that much `work` in running them."""
         self._scene, self._analysis = scene, plans[0].analysis
@@ -91,7 +92,7 @@ class Dials:
 
     def _add(
         self,
-        kept: KeptSlider | KeptChoice,
+        kept: NumberSetting | ChoiceSetting,
         symbol: str,
         texts: dict[Any, str],
         run: int | None = None,
@@ -127,7 +128,7 @@ class Dials:
     def scene_at(self, setting: Setting) -> Scene | None:
         return _tried(self._scene, [(dial.put, value) for dial, value in self.moved(setting)])
 
-    def _winning(self, sliders: list[KeptSlider], tries: float) -> dict[int, float]:
+    def _winning(self, sliders: list[NumberSetting], tries: float) -> dict[int, float]:
         """Values that meet the goal, which a slider's few positions might otherwise all miss."""
         for indices, count in _searches(sliders):
             if (count := min(count, int(tries ** (1 / len(indices))))) < 2:
@@ -141,7 +142,7 @@ class Dials:
                 return dict(zip(indices, met, strict=True))
         return {}
 
-    def _meets(self, sliders: list[KeptSlider], values: Sequence[float]) -> bool:
+    def _meets(self, sliders: list[NumberSetting], values: Sequence[float]) -> bool:
         checkpoint()
         edits = [(slider.put, value) for slider, value in zip(sliders, values, strict=True)]
         with suppress(InputError):
@@ -154,7 +155,7 @@ class Dials:
         return False
 
 
-def _searches(sliders: list[KeptSlider]) -> Iterator[tuple[tuple[int, ...], int]]:
+def _searches(sliders: list[NumberSetting]) -> Iterator[tuple[tuple[int, ...], int]]:
     """Which sliders to move, through how many positions: one at a time, then two of one run."""
     for index, slider in enumerate(sliders):
         yield (index,), 41 if slider.run is None else 126
@@ -163,7 +164,7 @@ def _searches(sliders: list[KeptSlider]) -> Iterator[tuple[tuple[int, ...], int]
             yield (first, second), 41
 
 
-def _reaching(slider: KeptSlider, notes: str) -> KeptSlider:
+def _reaching(slider: NumberSetting, notes: str) -> NumberSetting:
     """Its span takes in any "α to 10" of the notes, since a page has no box to type that in."""
     if slider.setting != "step_size":
         return slider
@@ -172,7 +173,7 @@ def _reaching(slider: KeptSlider, notes: str) -> KeptSlider:
     return replace(slider, span=replace(slider.span, low=min(values), high=max(values)))
 
 
-def _spread(slider: KeptSlider, count: int) -> list[float]:
+def _spread(slider: NumberSetting, count: int) -> list[float]:
     """Along the whole span, and closer together near the scene's own value."""
     span = slider.span
     if span.whole and span.high - span.low < count:
@@ -185,7 +186,7 @@ def _spread(slider: KeptSlider, count: int) -> list[float]:
     return [float(f"{value:.2g}") if span.log and not span.whole else value for value in values]
 
 
-def _with_named(values: list[float], slider: KeptSlider, notes: str) -> list[float]:
+def _with_named(values: list[float], slider: NumberSetting, notes: str) -> list[float]:
     """A number that the notes name, as in "try 0.05", takes the place of its nearest inner one."""
     span, values = slider.span, list(values)
     free = set(range(1, len(values) - 1))
@@ -198,7 +199,7 @@ def _with_named(values: list[float], slider: KeptSlider, notes: str) -> list[flo
     return values
 
 
-def _allowed(scene: Scene, choice: KeptChoice) -> list[Any]:
+def _allowed(scene: Scene, choice: ChoiceSetting) -> list[Any]:
     return [value for value in choice.options if _tried(scene, [(choice.put, value)])]
 
 

@@ -5,9 +5,9 @@ from functools import partial
 
 from gdviz.engine.surface import Extent
 from gdviz.scene.edits import with_start
-from gdviz.scene.kept import KeptSlider
 from gdviz.scene.layout import shown_panes
 from gdviz.scene.scene import Scene
+from gdviz.scene.settings import NumberSetting
 from gdviz.scene.span import Span
 
 _MOVE = r"\b(?:drag|move|nudge)\s+"
@@ -32,7 +32,7 @@ def needs_window(scene: Scene) -> bool:
     return bool(unmet or _ON_PLOT.search(scene.notes))
 
 
-def start_sliders(scene: Scene, window: Extent) -> list[KeptSlider]:
+def start_sliders(scene: Scene, window: Extent) -> list[NumberSetting]:
     """One for each weight, over nearly all of the surface's `window`."""
     objective, sliders = scene.problem.objective(), []
     start = scene.starting_weights(objective, scene.runs[scene.selected]).tolist()
@@ -40,7 +40,7 @@ def start_sliders(scene: Scene, window: Extent) -> list[KeptSlider]:
         low, high = window[axis]
         span = Span(low + 0.08 * (high - low), high - 0.08 * (high - low))
         put = partial(_put_in_start, axis)
-        sliders.append(KeptSlider(f"{name} at the start", f"start {name}", value, span, put))
+        sliders.append(NumberSetting(f"{name} at the start", f"start {name}", span, value, put))
     return sliders
 
 

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -137,33 +137,6 @@ class Check(QCheckBox):
         self.blockSignals(False)
 
 
-class Disclosure(QWidget):
-    """A "More" link, and the widgets that it hides until it is opened."""
-
-    toggled = Signal()
-
-    def __init__(self, name: str, *widgets: QWidget) -> None:
-        super().__init__()
-        self.link = button("More ▸", self.toggle, "link", name)
-        self._content = column(*widgets)
-        self._content.hide()
-        self._foot = fill(QHBoxLayout(), self.link, STRETCH)
-        fill(QVBoxLayout(self), self._content, spacing=2).addLayout(self._foot)
-
-    def beside(self, widget: QWidget) -> None:
-        """At the other end of the link's line."""
-        self._foot.addWidget(widget)
-
-    @property
-    def is_open(self) -> bool:
-        return not self._content.isHidden()
-
-    def toggle(self) -> None:
-        self._content.setVisible(not self.is_open)
-        self.link.setText("Less ▴" if self.is_open else "More ▸")
-        self.toggled.emit()
-
-
 def fill(
     layout: Box, *widgets: QWidget | None, spacing: int = 6, margins: tuple[int, ...] = (0,) * 4
 ) -> Box:
@@ -177,17 +150,6 @@ def fill(
 def row(*widgets: QWidget | None, spacing: int = 6) -> QWidget:
     holder = QWidget()
     fill(QHBoxLayout(holder), *widgets, spacing=spacing)
-    return holder
-
-
-def named(text: str, control: QWidget) -> QWidget:
-    """A control after its name. The controls of such rows line up."""
-    holder = QWidget()
-    layout = fill(QHBoxLayout(holder), spacing=4)
-    name = label(text)
-    name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    layout.addWidget(name, 3)
-    layout.addWidget(control, 7)
     return holder
 
 

@@ -1,68 +1,52 @@
 """One number of the scene: a label, a slider and a spin box."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from gdviz.scene.scene import Scene
-from gdviz.scene.span import Span
+from gdviz.scene.settings import NumberSetting
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import fill, label
 from gdviz.ui.controls.numbers import NumberBox
 from gdviz.ui.controls.slider import Slider
 
-Setter = Callable[[Scene, Any], Scene]
-
-LABEL_WIDTH = 50
-
 
 class Dial(QWidget):
-    def __init__(
-        self,
-        context: Context,
-        text: str,
-        name: str,
-        span: Span,
-        change: Setter,
-        about: str = "",
-    ) -> None:
-        """`name` is for undo and screen readers. `change` puts a value into a scene."""
+    def __init__(self, context: Context, number: NumberSetting) -> None:
         super().__init__()
-        self.setToolTip(about)
-        self._context, self._name, self._change, self.span = context, name, change, span
-        self._marked: dict[int, float] = {}
-        self.label = label(text)
-        self.slider = Slider(context, f"{name} slider")
-        step = None if span.log else 1.0 if span.whole else (span.high - span.low) / 100
-        self.box = NumberBox(name, self._edit, step=step and float(f"{step:.1g}"), whole=span.whole)
-        layout = fill(QHBoxLayout(self), self.label, self.slider, self.box, spacing=3)
-        for part in (self.label, self.slider, self.box):
-            layout.setAlignment(part, Qt.AlignmentFlag.AlignTop)
-        self.slider.valueChanged.connect(
-            lambda at: self._edit(self._marked.get(at, self.span.value(at)))
+        self.setToolTip(number.about)
+        self._document, self.number, span = context.document, number, number.span
+        self.label = label(number.symbol, "dial")
+        self.slider = Slider(context, f"{number.name} slider")
+        step = (
+            None if span.log else 1 if span.whole else float(f"{(span.high - span.low) / 100:.1g}")
         )
+        self.box = NumberBox(number.name, self._edit, step=step, whole=span.whole)
+        layout = fill(QHBoxLayout(self), spacing=3)
+        for part in (self.label, self.slider, self.box):
+            layout.addWidget(part, alignment=Qt.AlignmentFlag.AlignTop)
+        self.slider.valueChanged.connect(self._slide)
         self.slider.sliderPressed.connect(lambda: context.document.set_dragging(True))
         self.slider.sliderReleased.connect(lambda: context.document.set_dragging(False))
         self.slider.typed.connect(self.box.begin_typing)
-        context.restyled.connect(self._restyle)
-        self._restyle()
 
-    def show_value(
-        self, value: float, color: str = "", marks: Sequence[tuple[str, float]] = ()
-    ) -> None:
-        self._marked = {self.span.position(at): at for _, at in marks}
-        self.slider.decorate(color, [(text, self.span.position(at)) for text, at in marks])
+    def show_number(self, number: NumberSetting, color: str = "") -> None:
+        if self.slider.isSliderDown():  # its scale holds still under the hand
+            number = replace(number, span=self.number.span)
+        self.number, span = number, number.span
+        self.slider.decorate(color, [(text, span.position(at)) for text, at in number.marks])
         # Under the keys, a slider must be free to move by less than one of a whole number.
-        if self.span.value(self.slider.value()) != value:
-            self.slider.show_position(self.span.position(value))
-        self.box.show_value(value)
+        if span.value(self.slider.value()) != number.value:
+            self.slider.show_position(span.position(number.value))
+        self.box.show_value(number.value)
+
+    def _slide(self, position: int) -> None:
+        span = self.number.span
+        marked = (at for _, at in self.number.marks if span.position(at) == position)
+        self._edit(next(marked, span.value(position)))
 
     def _edit(self, value: float) -> None:
         self.box.show_value(value)  # a drag syncs the controls only now and then
-        action = f"Change {self._name[0].lower()}{self._name[1:]}"
-        self._context.document.edit(action, lambda scene: self._change(scene, value), series=self)
-
-    def _restyle(self) -> None:
-        self.label.setMinimumSize(self._context.theme.px(LABEL_WIDTH), self._context.theme.px(24))
+        name, put = self.number.name, self.number.put
+        self._document.edit(f"Change {name}", lambda scene: put(scene, value), series=self)

@@ -8,6 +8,7 @@ from gdviz.scene.edits import with_clock
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import Check, IconButton, Steady, fill
 from gdviz.ui.controls.choices import Choice, Option, options
+from gdviz.ui.controls.guides import Guides
 from gdviz.ui.controls.numbers import NumberBox
 from gdviz.ui.controls.slider import Slider
 from gdviz.ui.keys import hint
@@ -20,7 +21,7 @@ _SCRUB_POSITIONS = 1_000_000
 
 
 class Transport(QFrame):
-    def __init__(self, context: Context, player: Player) -> None:
+    def __init__(self, context: Context, player: Player, guides: Guides) -> None:
         super().__init__()
         self.setObjectName("transport")
         self._context, self._player = context, player
@@ -47,7 +48,7 @@ class Transport(QFrame):
         forward = IconButton(context, "forward", "Step forward (→)", lambda: player.step(1))
         after = self.steps, self._clock, self._speed, self._reseed, self._predict
         self._at_desk = (*before, forward, self.steps, self._clock, self._speed, self._predict)
-        self.kept = KeptStrip(context)
+        self.kept = KeptStrip(context, guides)
         parts = (*before, self.play, forward, self.scrubber, self._time, *after, self.kept)
         self._layout = layout = fill(QHBoxLayout(self), *parts, spacing=7)
         layout.setStretchFactor(self.scrubber, 1)
@@ -96,7 +97,6 @@ class Transport(QFrame):
         steps, results = frame.scene.steps, frame.results
         positions = min(steps, _SCRUB_POSITIONS)
         self._time.setText(self._reading(frame.time))
-        self.kept.present(frame)
         if not self.scrubber.isSliderDown():
             self.scrubber.show_position(frame.time * positions // max(steps, 1), positions)
         self.scrubber.decorate(

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from gdviz.scene.scene import Deck
 from gdviz.ui.controls.numbers import NumberBox
-from gdviz.ui.controls.text_entry import edits_text, enter_typing
+from gdviz.ui.controls.text_entry import TextBox, edits_text, enter_typing
 from gdviz.ui.documents import folders
 from gdviz.ui.panels.refit_offer import RefitOffer
 from gdviz.ui.shell.actions import Actions, Command
@@ -77,7 +77,7 @@ class Window(Workspace):
             command.run()
 
     def _drop_typing(self) -> None:
-        if isinstance(box := self.focusWidget(), NumberBox):
+        if isinstance(box := self.focusWidget(), NumberBox | TextBox):
             box.drop_typing()
 
     def _restyle(self) -> None:

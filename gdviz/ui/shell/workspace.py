@@ -15,6 +15,7 @@ from gdviz.pictures.frame import Frame
 from gdviz.scene.scene import Deck
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import fill, row
+from gdviz.ui.controls.guides import Guides
 from gdviz.ui.documents import folders
 from gdviz.ui.documents.document import Document
 from gdviz.ui.documents.filing import Filing
@@ -51,9 +52,11 @@ class Workspace(QMainWindow):
         self.top_bar = TopBar(
             context, self.presenter.toggle, self.presenter.summon, self.pen.toggle
         )
-        self.sidebar = Sidebar(context)
+        self._guides = Guides(context)
+        self.sidebar = Sidebar(context, self._guides)
         self.notes, self.card_grid = NotesView(context), CardGrid(context)
-        self.transport, self.status = Transport(context, self.scheduler.player), StatusLine()
+        self.transport = Transport(context, self.scheduler.player, self._guides)
+        self.status = StatusLine()
         self.filing = Filing(context, self.scheduler.player, self.status, self)
         self.ghosts = Ghosts(context, self.scheduler)
         self._lay_out()
@@ -112,7 +115,7 @@ class Workspace(QMainWindow):
         self.card_grid.show_buttons(presenter.pointer_moving)
 
     def _present(self, frame: Frame) -> None:
-        for part in (self.notes, self.card_grid, self.sidebar, self.transport, self.status):
+        for part in (self.notes, self.card_grid, self._guides, self.transport, self.status):
             part.present(frame)
 
     def _retitle(self) -> None:
