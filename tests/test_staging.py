@@ -59,7 +59,7 @@ def test_a_scene_keeps_each_step_size_until_it_is_told_otherwise():
 
 @pytest.mark.parametrize("scene", [welcome_scene(), with_network(welcome_scene())])
 def test_each_kept_control_changes_its_own_value(scene):
-    scene, steps = with_view(scene, controls=tuple(CONTROL_NAMES)), [1.0] * 3
+    scene, steps = with_view(scene, controls=tuple(CONTROL_NAMES)), [1.0] * len(scene.runs)
     for slider in kept_sliders(scene, steps):
         value = slider.span.value(310)
         after = {s.name: s.value for s in kept_sliders(slider.put(scene, value), steps)}

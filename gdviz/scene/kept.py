@@ -70,7 +70,7 @@ def _layer_sliders(scene: Scene) -> Iterator[tuple[str, NumberSetting]]:
 
 
 def _run_sliders(scene: Scene, step_sizes: Sequence[float]) -> Iterator[NumberSetting]:
-    kept, runs = kept_controls(scene), zip(scene.runs, step_sizes, strict=False)
+    kept, runs = kept_controls(scene), zip(scene.runs, step_sizes, strict=True)
     span = _step_span([run.step_size or auto for run, auto in runs if run.has_step_size] or [1.0])
     for index, (run, run_name) in enumerate(zip(scene.runs, scene.run_names, strict=True)):
         controls = {"step_size": "step", run.definition.parameter_for("momentum"): "momentum"}

@@ -52,6 +52,7 @@ from gdviz.files.scene_file import read_deck
 from gdviz.scene.edits import with_view
 from gdviz.scene.first import welcome_scene
 from gdviz.scene.scene import Deck
+from gdviz.ui.controls.form import Section
 from gdviz.ui.controls.numbers import NumberBox
 from gdviz.ui.controls.range_box import RangeBox
 from gdviz.ui.controls.slider import Slider
@@ -453,6 +454,10 @@ class Monkey:
     def widget_count(self):
         """On the first scene, with every view built and every discarded widget freed."""
         self.window.dialogs.close_all()
+        if self.window.presenter.active:
+            self.window.presenter.toggle()
+        for section in self.window.findChildren(Section):
+            section.expanded = False
         self.document.load(Deck((welcome_scene(),)))
         for card in self.window.card_grid.cards:
             for name in card.builders.keys() - {"3d"}:

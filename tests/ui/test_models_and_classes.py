@@ -102,7 +102,7 @@ def test_layers_are_typed_or_clicked_and_every_start_follows(network):
     network.type_into("Layers", "6 5")
     network.push("Add a layer")
     assert network.scene.fit.network.hidden == (6, 5, 5)
-    own, shared = starts(network)
+    own, shared, *_ = starts(network)
     assert len(own) == len(shared) == 3 * 6 + 7 * 5 + 6 * 5 + 6
     assert own.any() and shared.any() and not np.array_equal(own, shared)
 

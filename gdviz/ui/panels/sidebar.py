@@ -32,7 +32,7 @@ class Sidebar(QScrollArea):
         self._content = QWidget()
         self._content.setObjectName("sidebar_content")
         parts = (self.problem, self._model, self._runs, STRETCH)
-        fill(QVBoxLayout(self._content), *parts, spacing=8, margins=(10, 8, 10, 8))
+        fill(QVBoxLayout(self._content), *parts, spacing=7, margins=(10, 6, 10, 4))
         self.setWidget(self._content)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
