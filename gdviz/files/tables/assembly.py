@@ -1,7 +1,7 @@
 """From rows of cells to a Table: each column gets a name, a kind and its values."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -10,10 +10,11 @@ import numpy as np
 from gdviz.common.errors import InputError
 from gdviz.common.interrupt import checkpoint
 from gdviz.common.limits import MAX_ROWS, require_at_most
-from gdviz.files.tables.body import Body, Chunks
-from gdviz.files.tables.cells import Row, fold, tidy, unguarded
+from gdviz.files.tables.body import Body
+from gdviz.files.tables.cells import Chunks, Row, filled, fold, listed, tidy, unguarded
 from gdviz.files.tables.column import PREVIEW_ROWS, Column, read_words
 from gdviz.files.tables.dates import read_dates
+from gdviz.files.tables.delimited import Splitter
 from gdviz.files.tables.formats.declared import Declared
 from gdviz.files.tables.layout import Layout, find_layout
 from gdviz.files.tables.numbers import (
@@ -24,42 +25,47 @@ from gdviz.files.tables.numbers import (
     read_numbers,
 )
 from gdviz.files.tables.options import (
-    ALIGNED,
     MAX_COLUMNS,
-    SPACE,
+    SPACED,
     Ambiguous,
     TableOptions,
     ambiguous_date,
     ambiguous_direction,
     ambiguous_number,
+    ambiguous_repeats,
 )
+from gdviz.files.tables.panels import panels_of, stacked
 from gdviz.files.tables.sideways import lies_sideways, turned, variables_in
 from gdviz.files.tables.table import Table
 from gdviz.files.tables.totals import summary_rows
 
-_HEAD_ROWS, _HEAD_CELLS = 2_000, 40_000
+HEAD_ROWS, _HEAD_CELLS = 2_000, 40_000
 _SIDEWAYS_LINES = 30
 
 
-def guessed_table(
-    rows: Iterator[Row],
-    name: str,
-    sheets: tuple[str, ...],
-    options: TableOptions,
-    rest: Iterable[str] = (),
-) -> Table:
-    """A table whose header, notes and totals have to be found. `rest` is text below `rows`."""
-    spaced = options.delimiter in (SPACE, ALIGNED)
-    rows, options = _upright(rows, options, spaced)
+def guessed_table(top: Iterator[Row], options: TableOptions, rest: Splitter | None = None) -> Table:
+    """A table whose header, notes and totals have to be found. `rest` goes on below `top`."""
+    spaced, below = options.delimiter in SPACED, rest.rows() if rest else ()
+    rows, options = _upright(chain(top, below) if options.transpose else top, options, spaced)
+    delimiter = None if options.transpose else options.delimiter
     head = _head(rows)
-    layout = find_layout(head, None if options.transpose else options.delimiter, options.header)
-    body = Body(chain(head[layout.start :], rows), layout, spaced and not options.transpose)
-    for block in rest:
-        body.add_text(block, options.delimiter or ",")
-    return _table(body, layout, name, sheets, options)
+    layout = find_layout(head, delimiter, options.header)
+    rows = chain(head[layout.start :], rows)
+    if (names := layout.names) and not options.transpose and (panels := panels_of(names)):
+        # Under a row of group names, each part may be a dataset of its own.
+        grouped = any(len(filled(row)) == len(panels) for row in head[: layout.start - 1])
+        if options.stack is None and grouped:
+            layout.doubt = ambiguous_repeats(listed(filled(names), most=6))
+        elif options.stack is not False:
+            rows = chain([names[panels[0]]], stacked(chain(rows, below), panels))
+            return guessed_table(rows, replace(options, stack=True, header=True, transpose=False))
+    body = Body(rows, layout, delimiter in SPACED)
+    if rest:
+        body.add_rest(rest)
+    return _table(body, layout, options)
 
 
-def declared_table(declared: Declared, name: str, options: TableOptions) -> Table:
+def declared_table(declared: Declared, options: TableOptions) -> Table:
     rows, names = declared.rows, declared.names
     options = replace(options, delimiter=None, header=None, decimal=options.decimal or ".")
     if names is None:
@@ -70,7 +76,7 @@ def declared_table(declared: Declared, name: str, options: TableOptions) -> Tabl
     layout = Layout(len(names or [*first, [""]][0]), [], names=names)
     require_at_most(layout.width, MAX_COLUMNS, "columns")
     body = Body(chain(first, rows), layout, spaced=True, all_data=True)
-    return _table(body, layout, name, (), options, declared)
+    return _table(body, layout, options, declared)
 
 
 def _upright(
@@ -80,20 +86,15 @@ def _upright(
     if options.transpose:
         return turned(variables_in(list(islice(rows, MAX_COLUMNS + 1)), spaced)), options
     top = list(islice(rows, _SIDEWAYS_LINES))
-    is_all = not (more := list(islice(rows, 1)))
+    is_all = len(top) < _SIDEWAYS_LINES
     variables = variables_in(top, spaced) if is_all and options.header is None else []
     sideways = options.transpose is None and lies_sideways(variables)
-    rows = turned(variables) if sideways else chain(top, more, rows)
+    rows = turned(variables) if sideways else chain(top, rows)
     return rows, replace(options, transpose=sideways)
 
 
 def _table(
-    body: Body,
-    layout: Layout,
-    name: str,
-    sheets: tuple[str, ...],
-    options: TableOptions,
-    declared: Declared | None = None,
+    body: Body, layout: Layout, options: TableOptions, declared: Declared | None = None
 ) -> Table:
     if not body.rows:
         reasons = "".join(f"; {count:,} set aside ({why})" for why, count in body.set_aside.items())
@@ -156,12 +157,12 @@ def _table(
     set_aside = dict(+body.set_aside)
     question = ambiguous_direction() if options.transpose is None else layout.doubt
     form = declared.format if declared else ""
-    return Table(name, sheets, settled, int(keep.sum()), tuple(columns), set_aside, question, form)
+    return Table(settled, int(keep.sum()), tuple(columns), set_aside, question, form)
 
 
 def _head(rows: Iterator[Row]) -> list[Row]:
     head, cells = [], 0
-    for row in islice(rows, _HEAD_ROWS):
+    for row in islice(rows, HEAD_ROWS):
         require_at_most(len(row), MAX_COLUMNS, "columns")
         head.append(row)
         cells += len(row)
@@ -207,7 +208,7 @@ def _decimal(
     if not shown and options.delimiter == ",":
         return ".", None
     # Programs write columns apart with spaces, and put no points between thousands.
-    spaced = not shown and options.delimiter in (SPACE, ALIGNED)
+    spaced = not shown and options.delimiter in SPACED
     return ".", doubtful_cell(chunks, "," if spaced else "")
 
 

@@ -7,12 +7,9 @@ from itertools import islice
 
 from gdviz.common.interrupt import checkpoint
 from gdviz.common.limits import MAX_CELLS, MAX_ROWS, OverLimit, require_at_most
-from gdviz.files.tables.cells import Row, filled, fold, is_number, is_word
-from gdviz.files.tables.delimited import plain_columns, split_rows
+from gdviz.files.tables.cells import Chunks, Row, filled, fold, is_number, is_word
+from gdviz.files.tables.delimited import Splitter
 from gdviz.files.tables.layout import Layout, is_blank, is_comment, is_units
-
-Chunks = list[str]
-"""A column in blocks, each with a cell on every line: far smaller than a string for each cell."""
 
 _BLOCK_CELLS = 8_000
 _SPARE_ROWS = 100  # totals are taken out later
@@ -44,10 +41,13 @@ class Body:
         self._lines = 0
         self._add_rows(rows)
 
-    def add_text(self, text: str, delimiter: str) -> None:
-        """Further lines, which hold no quotes."""
-        if not self._took(plain_columns(text, delimiter, self._layout.width)):
-            self._add_rows(split_rows(text, delimiter))
+    def add_rest(self, splitter: Splitter) -> None:
+        for block in splitter.blocks:
+            before = self.rows
+            if self._took(splitter.plain_columns(block, self._layout.width)):
+                splitter.lines += self.rows - before
+            else:
+                self._add_rows(splitter.rows_of(block))
 
     def _add_rows(self, rows: Iterator[Row]) -> None:
         while block := list(islice(rows, max(1, _BLOCK_CELLS // self._layout.width))):
@@ -57,7 +57,7 @@ class Body:
                 require_at_most(self._lines, _MAX_LINES, "lines")
                 self._store(_chunks([row for cells in block if (row := self._as_data(cells))]))
 
-    def _took(self, chunks: list[str] | None) -> bool:
+    def _took(self, chunks: list[str]) -> bool:
         """Stores a whole block at once, if nothing in it needs a closer look."""
         if not chunks or not self._are_data(chunks):
             return False

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 
 Row = list[str]
+Chunks = list[str]
+"""A column in blocks, each with a cell on every line: far smaller than a string for each cell."""
 
 _INVISIBLE = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff]")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

@@ -1,6 +1,8 @@
 """One column of a table, as it was understood."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Literal
 
 import numpy as np
@@ -8,8 +10,7 @@ import numpy as np
 from gdviz.common.arrays import Array, Mask, blocks
 from gdviz.common.interrupt import checkpoint
 from gdviz.common.lazy import lazy
-from gdviz.files.tables.body import Chunks
-from gdviz.files.tables.cells import fold, is_missing, tidy, unguarded
+from gdviz.files.tables.cells import Chunks, fold, is_missing, tidy, unguarded
 from gdviz.files.tables.options import Ambiguous
 
 Kind = Literal["numbers", "labels", "dates", "text", "empty"]
@@ -90,12 +91,12 @@ def label_key(label: str) -> str:
 
 def read_words(chunks: Chunks, keep: Mask) -> tuple[Kind, Array, tuple[str, ...]]:
     """A column of neither numbers nor dates: its kind, values and labels."""
-    spellings: dict[str, int] = {}
+    spellings: dict[str, int] = defaultdict(count().__next__)
     parts = [np.empty(0, np.intp)]
     for chunk in chunks:
         checkpoint()
         cells = chunk.split("\n")
-        parts.append(np.array([spellings.setdefault(cell, len(spellings)) for cell in cells]))
+        parts.append(np.fromiter(map(spellings.__getitem__, cells), np.intp, len(cells)))
         if len(spellings) > 20 * MAX_LABELS:
             return "text", np.full(np.count_nonzero(keep), np.nan), ()
     codes = np.concatenate(parts)[keep]

@@ -8,8 +8,7 @@ import numpy as np
 
 from gdviz.common.arrays import Array, Mask
 from gdviz.common.interrupt import checkpoint
-from gdviz.files.tables.body import Chunks
-from gdviz.files.tables.cells import is_missing
+from gdviz.files.tables.cells import Chunks, is_missing
 
 _EPOCH, _DAY = datetime(1970, 1, 1, tzinfo=UTC), timedelta(days=1)
 _MOST_REMEMBERED = 50_000

@@ -1,5 +1,6 @@
 """From a file and settings to a dataset, for the command line and the Python API."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
@@ -34,5 +35,7 @@ def import_table(
         )
     column, plus, minus = (None if v is None else str(v) for v in (target, positive, negative))
     names = (features,) if isinstance(features, str) else tuple(map(str, features))
+    if any(re.fullmatch(r"\d+|.* \(column \d+\)", name) for name in (column or "", *names)):
+        options.setdefault("stack", False)  # a number counts the columns as they stand in the file
     table = read_table(path, TableOptions(**options))
     return select(table, Selection(column, names, plus, minus, task))

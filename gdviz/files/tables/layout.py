@@ -16,8 +16,8 @@ from gdviz.files.tables.cells import (
     listed,
     read_number,
 )
-from gdviz.files.tables.delimited import COMMENT_MARKS
-from gdviz.files.tables.options import ALIGNED, SPACE, Ambiguous, TableError, ambiguous_header
+from gdviz.files.tables.options import SPACED, Ambiguous, TableError, ambiguous_header
+from gdviz.files.tables.panels import panels_of
 
 _RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*|_+|```\w*")
 _UNIT = re.compile(
@@ -41,7 +41,7 @@ class Layout:
 
 def is_comment(row: Row) -> bool:
     first = row[0].lstrip() if row else ""
-    return first.startswith(COMMENT_MARKS) and not is_missing(first)
+    return first.startswith(("#", "//", "%")) and not is_missing(first)
 
 
 def is_blank(row: Row) -> bool:
@@ -182,9 +182,9 @@ def _header_among(
             continue
         if surplus != -1 and 2 * len(named) < len(layout.numeric):
             continue
-        if delimiter in (SPACE, ALIGNED) and surplus not in (0, -1):
+        if delimiter in SPACED and surplus not in (0, -1):
             continue
-        words = len({cell for cell in cells if not is_number(cell)})
+        words = len(cells if panels_of(row) else {cell for cell in cells if not is_number(cell)})
         fits = surplus >= -1 and len(cells) <= layout.width
         below_names = index - 1 in merits and is_units(row)
         merits[index] = (fits, not below_names, words + (surplus == -1), index)
@@ -194,7 +194,8 @@ def _header_among(
 def _named(layout: Layout, head: list[Row], at: int, delimiter: str | None) -> Layout:
     names = head[at]
     layout.start = at + 1
-    rows = [row for row in head[at + 1 :] if len(row) == layout.width and _has_number(row)]
+    longer = (row for row in head[at + 1 :] if len(names) < len(row) == layout.width)
+    rows = list(filter(_has_number, longer))
     overhang = sum(bool(filled(row[len(names) :])) for row in rows)
     if 2 * overhang > len(rows):
         if len(names) != layout.width - 1 or not _are_row_names([r[0] for r in rows], delimiter):
@@ -221,7 +222,7 @@ def _are_row_names(cells: Row, delimiter: str | None) -> bool:
 
 def _uncommented(row: Row, delimiter: str | None) -> Row:
     first = row[0].strip()
-    if delimiter in (SPACE, ALIGNED):
+    if delimiter in SPACED:
         return filled([first.lstrip("#/% "), *row[1:]])
     if first.startswith("%") or first == "#" or first.lower().startswith("# of "):
         return row

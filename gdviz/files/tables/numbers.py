@@ -5,6 +5,7 @@ import re
 import struct
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import msgspec
@@ -13,8 +14,7 @@ import numpy as np
 from gdviz.common.arrays import Array, Mask
 from gdviz.common.interrupt import checkpoint
 from gdviz.common.limits import MAX_MAGNITUDE
-from gdviz.files.tables.body import Chunks
-from gdviz.files.tables.cells import is_missing, is_number, is_symbol, read_number
+from gdviz.files.tables.cells import Chunks, is_missing, is_number, is_symbol, read_number
 
 
 def _cell_with(digits: str) -> re.Pattern[str]:
@@ -33,7 +33,9 @@ _SHOWS_DECIMAL = {".": _shows_decimal(".", ","), ",": _shows_decimal(",", ".")}
 _decode_floats = msgspec.json.Decoder(list[float]).decode
 _OPEN_ENDED = re.compile(r"\d+\+|\d* ?(?:or )?more")
 _MOST_LEVELS = 12
-_FLOAT_STARTS = " +-.0123456789"
+# `float` then reads the column's own decimal mark, and refuses the other mark and 1_000.
+_FOR_FLOAT = {".": str.maketrans("_", "?"), ",": str.maketrans(",._", ".??")}
+_LEAST_SAMPLED = 8  # blocks
 _MISSING, _STRAY = "missing", "stray"  # stand where a cell's unit would
 
 
@@ -90,53 +92,57 @@ def _numbers_matching(pattern: re.Pattern[str], chunk: str) -> Iterator[re.Match
 
 def read_numbers(chunks: Chunks, rows: int, decimal: str) -> Numbers | None:
     """None if the column holds more text than numbers."""
+    if len(chunks) >= _LEAST_SAMPLED and _is_text_throughout(chunks):
+        return None
     strays, open_ended = 0, False
     codes = {"": 0, _MISSING: 1, _STRAY: 2}
-    value_parts, code_parts = [np.empty(0)], [np.empty(0, np.uint8)]
+    values, units, done = np.empty(rows), np.zeros(rows, np.uint8), 0
     for chunk in chunks:
         checkpoint()
-        if (plain := _plain_numbers(chunk, decimal)) is not None:
-            value_parts.append(plain)
-            code_parts.append(np.zeros(len(plain), np.uint8))
+        floats = _floats(chunk, decimal)
+        block = slice(done, done := done + len(floats))
+        values[block] = np.frombuffer(struct.pack(f"{len(floats)}d", *floats))  # the fastest way
+        if not len(odd := np.flatnonzero(~np.isfinite(values[block]))):
             continue
-        cells = chunk.split("\n")
-        values, units = {}, {}
+        every = chunk.split("\n")
+        cells, known = [every[row] for row in odd.tolist()], {}
         for cell in dict.fromkeys(cells):
-            values[cell], unit = _read(cell, decimal)
-            units[cell] = codes.setdefault(unit, len(codes)) if len(codes) < 256 else 2
-        value_parts.append(np.fromiter(map(values.__getitem__, cells), np.float64, len(cells)))
-        code_parts.append(np.fromiter(map(units.__getitem__, cells), np.uint8, len(cells)))
-        strays += int(np.count_nonzero(code_parts[-1] == codes[_STRAY]))
-        open_ended = open_ended or any(map(_OPEN_ENDED.fullmatch, list(values)[:_MOST_LEVELS]))
+            value, unit = read_number(cell, decimal) or (
+                math.nan,
+                _MISSING if is_missing(cell) else _STRAY,
+            )
+            known[cell] = value, codes.setdefault(unit, len(codes)) if len(codes) < 256 else 2
+        values[block][odd], units[block][odd] = zip(*map(known.__getitem__, cells), strict=True)
+        strays += int(np.count_nonzero(units[block] == codes[_STRAY]))
+        open_ended = open_ended or any(map(_OPEN_ENDED.fullmatch, list(known)[:_MOST_LEVELS]))
         if 2 * strays > rows:
             return None
-    read = _in_one_unit(np.concatenate(value_parts), np.concatenate(code_parts), list(codes))
+    read = _in_one_unit(values, units, list(codes))
     if open_ended and len(np.unique(read.values)) <= _MOST_LEVELS:
         return None  # 0, 1, 2 and 3+ are labels
     return read if np.count_nonzero(~np.isnan(read.values)) >= max(1, read.stray.sum()) else None
 
 
-def _plain_numbers(chunk: str, decimal: str) -> Array | None:
-    """A clean block is a JSON list but for its commas, and JSON is decoded fastest."""
-    if not chunk.strip() or ("," if decimal == "." else ".") in chunk:
-        return None
-    try:
-        floats = _decode_floats(f"[{chunk.replace(',', '.').replace(chr(10), ',')}]")
-    except (msgspec.DecodeError, UnicodeError):
-        return None
-    return np.frombuffer(struct.pack(f"{len(floats)}d", *floats))  # thrice as fast as np.array
+def _is_text_throughout(chunks: Chunks) -> bool:
+    """By the first cells of every block, which spares reading half of a long column."""
+    sample = [cell for chunk in chunks for cell in chunk.split("\n", 10)[:10]]
+    return not any(map(is_number, sample)) and 2 * sum(map(is_missing, sample)) < len(sample)
 
 
-def _read(cell: str, decimal: str) -> tuple[float, str]:
-    if cell[-1:].isdigit() and cell[0] in _FLOAT_STARTS and "_" not in cell:
+def _floats(chunk: str, decimal: str) -> list[float]:
+    """NaN for each cell that is more, or less, than a bare number."""
+    if decimal == "," or "_" in chunk:
+        chunk = chunk.translate(_FOR_FLOAT[decimal])
+    if "," not in chunk and chunk.strip():
+        with suppress(msgspec.DecodeError, UnicodeError):  # JSON is decoded fastest
+            return _decode_floats("[" + chunk.replace("\n", ",") + "]")
+    floats, cells = list[float](), map(float, chunk.split("\n"))
+    while True:
         try:
-            if decimal == ".":
-                return float(cell), ""
-            if "." not in cell:
-                return float(cell.replace(",", ".")), ""
+            floats.extend(cells)
+            return floats
         except ValueError:
-            pass
-    return read_number(cell, decimal) or (math.nan, _MISSING if is_missing(cell) else _STRAY)
+            floats.append(math.nan)
 
 
 def _in_one_unit(values: Array, codes: np.ndarray, units: list[str]) -> Numbers:

@@ -8,6 +8,7 @@ MAX_COLUMNS = 2_000
 
 SPACE = " "
 ALIGNED = "  "  # two or more spaces, so that a cell may hold single ones
+SPACED = SPACE, ALIGNED  # with these, an empty cell leaves no trace
 
 DELIMITERS = {
     "comma": ",",
@@ -31,6 +32,7 @@ class TableOptions:
     encoding: str | None = None  # None reads UTF-8, UTF-16 with its mark, or Windows-1252
     day_first: bool | None = None
     transpose: bool | None = None  # whether each row is a variable
+    stack: bool | None = None  # whether columns under a repeat of the header are further rows
 
     def __post_init__(self) -> None:
         if (given := self.delimiter) is not None:
@@ -106,4 +108,14 @@ def ambiguous_direction() -> Ambiguous:
         "transpose",
         {True: "A variable", False: "An example"},
         "--transpose for a variable, or --no-transpose for an example",
+    )
+
+
+def ambiguous_repeats(names: str) -> Ambiguous:
+    return Ambiguous(
+        f"The header repeats itself ({names}), which is ambiguous: does one table go on beside "
+        "itself, or are these separate columns?",
+        "stack",
+        {True: "One table", False: "Separate columns"},
+        "--stack for one table, or --no-stack for separate columns",
     )

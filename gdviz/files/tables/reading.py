@@ -7,14 +7,16 @@ from pathlib import Path
 
 from gdviz.common.errors import InputError, unknown
 from gdviz.common.limits import MAX_CELLS, OverLimit, require_at_most
-from gdviz.files.tables import delimited, workbook
-from gdviz.files.tables.assembly import declared_table, guessed_table
+from gdviz.files.tables import workbook
+from gdviz.files.tables.assembly import HEAD_ROWS, declared_table, guessed_table
 from gdviz.files.tables.cells import fold, short
+from gdviz.files.tables.delimited import Splitter, guess_delimiter
 from gdviz.files.tables.formats.arff import read_arff
 from gdviz.files.tables.formats.frames import without_padding
 from gdviz.files.tables.formats.libsvm import is_libsvm, read_libsvm
 from gdviz.files.tables.formats.orange import read_orange
 from gdviz.files.tables.formats.printed import read_printed
+from gdviz.files.tables.formats.records import read_equations, read_json
 from gdviz.files.tables.formats.tabular import without_latex
 from gdviz.files.tables.options import TableError, TableOptions
 from gdviz.files.tables.table import Table
@@ -63,31 +65,36 @@ def parse_table(text: str, name: str, options: TableOptions = _AUTOMATIC) -> Tab
         raise InputError("it is neither text nor a workbook; unpack it, or save it as CSV or xlsx")
     if options.sheet is not None:
         raise InputError(f"there is no sheet `{options.sheet}`: only a workbook has sheets")
-    text = text.removeprefix("\ufeff")
+    return replace(_parsed(text.removeprefix("\ufeff"), options), name=name)
+
+
+def _parsed(text: str, options: TableOptions) -> Table:
     if options.delimiter is None:
         if is_libsvm(text):
             columns = tuple(read_libsvm(text))
             settled = TableOptions(header=True, encoding=options.encoding, transpose=False)
-            return Table(name, (), settled, len(columns[0].values), columns, {}, format="LIBSVM")
-        if declared := read_arff(text) or read_printed(text):
-            return declared_table(declared, name, options)
+            return Table(settled, len(columns[0].values), columns, {}, format="LIBSVM")
+        if (
+            declared := read_arff(text)
+            or read_json(text)
+            or read_equations(text)
+            or read_printed(text)
+        ):
+            return declared_table(declared, options)
         text = without_padding(without_latex(text))
-    delimiter = (
-        options.delimiter or delimited.declared_delimiter(text) or delimited.guess_delimiter(text)
-    )
+    delimiter = options.delimiter or guess_delimiter(text)
     if declared := read_orange(text, delimiter):
-        return declared_table(declared, name, options)
-    cut = len(text) if options.transpose else delimited.plain_from(text, delimiter)
-    rows, rest = delimited.split_rows(text[:cut], delimiter), delimited.text_blocks(text, cut)
-    return guessed_table(rows, name, (), replace(options, delimiter=delimiter), rest)
+        return declared_table(declared, options)
+    splitter = Splitter(text, delimiter)
+    return guessed_table(splitter.rows(HEAD_ROWS), replace(options, delimiter=delimiter), splitter)
 
 
 def _read_workbook(path: Path, options: TableOptions) -> Table:
     book = workbook.Workbook(path)
 
     def read(sheet: str) -> Table:
-        settled = replace(options, sheet=sheet, delimiter=None)
-        return guessed_table(book.rows(sheet), path.name, book.sheets, settled)
+        table = guessed_table(book.rows(sheet), replace(options, sheet=sheet, delimiter=None))
+        return replace(table, name=path.name, sheets=book.sheets)
 
     if (wanted := options.sheet) is not None:
         numbered = {str(index + 1): sheet for index, sheet in enumerate(book.sheets)}

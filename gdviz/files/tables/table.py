@@ -15,14 +15,14 @@ from gdviz.files.tables.options import Ambiguous, TableError, TableOptions
 class Table:
     """`set_aside` counts, by reason, the rows below the header that are not among its `rows`."""
 
-    name: str
-    sheets: tuple[str, ...]
     options: TableOptions
     rows: int
     columns: tuple[Column, ...]
     set_aside: dict[str, int]
     doubt: Ambiguous | None = None
     format: str = ""  # if the file declares one, which leaves nothing to guess
+    name: str = ""
+    sheets: tuple[str, ...] = ()
 
     @property
     def source(self) -> str:

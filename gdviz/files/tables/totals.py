@@ -8,7 +8,7 @@ import numpy as np
 
 from gdviz.common.arrays import Array
 from gdviz.common.interrupt import checkpoint
-from gdviz.files.tables.body import Chunks
+from gdviz.files.tables.cells import Chunks
 
 _SUMS = (
     "(?:grand |sub-? ?)?totals?|sums?|totales?|totaal|totalt|gesamt(?:summe|ergebnis)?"
@@ -21,9 +21,9 @@ _OTHERS = (
     "|variance|all|overall"
 )
 _SUMMARY = re.compile(
-    rf"\n[ *]*+((?:[^\n]{{1,30}} (?=(?:sub)?total|average))?"
-    rf"(?:(?P<sum>{_SUMS})(?:[ :(][^\n]{{0,30}})?|(?P<mean>{_MEANS})(?: ?[:(][^\n]{{0,30}})?"
-    rf"|{_OTHERS}))[ .:*]*+(?=\n)",
+    rf"[ *]*+((?:.{{1,30}} (?=(?:sub)?total|average))?"
+    rf"(?:(?P<sum>{_SUMS})(?:[ :(].{{0,30}})?|(?P<mean>{_MEANS})(?: ?[:(].{{0,30}})?"
+    rf"|{_OTHERS}))[ .:*]*+",
     re.IGNORECASE,
 )
 _STATISTICS: dict[str, tuple[Callable[[Array], float], ...]] = {
@@ -48,16 +48,18 @@ def summary_rows(
 
 def _labels(chunks: Chunks) -> Iterator[tuple[int, tuple[str, str]]]:
     """The rows whose cell reads like a summary, each with that text and the kind of summary."""
-    row = 0
+    first = 0
     for chunk in chunks:
         checkpoint()
-        text, position = f"\n{chunk}\n", 0
-        for found in _SUMMARY.finditer(text):
-            row += text.count("\n", position, found.start())
-            position = found.start()
-            kind = "sum" if found["sum"] else "mean" if found["mean"] else "other"
-            yield row, (found[1].lower(), kind)
-        row += text.count("\n", position) - 1
+        cells = chunk.split("\n")
+        if matches := {
+            found.string: found for found in map(_SUMMARY.fullmatch, set(cells)) if found
+        }:
+            for row, found in enumerate(map(matches.get, cells), start=first):
+                if found:
+                    kind = "sum" if found["sum"] else "mean" if found["mean"] else "other"
+                    yield row, (found[1].lower(), kind)
+        first += len(cells)
 
 
 def _confirmed(labels: dict[int, tuple[str, str]], numbers: list[Array], rows: int) -> set[int]:

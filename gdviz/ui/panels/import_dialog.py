@@ -1,6 +1,6 @@
 """Shows a table as it was understood, and lets the user choose a dataset from it."""
 
-from contextlib import suppress
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -163,8 +163,9 @@ class ImportDialog(QDialog):
         self._report("Reading…")
         self._progress.setValue(0)
         self._progress.show()
-        kept = self._kept if isinstance(source, Path) and not _is_there(source) else None
-        if kept:
+        # `Path.exists` raises where a folder may not be entered.
+        gone = isinstance(source, Path) and not os.path.exists(source)  # noqa: PTH110
+        if kept := self._kept if gone else None:
             self._notice = _GONE
             self._reading.setEnabled(False)
         self._lane.submit(
@@ -241,10 +242,8 @@ class ImportDialog(QDialog):
         if isinstance(error, Ambiguous):
             self._report(error.question.replace("`", ""), doubt=error)
         elif isinstance(error, InputError):
-            message = (error.cause if isinstance(error, TableError) else str(error)).replace(
-                "`", ""
-            )
-            self._report(error=f"Cannot import: {short(message, 400)}.")
+            cause = error.cause if isinstance(error, TableError) else str(error)
+            self._report(error=f"Cannot import: {short(cause.replace('`', ''), 400)}.")
         else:
             self._report(error=f"Cannot import: {type(error).__name__}.")
             raise error
@@ -318,12 +317,6 @@ def _choose(table: Table, selection: Selection) -> tuple[Imported, str]:
         parts = [f"{count:,} of class {short(name, 24)}" for count, name in named]
         summary += ": " + (" and ".join(parts[::-1]) if len(parts) == 2 else ", ".join(parts))
     return imported, summary + "."
-
-
-def _is_there(path: Path) -> bool:
-    with suppress(OSError):
-        return path.exists()
-    return False
 
 
 def _same_points(a: Dataset, b: Dataset) -> bool:

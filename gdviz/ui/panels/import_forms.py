@@ -1,6 +1,6 @@
 """The import dialog's controls: how to read a table, and which columns to take from it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -24,8 +24,6 @@ Choices = Iterable[tuple[str, object]]
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 # Fusion's own outline vanishes on a dark palette.
 _EMPTY_BOX = "::indicator:unchecked { border: 1px solid palette(placeholder-text); margin: 1px }"
-_CHARACTERS = {"sheet": 10, "delimiter": 7, "decimal": 5, "header": 3}
-_CHARACTERS |= {"encoding": 16, "day_first": 9, "transpose": 8}
 _ENCODINGS = {
     "Unicode or Western": "",
     **{"Central European": "cp1250", "Cyrillic": "cp1251", "Cyrillic (KOI8-R)": "koi8-r"},
@@ -34,13 +32,16 @@ _ENCODINGS = {
     **{"Chinese, simplified": "gb18030", "Chinese, traditional": "cp950", "Korean": "cp949"},
     **{"Mac Roman": "mac-roman", "Western (DOS)": "cp850", "UTF-16, no mark": "utf-16-le"},
 }
-_READING: dict[str, tuple[str, dict[str, object]]] = {
-    "delimiter": ("Separator", {name.capitalize(): mark for name, mark in DELIMITERS.items()}),
-    "decimal": ("Decimal mark", {name.capitalize(): mark for name, mark in DECIMALS.items()}),
-    "header": ("Header", {"Yes": True, "No": False}),
-    "encoding": ("Encoding", dict(_ENCODINGS)),
-    "transpose": ("Rows are", {"Examples": False, "Variables": True}),
-    "day_first": ("Dates", {"Day first": True, "Month first": False}),
+# Each option's title, its width in characters, its row, and its choices.
+_READING: dict[str, tuple[str, int, int, Mapping[str, object]]] = {
+    "sheet": ("Sheet", 10, 0, {}),
+    "delimiter": ("Separator", 7, 0, {name.title(): mark for name, mark in DELIMITERS.items()}),
+    "decimal": ("Decimal mark", 5, 0, {name.title(): mark for name, mark in DECIMALS.items()}),
+    "header": ("Header", 3, 0, {"Yes": True, "No": False}),
+    "encoding": ("Encoding", 16, 1, _ENCODINGS),
+    "transpose": ("Rows are", 8, 1, {"Examples": False, "Variables": True}),
+    "day_first": ("Dates", 9, 1, {"Day first": True, "Month first": False}),
+    "stack": ("Repeats", 9, 1, {"One table": True, "Separate": False}),
 }
 
 
@@ -55,23 +56,22 @@ class ReadingForm(QWidget):
         lines, rows = QVBoxLayout(self), (QHBoxLayout(), QHBoxLayout())
         lines.setContentsMargins(0, 0, 0, 0)
         self._boxes: dict[str, tuple[QLabel, QComboBox]] = {}
-        for option, (title, choices) in {"sheet": ("Sheet", {}), **_READING}.items():
-            label, box = QLabel(title), _combo_box(title, _CHARACTERS[option])
+        for option, (title, characters, line, choices) in _READING.items():
+            label, box = QLabel(title), _combo_box(title, characters)
             _fill(box, choices.items(), None)
             box.setPlaceholderText("?")
             box.setCurrentIndex(-1)
             box.currentIndexChanged.connect(self._on_chosen)
             self._boxes[option] = label, box
-            row = rows[option in ("encoding", "transpose", "day_first")]
-            row.addWidget(label)
-            row.addWidget(box)
+            rows[line].addWidget(label)
+            rows[line].addWidget(box)
             label.setBuddy(box)
             label.setContentsMargins(6, 0, 0, 0)
         for row in rows:
             row.addStretch()
             lines.addLayout(row)
-        self._show_option("sheet", False)
-        self._show_option("day_first", False)
+        for option in ("sheet", "day_first", "stack"):
+            self._show_option(option, False)
 
     def settle(self, option: str, value: object) -> None:
         # What was settled for one sheet says nothing about another.
@@ -95,6 +95,7 @@ class ReadingForm(QWidget):
         )
         in_doubt = any(column.doubt for column in table.columns if column.kind == "dates")
         self._show_option("day_first", in_doubt or table.options.day_first is not None)
+        self._show_option("stack", table.options.stack is not None)
         for option, (_, box) in self._boxes.items():
             with QSignalBlocker(box):
                 value = getattr(table.options, option)
@@ -128,12 +129,12 @@ class SelectionForm(QWidget):
         self._features.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         heading = QHBoxLayout()
         heading.addWidget(QLabel("Features"), 1)
-        for text, slot in (("All", self._tick_all), ("None", self._tick_none)):
+        for text, state in (("All", _CHECKED), ("None", _UNCHECKED)):
             button = QToolButton()
             button.setText(text)
             button.setAccessibleName(f"{text} of the features")
             button.setProperty("role", "link")
-            button.clicked.connect(slot)
+            button.clicked.connect(lambda *_, state=state: self._set_all(state))
             heading.addWidget(button)
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
@@ -204,12 +205,6 @@ class SelectionForm(QWidget):
 
     def _items(self) -> list[QListWidgetItem]:
         return [self._features.item(row) for row in range(self._features.count())]
-
-    def _tick_all(self) -> None:
-        self._set_all(_CHECKED)
-
-    def _tick_none(self) -> None:
-        self._set_all(_UNCHECKED)
 
     def _set_all(self, state: Qt.CheckState) -> None:
         with QSignalBlocker(self._features):

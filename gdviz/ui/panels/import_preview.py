@@ -20,8 +20,8 @@ _TINTS = {"target": 0.24, "feature": 0.1}
 
 
 class TablePreview(QTableView):
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.setAccessibleName("Preview of the table")
         self._cells = _Cells(self)
         self.setModel(self._cells)

@@ -1,14 +1,27 @@
 """Each kind of file that courses use gives the same examples as a clean table."""
 
+import json
+
 import numpy as np
 import pytest
 
+import gdviz
+from gdviz.cli import main
 from gdviz.common.errors import InputError
 from gdviz.common.limits import OverLimit
-from gdviz.files.tables import Ambiguous, Selection, TableOptions, parse_table, read_table, select
+from gdviz.files.tables import (
+    Ambiguous,
+    Selection,
+    TableOptions,
+    delimited,
+    parse_table,
+    read_table,
+    select,
+)
 
 X, Y = [[1], [2], [4], [5], [7]], [3, 4.5, 8, 9, -14]
 WIDE = [[1, 0], [2, 6], [4, 0], [5, 2.5], [7, 1]]
+RECORDS = [{"a": a, "b": b, "y": y} for (a, b), y in zip(WIDE, Y, strict=True)]
 
 
 def imported(text, *selection, **options):
@@ -42,6 +55,11 @@ def lines(header, *columns):
         "y =\n\n3 4.5 8 9 -14",
         "x: 1, 2, 4, 5, 7\ny: 3, 4.5, 8, 9, -14",
         "x 1 2 4 5 7\ny 3 4.5 8 9 -14",
+        "x y x y\n1 3 5 9\n2 4.5 7 -14\n4 8",
+        "Table 3\nx;y;;X;Y;;x;y\n1;3;;4;8;;7;-14\n2;4,5;;5;9;;;\n",
+        "x=1, y=3\nx=2, y=4.5\nx=4, y=8\nx=5, y=9\nx=7, y=-14.",
+        "x_1 = 1, y_1 = 3; x_2 = 2, y_2 = 4.5; x_3 = 4, y_3 = 8; x_4 = 5, y_4 = 9; x_5=7, y_5=-14",
+        "\n".join(f"(x^{{({i})}}, y^{{({i})}}) = ({X[i][0]}, {Y[i]})" for i in range(5)),
         "x 1 2 4\ny 3 4.5 8\n\nx 5 7\ny 9 -14",
         "> x\n[1] 1 2 4 5 7\n> y\n[1] 3.0 4.5 8.0\n[4] 9.0 -14.0\n",
         "A(1, 3), B(2, 4.5), C(4, 8), D(5, 9), E(7, -14)",
@@ -81,6 +99,15 @@ def test_one_feature_in_many_spellings(text):
         "z\tw\ta\tb\ncontinuous\tc\tc\tc\nclass\tmeta\t\t\n3\t9\t1\t0\n4.5\t1\t2\t6\n8\t1\t4\t0\n"
         "9\t1\t5\t2.5\n-14\t1\t7\t1\n",
         "Title\n\nz;a;b\nc;c;c\nclass;;\n3;1;0\n4.5;2;6\n8;4;0\n9;5;2.5\n-14;7;1\n;;\n",
+        "\n".join(f"$x^{{({i})}} = {WIDE[i]}^T$, $y^{{({i})}} = {Y[i]}$" for i in range(5)),
+        json.dumps(RECORDS, indent=2),
+        f"rows = {RECORDS}",
+        "\r\n".join(map(json.dumps, [*RECORDS, {"a": None, "y": 1}])),
+        json.dumps({"n": 5, "rows": [{"y": y, "x": x} for x, y in zip(WIDE, Y, strict=True)]}),
+        json.dumps({"name": "a, b", "x": WIDE, "y": Y}),
+        json.dumps({name: {i: RECORDS[i][name] for i in range(5)} for name in "aby"}),
+        json.dumps(dict(enumerate(RECORDS))),
+        json.dumps({"columns": [*"aby"], "data": [list(row.values()) for row in RECORDS]}),
         "cC#z,mC#w,C#a,b\n3,9,1,0\n4.5,1,2,6\n8,1,4,0\n9,1,5,2.5\n-14,1,7,1\n",
         "X = np.array([[1, 0], [2, 6], [4, 0], [5, 2.5], [7, 1]])\n"
         "y = np.array([3, 4.5, 8, 9, -14])",
@@ -100,6 +127,9 @@ def test_two_features_in_many_formats(text):
         ("x = [1, 2, 3]\ny = [1, 2]", "3 rows"),
         ("x = np.arange(5)\ny = [1, 2, 3, 4, 5]", "np.arange"),
         ("x = [1, 2, 3, 4]", "one list"),
+        ('[{"x": 1, "y": 2},\n{"x": 3 "y": 4}]', "line 2 is not valid JSON"),
+        ('{"x": [1, 2, 3], "y": [1, 2]}', "not the columns of one table"),
+        ("x⁽¹⁾ = (1, 2)\nx⁽²⁾ = (3, 4)\ny = [1, -1]", "example 2 has x1, x2, y1, y2"),
         ("1 1:2\n-1 1:x\n", "1:x"),
         ("1 1:2\n-1 1:2 1:3\n", "twice"),
         ("1,2 1:2\n3 1:1\n", "one label"),
@@ -129,6 +159,26 @@ def test_rows_without_names_are_asked_about():
         imported(text)
     assert imported(text, transpose=True).dataset.y.tolist() == Y
     assert imported(text, transpose=False).dataset.x.shape == (2, 4)
+
+
+def test_repeated_names_under_group_names_are_asked_about():
+    text = "I,,II,\nx,y,x,y\n1,3,1,9\n2,4,2,7\n4,8,4,2\n"
+    with pytest.raises(Ambiguous, match="--no-stack"):
+        imported(text)
+    assert imported(text, stack=True).dataset.y.tolist() == [3, 4, 8, 9, 7, 2]
+    assert imported(text, "4", ("3",), stack=False).dataset.y.tolist() == [9, 7, 2]
+
+
+def test_columns_given_by_number_are_not_stacked(tmp_path):
+    (path := tmp_path / "t.csv").write_text("x,y,x,y\n1,3,1,9\n2,4,2,7\n4,8,4,2\n")
+    assert gdviz.from_table(path, target=2, features=[1]).fit.data.y.tolist() == [3, 4, 8]
+
+
+def test_a_json_file_is_a_table_unless_it_holds_scenes(tmp_path, capsys):
+    (path := tmp_path / "t.json").write_text(json.dumps(RECORDS))
+    assert main(["run", str(path)]) == 0 and "features: a, b" in capsys.readouterr().out
+    gdviz.save(gdviz.from_table(path, title="Saved"), path)
+    assert main(["run", str(path)]) == 0 and "Saved" in capsys.readouterr().out
 
 
 def test_declared_categories_are_not_measurements():
@@ -297,17 +347,30 @@ def test_titanic_predicts_survival():
     assert imported(lines("Survived,Age,Port", "01101", Y, "SCSSC")).dataset.target == "Survived"
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
-@pytest.mark.parametrize(
-    "odd", ["", "# note", "a,kind,y", "1,u,2,3{end}4,v", " 5, u, 6", "7,,NA", "8,u,9,"]
-)
-def test_unquoted_lines_far_down_read_as_csv_reads_them(odd, end):
-    rows = [f"{n % 97}.5,{'uv'[n % 2]},{n % 89}" for n in range(12_000)]
-    rows[9_000] = odd.format(end=end)
-    plain = end.join(["a,kind,y", *rows, "1,u,2"])
-    fast, slow = (imported(text, "y", ("a", "kind")) for text in (plain, plain[:-1] + '"2"'))
-    assert len(fast.dataset) >= 12_000
+@pytest.mark.parametrize("delimiter", [",", " ", "   ", "¦"])
+@pytest.mark.parametrize("quote", ["", '"', "'"])
+def test_whole_blocks_are_read_as_single_rows_are(monkeypatch, delimiter, quote):
+    rows = [f"{n % 97}.5,{quote}{'uv'[n % 2]}{quote},{n % 89}" for n in range(9_000)]
+    odd = ["", "# note", "a,kind,y", "1,u,2,3\n4,v", " 5, u, 6", "7,,NA", "8,u,9,", "+.5,u,1_0"]
+    odd += ['1,"u,2",3', '1,"u,2"', '1,"u""",2', "1,u's,2", '1,"u\nv",2', '1,5" u,2', "1,u,2 # c"]
+    for place, row in enumerate(odd):
+        rows[2_500 + 400 * place] = row
+    text = "\r\n".join(["a,kind,y", *rows]).replace(",", delimiter)
+    options = {"delimiter": delimiter} if delimiter == "¦" else {}
+    monkeypatch.setattr(delimited, "_BLOCK", 1_000)
+    fast = imported(text, "y", ("a", "kind"), **options)
+    monkeypatch.setattr(delimited.Splitter, "plain_columns", lambda *_: [])
+    slow = imported(text, "y", ("a", "kind"), **options)
+    assert len(fast.dataset) > 8_980
     assert (fast.dataset, fast.dropped) == (slow.dataset, slow.dropped)
+
+
+def test_a_quoted_cell_may_go_on_in_the_next_block():
+    rows = "".join(f'{n},"one\ntwo\nthree",{n}.5\n' for n in range(20_000))
+    assert imported(f"a,note,y\n{rows}", "y", ("a",)).dataset.x.ravel().tolist() == [*range(20_000)]
+    plain = "1,u,2\n" * 30_000
+    with pytest.raises(InputError, match="opens on line 90,002"):
+        imported(f'a,note,y\n{rows}{plain}1,"open,2\n3,u,4\n')
 
 
 @pytest.mark.parametrize("roles", ["\n", "\n\t\tclass\n"])

@@ -4,9 +4,9 @@ import re
 from itertools import chain, islice
 
 from gdviz.files.tables.cells import Row, is_number
-from gdviz.files.tables.delimited import split_rows
+from gdviz.files.tables.delimited import Splitter
 from gdviz.files.tables.formats.declared import Declared
-from gdviz.files.tables.options import ALIGNED, SPACE
+from gdviz.files.tables.options import SPACED
 
 _HEAD_ROWS = 10
 _LABELS = ("d", "discrete", "s", "string", "text")
@@ -17,9 +17,9 @@ _PREFIXED = re.compile(r"(?=[cmiCDST]{1,2}#)([cmi]?)([CDST]?)#(.+)")
 
 
 def read_orange(text: str, delimiter: str) -> Declared | None:
-    if delimiter in (SPACE, ALIGNED):  # empty roles would leave no trace
+    if delimiter in SPACED:  # empty roles would leave no trace
         return None
-    rows = split_rows(text, delimiter)
+    rows = Splitter(text, delimiter).rows()
     top = list(islice(rows, _HEAD_ROWS))
     if any("class" in row for row in top):  # otherwise a blank line may be the row of roles
         top = [row for row in top if len(row) > 1]

@@ -23,6 +23,7 @@ _NOISE = re.compile(
     r"\n *+(?:(?:import|from) [\w.]+[^\n,;\t]*+(?=\n)|(?:>>>?|In ?\[\d+\]:)(?: [^=\n]*+(?=\n))?"
     r"|```\w*|Out ?\[\d+\]:)"
     r"|[#%](?<![^\s;][#%])[^\n]*+|\\left|\\right|\.reshape\(-1, ?1\)"
+    r"|\(x[^=,\n]{0,12}+, *+y[^=,\n]{0,12}\) *+="
     r"|,\s*+(?:dtype|requires_grad)=[\w.']++"
 )
 _SCALAR = re.compile(r"np\.(?:float|int)\d\d\(([^()]{1,40})\)")
