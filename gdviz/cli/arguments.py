@@ -1,12 +1,18 @@
 """The commands' arguments and help."""
 
 import argparse
+import csv
 from collections.abc import Sequence
+from pathlib import Path
 from typing import get_args
 
+from gdviz.common.errors import InputError
+from gdviz.common.text import counted
 from gdviz.common.version import VERSION
+from gdviz.files.lessons import locate
 from gdviz.models.activations import ACTIVATIONS
 from gdviz.objectives.losses import LOSSES
+from gdviz.scene.scene import Deck
 from gdviz.scene.view import Pane
 from gdviz.solvers.contract import SOLVERS
 
@@ -22,6 +28,22 @@ def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
     if argv and argv[0] in builders:
         return argv[0], builders[argv[0]]().parse_args(argv[1:])
     return "window", _window().parse_args(argv)
+
+
+def existing(file: str) -> Path:
+    path = locate(file)
+    if not path.exists():
+        raise InputError(f"{file}: no such file, and no built-in lesson of that name")
+    return path
+
+
+def scene_index(deck: Deck, options: argparse.Namespace) -> int:
+    if options.scene is None:
+        return 0
+    if not 1 <= options.scene <= len(deck.scenes):
+        has = counted(len(deck.scenes), "scene")
+        raise InputError(f"{options.file}: there is no scene {options.scene}; it has {has}")
+    return options.scene - 1
 
 
 def _window() -> argparse.ArgumentParser:
@@ -81,6 +103,10 @@ def _lessons() -> argparse.ArgumentParser:
     return argparse.ArgumentParser("gdviz lessons", description="List the built-in lessons.")
 
 
+def _names(text: str) -> list[str]:
+    return next(csv.reader([text.replace("\n", " ")], skipinitialspace=True), [])
+
+
 def _widths(text: str) -> tuple[int, ...]:
     try:
         return tuple(map(int, text.split(",")))
@@ -95,7 +121,9 @@ def _add_scene(parser: argparse.ArgumentParser) -> None:
 def _add_table_and_model(parser: argparse.ArgumentParser) -> None:
     table = parser.add_argument_group("reading a table (columns by name, or by number from 1)")
     table.add_argument("--target", metavar="COL", help="the column to predict")
-    table.add_argument("--features", metavar="A,B", help="the columns to predict it from")
+    table.add_argument(
+        "--features", type=_names, metavar="A,B", help="the columns to predict it from"
+    )
     table.add_argument("--positive", metavar="LABEL", help="the +1 class; default: the larger")
     table.add_argument("--negative", metavar="LABEL", help="the −1 class; default: all others")
     table.add_argument("--sheet", metavar="NAME")
@@ -104,6 +132,9 @@ def _add_table_and_model(parser: argparse.ArgumentParser) -> None:
     table.add_argument("--header", action=argparse.BooleanOptionalAction, help="likewise")
     table.add_argument(
         "--transpose", action=argparse.BooleanOptionalAction, help="each row is a variable"
+    )
+    table.add_argument(
+        "--stack", action=argparse.BooleanOptionalAction, help="x y x y is one table"
     )
     order = table.add_mutually_exclusive_group()
     order.add_argument("--day-first", action="store_true", default=None, help="1/2/2024 is in Feb")

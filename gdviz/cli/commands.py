@@ -1,12 +1,11 @@
-"""What each command does. Qt is imported only by those that draw."""
+"""What each command does. Each imports only what it needs, so that the window opens sooner."""
 
 import re
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from gdviz.cli.report import run_output
-from gdviz.cli.source import chosen_deck, chosen_scene, existing, scene_index
+from gdviz.cli.arguments import existing, scene_index
 from gdviz.common.errors import InputError
 from gdviz.files.lessons import lesson_paths
 from gdviz.files.scene_file import is_scene_file, read_deck
@@ -25,27 +24,37 @@ def window(options: Namespace) -> None:
 
 
 def run(options: Namespace) -> None:
+    from gdviz.cli.report import run_output
+
     print(run_output(options))
 
 
 def export(options: Namespace) -> None:
-    from gdviz.files import export
+    from gdviz.cli.source import chosen, warn
+    from gdviz.files import export, script, trace_csv
 
     out = Path(options.out)
-    export.require_not_input(out, [existing(options.file)])
-    ending = export.checked_ending(out)
+    export.require_exportable(out, [existing(options.file)])
+    ending = out.suffix.lower()
     if options.all and ending not in (".pdf", ".html"):
         raise InputError("--all is for a PDF or a web page; other files hold one scene")
     if options.exercise and ending != ".ipynb":
         raise InputError("--exercise is for a notebook, whose name ends in .ipynb")
-    whole = options.all or ending == ".html"
-    deck = chosen_deck(options) if whole else Deck((chosen_scene(options).scene,))
+    source = chosen(options, whole=options.all or ending == ".html")
+    warn(source, options)
+    deck = source.deck
     if options.reveal:
         deck = deck.replace(scenes=tuple(with_view(s, hide_future=False) for s in deck.scenes))
     if ending == ".html":
-        export.write_web_page(deck, out)
-    elif ending in export.TEXT_WRITERS:
-        export.write_text(deck.scenes[0], out, **{"exercise": True} if options.exercise else {})
+        from gdviz.files.web import write_page
+
+        write_page(out, deck)
+    elif ending == ".csv":
+        trace_csv.write_trace(out, deck.scenes[0])
+    elif ending == ".py":
+        script.write_script(out, deck.scenes[0])
+    elif ending == ".ipynb":
+        script.write_notebook(out, deck.scenes[0], exercise=options.exercise)
     elif remark := _drawn(deck, out, options):
         print(remark)
 

@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from collections.abc import Iterator
 
-from gdviz.cli.source import Source, chosen_scene
+from gdviz.cli.source import Source, chosen, warn
 from gdviz.common.errors import naming
 from gdviz.common.text import counted, number
 from gdviz.engine.goal import goal_sentence, standing
@@ -16,10 +16,11 @@ _SEPARATION = {"complete": "separable", "quasi": "quasi-separable", "none": "not
 
 
 def run_output(options: Namespace) -> str:
-    source = chosen_scene(options, warn=options.json)
+    source = chosen(options)
     with naming(options.file):
-        result = Result(source.scene)
+        result = Result(source.deck.scenes[0])
     if options.json:
+        warn(source, options)
         return json.dumps(result.as_json(), allow_nan=False)
     warning = [source.warning] if source.warning else []
     sections = [warning, _problem(result, source), _weights(result), _runs(result), _goal(result)]

@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
+from msgspec import json
 
 from gdviz.common.arrays import Array, blocks
 from gdviz.common.interrupt import checkpoint
@@ -22,16 +23,18 @@ _NEEDS_QUOTES = re.compile(r'[,;\t|"\r\n]')
 def write_dataset(path: Path, dataset: Dataset, task: Task) -> None:
     """The features, then the target."""
     names = _class_names(dataset) if task == "classification" else None
-
-    def rows(block: slice) -> list[list[str]]:
-        lines = cells(np.column_stack([dataset.x[block], dataset.y[block]]))
-        if names:
-            for row, label in zip(lines, dataset.labels[block].tolist(), strict=True):
-                row[-1] = names[label]
-        return lines
-
     header = [*dataset.features, dataset.target]
-    write_rows(path, header, map(rows, _blocks(len(dataset), len(header))), names or ())
+
+    def rows() -> Iterator[str]:
+        for block in blocks(len(dataset), BLOCK_CELLS // len(header)):
+            checkpoint(block.start / len(dataset))
+            if names:
+                labelled = zip(lines(dataset.x[block]), dataset.labels[block].tolist(), strict=True)
+                yield from (f"{line},{names[label]}" for line, label in labelled)
+            else:
+                yield from lines(np.column_stack([dataset.x[block], dataset.y[block]]))
+
+    write_rows(path, header, rows(), names or ())
 
 
 def _class_names(dataset: Dataset) -> Sequence[str] | None:
@@ -45,18 +48,13 @@ def _class_names(dataset: Dataset) -> Sequence[str] | None:
     return None
 
 
-def _blocks(rows: int, width: int) -> Iterator[slice]:
-    for block in blocks(rows, BLOCK_CELLS // max(1, width)):
-        checkpoint(block.start / rows)
-        yield block
-
-
-def cells(values: Array) -> list[list[str]]:
-    """With NaN as an empty cell."""
-    return [
-        ["" if value != value else repr(value).removesuffix(".0") for value in row]
-        for row in values.tolist()
-    ]
+def lines(values: Array) -> list[str]:
+    """Each row with commas between its numbers, and NaN as an empty cell."""
+    rows = values.tolist()
+    # JSON is written ten times as fast, but has no infinity.
+    text = repr(rows).replace(" ", "") if np.isinf(values).any() else json.encode(rows).decode()
+    text = text.replace(".0,", ",").replace(".0]", "]").replace("null", "").replace("nan", "")
+    return text[2:-2].split("],[")
 
 
 def text_cell(text: str) -> str:
@@ -69,9 +67,9 @@ def text_cell(text: str) -> str:
 
 
 def write_rows(
-    path: Path, header: Sequence[str], row_blocks: Iterable[list[list[str]]], words: Sequence[str]
+    path: Path, header: Sequence[str], rows: Iterable[str], words: Sequence[str]
 ) -> None:
-    """The rows come from `cells` and `text_cell`, and `words` is all the text among them."""
+    """The rows come from `lines` and `text_cell`, and `words` is all the text among them."""
     if all(map(is_number, header)):  # or they would read as a row of data
         names = [text_cell(f"'{name}") for name in header]
     else:
@@ -82,5 +80,4 @@ def write_rows(
         replacing(path) as scratch,
         scratch.open("w", encoding="utf-8" if plain else "utf-8-sig", newline="") as file,
     ):
-        for rows in chain([[names]], row_blocks):
-            file.writelines(",".join(row) + "\r\n" for row in rows)
+        file.writelines(f"{row}\r\n" for row in chain([",".join(names)], rows))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from msgspec import Raw
 from gdviz.common.errors import InputError, naming
 from gdviz.common.limits import MAX_SCENE_FILE_BYTES, MAX_SCENES, require_at_most
 from gdviz.data.dataset import Dataset, as_text
-from gdviz.files.atomic import replacing
+from gdviz.files.atomic import write_bytes
 from gdviz.files.dataset_json import Aside, DatasetReader, DatasetWriter, set_arrays_aside
 from gdviz.files.text import to_text
 from gdviz.objectives.formula import with_products
@@ -27,6 +28,10 @@ _HOLD_DATA = ("problem", "shelved", "shelved_earlier")
 
 
 def is_scene_file(path: Path) -> bool:
+    """A `.json` file may hold a table instead, and then has neither field of a scene file."""
+    if path.suffix.lower() == ".json":
+        with suppress(OSError), path.open("rb") as file:
+            return bool(re.search('"(?:format|scenes)"', to_text(file.read(1 << 16))))
     return path.suffix.lower() in (SUFFIX, ".json")
 
 
@@ -38,8 +43,7 @@ def read_deck(path: Path) -> Deck:
 def write_deck(path: Path, deck: Deck) -> None:
     with naming(path):
         content = checked_content(deck)
-        with replacing(path) as scratch:
-            scratch.write_bytes(content)
+    write_bytes(path, content)
 
 
 def read_content(path: Path) -> bytes:

@@ -31,8 +31,9 @@ def write_version(
     """
     with naming(path):
         content = checked_content(deck)
-        with replacing(path) as scratch:
-            scratch.write_bytes(content)
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+        with naming(path):
             if path.exists() and _version(old := read_content(path)) not in seen:
                 unseen(old)
     return _version(content)

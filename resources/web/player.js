@@ -240,6 +240,8 @@ class Player {
       this.verdict.replaceChildren(...(tone ? [element("b", {}, headline), ` ${text}`] : []));
       this.verdict.style.background = tone ? `var(--${tone})` : "";
     }
+    // It holds its place before the end, so that the controls under it do not jump.
+    this.verdict.style.visibility = frame === this.frames.at(-1) ? "" : "hidden";
     const [standing, met] = pool[frame.goal];
     say(this.goal, standing);
     this.goal.classList.toggle("met", met);

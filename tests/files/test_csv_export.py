@@ -7,7 +7,7 @@ import pytest
 
 from gdviz.common.interrupt import Cancelled, watched_by
 from gdviz.data.dataset import Dataset
-from gdviz.files.csv_export import cells, write_dataset, write_rows
+from gdviz.files.csv_export import lines, write_dataset, write_rows
 from gdviz.files.tables import Selection, read_table, select
 
 
@@ -18,7 +18,7 @@ def read_back(path, dataset, task):
 
 def test_cells(tmp_path):
     path = tmp_path / "out.csv"
-    write_rows(path, ["=1+1", "a,b", "@c"], [cells(np.array([[0.1 + 0.2, np.nan, -3.0]]))], ())
+    write_rows(path, ["=1+1", "a,b", "@c"], lines(np.array([[0.1 + 0.2, np.nan, -3.0]])), ())
     rows = list(csv.reader(path.read_text().splitlines()))
     assert rows == [["'=1+1", "a,b", "'@c"], ["0.30000000000000004", "", "-3"]]
 

@@ -10,8 +10,10 @@ from markdown_it import MarkdownIt
 
 import gdviz
 from gdviz.cli import main
-from gdviz.files.export import write_text
-from gdviz.files.script import notebook, write_notebook
+from gdviz.engine.measures import measured
+from gdviz.files.lessons import lesson_paths
+from gdviz.files.script import notebook, write_notebook, write_script
+from gdviz.files.trace_csv import write_trace
 from tests.solvers.problems import BUILT_IN, data, scene_for
 
 matplotlib.use("Agg")
@@ -87,6 +89,36 @@ def test_every_solver_leaves_a_blank_that_only_its_update_fills(made, solver):
         run(cells, f"1.01 * ({answer}) + 0.01")
 
 
+@pytest.mark.parametrize("name", lesson_paths())
+def test_a_goal_is_met_where_gdviz_meets_it(made, capsys, name):
+    for scene in (scene for scene in gdviz.load(name) if scene.goal):
+        # The lesson's goal is out of reach as it stands, so ask for what the run passes early on.
+        trace, goal = gdviz.run(scene).runs[0].trace, scene.goal
+        held_out = trace.plan.objective.fit.on_test_rows() if goal.test else None
+        values = measured(goal.measure, trace.plan.analysis, trace.w[:9], held_out)
+        values -= trace.plan.analysis.infimum if goal.measure == "gap" else 0
+        side = "above" if goal.below is None else "below"
+        easy = goal.replace(**{side: float(np.nanmin(values) + np.nanmax(values)) / 2})
+        for posed in (scene, scene.replace(goal=easy)):
+            run(made(posed))["figure"].canvas.draw()
+            step, said = gdviz.run(posed).runs[0].goal_met_at, capsys.readouterr().out
+            outcome = (
+                "does not meet the goal." if step is None else f"meets the goal at step {step}."
+            )
+            assert f"{scene.run_names[0]} {outcome}" in said
+
+
+def test_a_run_that_diverged_can_be_tuned_to_meet_its_goal(made, capsys):
+    runs, goal = (gdviz.Run(step_size=1e6),), gdviz.Goal("norm", below=1e-3)
+    cells = made(gdviz.Scene(gdviz.Function("x^2"), start=(1,), runs=runs, goal=goal))
+    run(cells)["figure"].canvas.draw()
+    assert "does not meet" in capsys.readouterr().out
+    for cell in cells:
+        cell.source = cell.source.replace("alpha=1000000.0", "alpha=0.025")
+    run(cells)
+    assert f"at step {np.ceil(np.log(1e-3) / np.log(0.95)):.0f}." in capsys.readouterr().out
+
+
 def test_users_text_stays_text(made):
     text = '<img src="a.png"> ![b](b.png) """ *'
     notes = f"{text} and $a<b$, with `a < b` and **bold**"
@@ -104,11 +136,11 @@ def test_dollars_that_are_not_maths_cannot_pair_up(made):
     assert "<span>$</span>5 to <span>$</span>6, with <code>$HOME</code> and $x$." in page
 
 
-@pytest.mark.parametrize("name", ["a.ipynb", "a.py", "a.csv"])
-def test_a_run_that_fails_is_not_blamed_on_the_file(tmp_path, name):
+@pytest.mark.parametrize("write", [write_notebook, write_script, write_trace])
+def test_a_run_that_fails_is_not_blamed_on_the_file(tmp_path, write):
     scene = gdviz.Scene(gdviz.Function("x + y"), runs=(gdviz.Run(step_rule="polyak"),))
     with pytest.raises(gdviz.InputError, match=r"^the step rule `polyak` needs a minimum"):
-        write_text(scene, tmp_path / name)
+        write(tmp_path / "a", scene)
     assert not list(tmp_path.iterdir())
 
 

@@ -7,7 +7,7 @@ import inspect
 import re
 import sys
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -47,7 +47,7 @@ class Listing:
     def mention(self, *members: str) -> None:
         self._attributes.update(members)
 
-    def _add_source(self, text: str, scope: dict[str, Any]) -> str:
+    def add_source(self, text: str, scope: dict[str, Any]) -> str:
         """List what `text` names, and give it as it then reads."""
         own = scope.get("__name__", "").startswith("gdviz.")
         for node in ast.walk(ast.parse(text)):
@@ -111,7 +111,7 @@ class Listing:
     def _function(self, function: Callable[..., Any], name: str) -> str:
         scope = function.__globals__ | dict(inspect.getclosurevars(function).nonlocals)
         text = _plain_source(function, name)
-        return self._add_source(_pruned(text, self._known) if _is_ours(function) else text, scope)
+        return self.add_source(_pruned(text, self._known) if _is_ours(function) else text, scope)
 
 
 def literal(value: Any, name: str = "") -> str:
@@ -155,7 +155,8 @@ def _plain_source(function: Callable[..., Any], name: str) -> str:
         )
     lines, first = text.splitlines(), tree.lineno - 1
     tree.name = name
-    for node in sorted(_statements(tree), key=lambda node: -node.lineno):
+    statements = (node for node in ast.walk(tree) if isinstance(node, ast.stmt))
+    for node in sorted(statements, key=lambda node: -node.lineno):
         if isinstance(node, ast.FunctionDef) and node.body[0].lineno > node.lineno:
             for argument in ast.walk(node.args):
                 if isinstance(argument, ast.arg):
@@ -195,10 +196,6 @@ def _pruned(text: str, known: dict[str, bool]) -> str:
     returns = (place for place, node in enumerate(tree.body, 1) if isinstance(node, ast.Return))
     tree.body = tree.body[: next(returns, None)]
     return ast.unparse(tree) if pruner.changed else text
-
-
-def _statements(tree: ast.AST) -> Iterator[ast.stmt]:
-    return (node for node in ast.walk(tree) if isinstance(node, ast.stmt))
 
 
 def _global_names(code: Any) -> dict[str, None]:

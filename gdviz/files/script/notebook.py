@@ -54,6 +54,11 @@ for r, (yours, true) in enumerate(zip(traces[{name!r}], true_iterates)):
     assert right, f"After step {{r}} your w is {{yours}}, and it should be {{true}}."
 print(f"Right: your update gives the true iterates up to step {{r}}.")"""
 
+_GOAL = """\
+for name, path in traces.items():
+    met = next((r for r, w in enumerate(path) if measure(w) {side} {value!r}), None)
+    print(name, "does not meet the goal." if met is None else f"meets the goal at step {{met}}.")"""
+
 _ONE_PLOT = 'figure, curves = plt.subplots(figsize=(6, 4), layout="constrained")'
 _TWO_PLOTS = 'figure, (surface, curves) = plt.subplots(1, 2, figsize=(10, 4), layout="constrained")'
 
@@ -91,7 +96,7 @@ def write_notebook(path: Path, scene: Scene, *, exercise: bool = False) -> None:
 
 
 def _cells(scene: Scene, exercise: bool) -> Iterator[Cell]:
-    parts = script(scene, "# `data` comes from the cell above.")
+    parts = script(scene, "# `data` comes from the cell above.", scene.goal)
     goal = f"**Goal.** {_plain(goal_sentence(scene))}" if scene.goal else ""
     title = "".join(_piece(piece) for piece in title_pieces(scene.title or "Gradient descent"))
     yield _text(f"# {title}", _notes(scene.notes), goal)
@@ -116,6 +121,12 @@ def _cells(scene: Scene, exercise: bool) -> Iterator[Cell]:
     if exercise:
         yield _text("## Check your update")
         yield _code(_check(scene, parts))
+    if scene.goal and parts.measure:
+        yield _text("## The goal", "Change the settings under *The runs*, and run from there on.")
+        side = ">" if scene.goal.below is None else "<"
+        yield _code(parts.measure, _GOAL.format(side=side, value=scene.goal.value))
+    elif scene.goal:
+        yield _text("## The goal", "This notebook cannot measure it. Try your settings in gdviz.")
     yield _code(_plot(scene, parts))
 
 

@@ -9,18 +9,21 @@ from typing import Any
 
 import numpy as np
 
+from gdviz.analysis.facts import Analysis
 from gdviz.common.arrays import Array, blocks
 from gdviz.common.interrupt import checkpoint
 from gdviz.common.text import counted
+from gdviz.engine.measures import objection
 from gdviz.engine.trace import Trace
 from gdviz.files.atomic import replacing
-from gdviz.files.csv_export import BLOCK_CELLS, cells
+from gdviz.files.csv_export import BLOCK_CELLS, lines
 from gdviz.files.script import textbook
 from gdviz.files.script.listing import Listing, literal
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.formula import parse_formula
 from gdviz.objectives.objective import Objective
 from gdviz.result import Result
+from gdviz.scene.goal import Goal
 from gdviz.scene.scene import Scene
 from gdviz.solvers.oracle import Oracle
 from gdviz.solvers.sampling import Batches
@@ -43,6 +46,7 @@ class Script:
     machinery: list[str]  # the loss, the model, the oracle and their helpers
     problem: str
     runs: str
+    measure: str  # the function that a goal is about, if there is one that it can compute
     table: Array  # the fitted rows, with the target last
     traces: list[Trace]
     steps: list[str]  # the name of each run's step
@@ -60,21 +64,27 @@ def write_script(path: Path, scene: Scene) -> None:
             file.write("\n")
             for rows in blocks(len(table), BLOCK_CELLS // table.shape[1]):
                 checkpoint(rows.start / len(table))
-                file.writelines(f"{_ROW} {' '.join(row)}\n" for row in cells(table[rows]))
+                file.writelines(f"{_ROW} {row.replace(',', ' ')}\n" for row in lines(table[rows]))
 
 
-def script(scene: Scene, loading: str) -> Script:
-    """`loading` is the code that stands for a table too large to be written as Python."""
+def script(scene: Scene, loading: str, goal: Goal | None = None) -> Script:
+    """`loading` is the code that stands for a table too large to be written as Python.
+
+    For a `goal` the runs take their whole budget, since the reader will change their settings.
+    """
     traces = [run.trace for run in Result(scene).runs]
     objective = traces[0].plan.objective
     typed = parse_formula(scene.function.formula).python_source() if scene.function else {}
     page_names = {"x", "y", "data", "start", "traces", "name", "w", "file", "f", "np", *typed}
+    page_names |= {"test_x", "test_y", "measure"}
     later = {*vars(textbook), "features", "plt", "your_update"}
     listing = Listing(_given(objective), page_names, later, _known(traces))
     solvers = [trace.plan.solver for trace in traces]
     steps = [listing.add(solver.name, solver.step, own=solver.built_in) for solver in solvers]
-    runs = list(_runs(scene, traces, listing))
-    table = _table(objective.fit)
+    runs = list(_runs(scene, traces, listing, whole_budget=bool(goal)))
+    measure = _measure(goal, traces[0].plan.analysis) if goal else ""
+    measure = listing.add_source(measure, vars(textbook))
+    table = _table(objective.fit, with_test_rows=bool(goal and goal.test))
     data = list(_data(objective.fit, table, listing, loading)) if objective.fit else []
     classes, functions = listing.classes(), listing.functions
     for name, solver in dict(zip(steps, solvers, strict=True)).items():
@@ -82,7 +92,7 @@ def script(scene: Scene, loading: str) -> Script:
         functions[name] = f"{_comment(solver.label + cited)}\n{functions[name]}"
     own = {name: functions[name] for name in takewhile("descend".__ne__, functions)}
     helpers = [text for name, text in functions.items() if name not in own]
-    used = "\n".join([*functions.values(), *classes, *runs])
+    used = "\n".join([*functions.values(), *classes, *runs, measure])
     formula = [text.strip() for name, text in typed.items() if f"{name}(" in used]
     if scene.function:
         formula[0] = f"{_comment(f'Minimise {scene.function.formula}')}\n{formula[0]}"
@@ -96,6 +106,7 @@ def script(scene: Scene, loading: str) -> Script:
         [*formula, *classes, *helpers],
         "\n".join([*values, *data]),
         "\n".join(runs),
+        measure,
         table,
         traces,
         steps,
@@ -136,7 +147,7 @@ def _given(objective: Objective) -> dict[str, Any]:
 def _data(fit: FitObjective, table: Array, listing: Listing, loading: str) -> Iterator[str]:
     train, data = fit.train, fit.train.data
     yield _comment(f"A row for each example: {', '.join([*data.features, data.target])}")
-    if train.test_count:
+    if train.test_count and len(table) == train.count:
         yield f"# The {counted(train.test_count, 'row')} held out for testing are not here."
     if table.size > MOST_INLINE_CELLS:
         yield loading
@@ -153,9 +164,14 @@ def _data(fit: FitObjective, table: Array, listing: Listing, loading: str) -> It
         yield "x = (x - features.centres) / features.scales"
     if train.intercept:
         yield "x = np.column_stack([np.ones(len(x)), x])  # the intercept's column"
+    if len(table) > train.count:
+        yield f"x, test_x = np.split(x, [{train.count}])  # the last rows are held out for testing"
+        yield f"y, test_y = np.split(y, [{train.count}])"
 
 
-def _runs(scene: Scene, traces: list[Trace], listing: Listing) -> Iterator[str]:
+def _runs(
+    scene: Scene, traces: list[Trace], listing: Listing, *, whole_budget: bool
+) -> Iterator[str]:
     rules = [listing.add(t.plan.run.rule_name, t.plan.run.rule.choose) for t in traces]
     descend, oracle = (
         listing.add("descend", textbook.descend),
@@ -187,7 +203,8 @@ def _runs(scene: Scene, traces: list[Trace], listing: Listing) -> Iterator[str]:
         if trace.status != "finished":
             yield f"# gdviz stopped after {counted(trace.steps, 'step')}: {trace.status}"
         yield f"f = {oracle}({', '.join(f'{key}={text}' for key, text in settings.items())})"
-        yield f"traces[{name!r}] = {descend}({step}, {first}, f, {trace.steps}{parameters})"
+        taken = plan.steps if whole_budget else trace.steps
+        yield f"traces[{name!r}] = {descend}({step}, {first}, f, {taken}{parameters})"
     yield "\nfor name in traces:\n    w = traces[name][-1]"
     listing.add("objective", textbook.objective)
     yield '    print(f"{name}: w = {w}, loss = {objective(w):.6g}")'
@@ -199,10 +216,41 @@ def _runs(scene: Scene, traces: list[Trace], listing: Listing) -> Iterator[str]:
             yield '    print("    in the data\'s own units:", features.coefficients(w))'
 
 
-def _table(fit: FitObjective | None) -> Array:
+def _measure(goal: Goal, analysis: Analysis) -> str:
+    """Nothing where the goal cannot be judged, or only with more of gdviz than a script holds."""
+    objective, fit = analysis.objective, analysis.objective.fit
+    x, y = ("test_x", "test_y") if goal.test else ("x", "y")
+    if objection(goal.measure, objective) or (goal.test and not (fit and fit.train.test_count)):
+        return ""
+    match goal.measure:
+        case "loss" if fit and goal.test:
+            mean = "loss.score_values(model.forward(w, test_x)[0], test_y).mean()"
+            value = mean if fit.mean else f"len(y) * {mean}"
+        case "loss":
+            value = "objective(w)"
+        case "gap" if analysis.infimum is not None:
+            value = f"objective(w) - {literal(analysis.infimum)}"
+        case "gradient" | "layers" if not (objective.l1 or objective.constraint):
+            value = "np.linalg.norm(f.full_gradient(w))"
+        case "norm":
+            value = "np.linalg.norm(w)"
+        case "distance" if analysis.minimizer is not None and not (fit and fit.loss.multiclass):
+            value = f"np.linalg.norm(w - {literal(analysis.minimizer)})"
+        case "angle" if (direction := analysis.max_margin_direction) is not None:
+            value = f"np.degrees(np.arccos(w @ {literal(direction)} / np.linalg.norm(w)))"
+        case "accuracy":
+            value = f"accuracy(w, {x}, {y})"
+        case _:
+            return ""
+    return f"def measure(w):\n    return {value}"
+
+
+def _table(fit: FitObjective | None, *, with_test_rows: bool) -> Array:
     if not fit:
         return np.empty((0, 0))
-    return np.column_stack([fit.train.data.x[fit.train.data_rows], fit.train.y])
+    train = fit.train
+    rows = np.argsort(train.held_out, kind="stable") if with_test_rows else train.data_rows
+    return np.column_stack([train.data.x[rows], train.data.y[rows]])
 
 
 def _wrapped(line: str) -> str:

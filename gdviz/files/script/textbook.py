@@ -65,6 +65,13 @@ def penalty(w: Array) -> float:
     return penalized.dot(l2 / 2 * w**2 + l1 * np.abs(w))
 
 
+def accuracy(w: Array, x: Array, y: Array) -> float:
+    """The share of the examples whose own class strictly wins."""
+    scores = loss.class_scores(model.forward(w, x)[0])
+    own = scores[np.maximum(y, 0).astype(int), np.arange(len(y))]
+    return np.mean((scores < own).sum(axis=0) == len(scores) - 1)
+
+
 def project(w: Array) -> Array:
     """The nearest point that the constraint allows."""
     w = w.copy()

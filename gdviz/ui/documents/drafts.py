@@ -11,7 +11,7 @@ import msgspec
 from PySide6.QtCore import QLockFile
 
 from gdviz.common.errors import InputError, naming
-from gdviz.files.export import write_bytes
+from gdviz.files.atomic import write_bytes
 from gdviz.files.lessons import lesson_titles
 from gdviz.files.scene_file import SUFFIX
 from gdviz.ui.documents.folders import data_folder

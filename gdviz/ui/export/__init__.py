@@ -11,10 +11,10 @@ from gdviz.ui.launch.startup import application
 __all__ = ["Figure", "export_handout", "export_scene"]
 
 
-def export_scene(scene: Scene, out: Path, picture: Figure) -> str:
+def export_scene(scene: Scene, out: Path, figure: Figure) -> str:
     """Write what `out`'s ending asks for. Gives a remark that the user should read, or nothing."""
     application(headless=True)
-    return finish(to_file(scene, out, picture))
+    return finish(to_file(scene, out, figure))
 
 
 def export_handout(deck: Deck, out: Path, figure: Figure) -> str:

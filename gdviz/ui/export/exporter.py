@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
 
-from gdviz.common.errors import InputError, naming
+from gdviz.common.errors import InputError
 from gdviz.files.csv_export import write_dataset
-from gdviz.files.export import require_not_input, write_text, write_web_page
+from gdviz.files.export import require_exportable
+from gdviz.files.script import write_notebook, write_script
+from gdviz.files.trace_csv import write_trace
 from gdviz.live.landscape import shown_window
 from gdviz.scene.edits import with_view
-from gdviz.scene.problems import Fit
 from gdviz.scene.scene import Scene
 from gdviz.ui.context import Context
 from gdviz.ui.controls.dialogs import ask_for_file, file_name, show_once
@@ -54,23 +55,23 @@ class Exporter(QObject):
         self._ask_for_picture(animated=True)
 
     def trace(self) -> None:
-        self._save("trace", ".csv", partial(jobs.to_file, self._document.scene, picture=Figure()))
+        self._save("trace", ".csv", _in_one_piece(write_trace, self._document.scene))
 
     def script(self) -> None:
-        self._save("script", ".py", partial(jobs.to_file, self._document.scene, picture=Figure()))
+        self._save("script", ".py", _in_one_piece(write_script, self._document.scene))
 
-    def notebook(self, *, exercise: bool = False) -> None:
-        write = partial(write_text, self._document.scene, exercise=exercise)
-        self._save("exercise" if exercise else "notebook", ".ipynb", partial(_in_one_piece, write))
+    def notebook(self) -> None:
+        self._save("notebook", ".ipynb", _in_one_piece(write_notebook, self._document.scene))
 
     def exercise(self) -> None:
-        self.notebook(exercise=True)
+        write = partial(write_notebook, exercise=True)
+        self._save("exercise", ".ipynb", _in_one_piece(write, self._document.scene))
 
     def page(self) -> None:
+        from gdviz.files.web import write_page
+
         deck = self._document.state.deck
-        self._save(
-            "page", ".html", partial(_in_one_piece, partial(write_web_page, deck)), deck.title
-        )
+        self._save("page", ".html", _in_one_piece(write_page, deck), deck.title)
 
     def handout(self) -> None:
         deck = self._document.state.deck
@@ -78,13 +79,14 @@ class Exporter(QObject):
 
     def dataset(self) -> None:
         if fit := self._document.scene.fit:
-            self._save("data", ".csv", partial(_in_one_piece, partial(_write_dataset, fit)))
+            task = "classification" if fit.classifies else "regression"
+            self._save("data", ".csv", _in_one_piece(write_dataset, fit.data, task))
 
-    def copy(self, picture: Figure | None = None) -> None:
+    def copy(self, figure: Figure | None = None) -> None:
         def job() -> Job[str]:
             dark, step = self._context.theme.dark, self._document.playhead
-            wanted = replace(picture or Figure(scale=2.0, dark=dark), step=step)
-            image: QImage = yield from jobs.image(self._on_screen(), wanted, self._solid())
+            wanted = replace(figure or Figure(scale=2.0, dark=dark), step=step)
+            image: QImage = yield from jobs.image(self._on_screen(), wanted, self._terrain())
             QGuiApplication.clipboard().setImage(image)
             return "Copied the figure."
 
@@ -97,12 +99,12 @@ class Exporter(QObject):
             job.close()
 
     def _ask_for_picture(self, *, animated: bool) -> None:
-        def chosen(ending: str, picture: Figure) -> None:
+        def chosen(ending: str, figure: Figure) -> None:
             if ending == CLIPBOARD:
-                self.copy(picture)
+                self.copy(figure)
                 return
-            picture = replace(picture, step=None if animated else self._document.playhead)
-            job = partial(jobs.to_file, self._on_screen(), picture=picture, solid=self._solid())
+            figure = replace(figure, step=None if animated else self._document.playhead)
+            job = partial(jobs.to_file, self._on_screen(), figure=figure, terrain=self._terrain())
             self._save("animation" if animated else "figure", ending, job)
 
         dialog = PictureDialog(self._context, self._card_grid.window(), chosen, animated=animated)
@@ -112,7 +114,7 @@ class Exporter(QObject):
         self, what: str, ending: str, write: Callable[[Path], Job[str]], title: str = ""
     ) -> None:
         def job(path: Path) -> Job[str]:
-            require_not_input(path, filter(None, [self._document.path, *self._document.tables]))
+            require_exportable(path, filter(None, [self._document.path, *self._document.tables]))
             remark = yield from write(path)
             return f"Exported {path.name}. {remark}".strip()
 
@@ -139,10 +141,10 @@ class Exporter(QObject):
             scene = with_view(scene, surface_x=x, surface_y=y)
         return scene
 
-    def _solid(self) -> "TerrainView | None":
+    def _terrain(self) -> "TerrainView | None":
         surface = self._card_grid.surface
-        solid = surface.views.get("3d")
-        return solid if solid is surface.shown else None
+        terrain = surface.views.get("3d")
+        return terrain if terrain is surface.shown else None
 
     def _start(self, doing: str, job: Job[str]) -> None:
         if self.busy:
@@ -176,11 +178,9 @@ class Exporter(QObject):
         self._status.warn(f"nothing was exported: {error}", stays=True)
 
 
-def _in_one_piece(write: Callable[[Path], None], path: Path) -> Job[str]:
-    yield partial(write, path)
-    return ""
+def _in_one_piece(write: Callable[..., None], *contents: object) -> Callable[[Path], Job[str]]:
+    def job(path: Path) -> Job[str]:
+        yield partial(write, path, *contents)
+        return ""
 
-
-def _write_dataset(fit: Fit, path: Path) -> None:
-    with naming(path):
-        write_dataset(path, fit.data, "classification" if fit.classifies else "regression")
+    return job

@@ -13,7 +13,7 @@ from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPdfWri
 from gdviz.common.errors import naming
 from gdviz.common.interrupt import checkpoint
 from gdviz.engine.goal import goal_sentence
-from gdviz.files.export import checked_ending, write_bytes
+from gdviz.files.atomic import write_bytes
 from gdviz.live.results import Results
 from gdviz.pictures.maths import to_svg
 from gdviz.scene.edits import with_view
@@ -44,7 +44,6 @@ class _Sheet(NamedTuple):
 
 def handout(deck: Deck, out: Path, figure: Figure) -> Job[str]:
     """Of `figure`, only the view and the theme count."""
-    checked_ending(out)
     sheets, buffer, remark = list(_sheets(deck)), QBuffer(), ""
     pdf = vector.pdf_writer(buffer, _PAGE, deck.title or deck.scenes[0].title)
     context = Context(Document(deck), DARK if figure.dark else LIGHT, live=False)

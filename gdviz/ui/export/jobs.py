@@ -17,7 +17,7 @@ from PySide6.QtGui import QImage
 
 from gdviz.common.errors import InputError
 from gdviz.common.interrupt import checkpoint
-from gdviz.files.export import TEXT_WRITERS, checked_ending, write_bytes, write_text
+from gdviz.files.atomic import write_bytes
 from gdviz.live.moment import Moments
 from gdviz.live.results import Request, Results
 from gdviz.live.workbench import Workbench
@@ -55,48 +55,45 @@ def finish(job: Job[T]) -> T:
 
 
 def to_file(
-    scene: Scene, out: Path, picture: Figure, solid: "TerrainView | None" = None
+    scene: Scene, out: Path, figure: Figure, terrain: "TerrainView | None" = None
 ) -> Job[str]:
     """Ends with a remark for the user, or nothing."""
-    ending = checked_ending(out)
-    if ending in TEXT_WRITERS:
-        yield partial(write_text, scene, out)
-        return ""
+    ending = out.suffix.lower()
     if ending == ".mp4" and (reason := why_no_mp4()):
         raise InputError(reason)
     animated = ending in (".gif", ".mp4")
     if ending not in (".svg", ".pdf"):
-        picture.require_pixels_fit(animated=animated)
-    with closing(Slide(scene, picture, solid, exact=not animated)) as slide:
-        results = yield from computed(slide, picture)
+        figure.require_pixels_fit(animated=animated)
+    with closing(Slide(scene, figure, terrain, exact=not animated)) as slide:
+        results = yield from computed(slide, figure)
         if animated:
-            content = yield from _animated(slide, results, picture, ending)
+            content = yield from _animated(slide, results, figure, ending)
         elif ending == ".png":
             content = yield partial(_png, slide.image())
         else:
-            content = (vector.svg if ending == ".svg" else vector.pdf)(slide, picture.size)
+            content = (vector.svg if ending == ".svg" else vector.pdf)(slide, figure.size)
     yield partial(write_bytes, out, content)
     return FLATTENED if slide.flattened else ""
 
 
-def image(scene: Scene, picture: Figure, solid: "TerrainView | None" = None) -> Job[QImage]:
-    picture.require_pixels_fit(animated=False)
-    with closing(Slide(scene, picture, solid, exact=True)) as slide:
-        yield from computed(slide, picture)
+def image(scene: Scene, figure: Figure, terrain: "TerrainView | None" = None) -> Job[QImage]:
+    figure.require_pixels_fit(animated=False)
+    with closing(Slide(scene, figure, terrain, exact=True)) as slide:
+        yield from computed(slide, figure)
         return slide.image()
 
 
-def computed(slide: Slide, picture: Figure) -> Job[Results]:
-    """Leaves the slide showing the picture's step."""
+def computed(slide: Slide, figure: Figure) -> Job[Results]:
+    """Leaves the slide showing the figure's step."""
     scene, workbench = slide.scene, Workbench()
-    if picture.step is not None and picture.step > scene.steps:
-        raise InputError(f"step {picture.step:,} is past this scene's last, {scene.steps:,}")
+    if figure.step is not None and figure.step > scene.steps:
+        raise InputError(f"step {figure.step:,} is past this scene's last, {scene.steps:,}")
     # The surface is sampled for the map's shape, which depends on how wide its numbers are.
     results = yield lambda: next(workbench.results(Request(scene)))
     slide.present(Frame(results, scene.view, 0, None))
     for _ in range(3):
         results = yield partial(workbench.finished, Request(scene, aspect=slide.aspect))
-        time = _usual_time(results) if picture.step is None else picture.step
+        time = _usual_time(results) if figure.step is None else figure.step
         slide.present((yield partial(_frame_at, results, Moments(), min(time, scene.steps))))
         if slide.aspect == results.request.aspect:
             break
@@ -123,9 +120,9 @@ def _frame_at(results: Results, moments: Moments, instant: float, glides: bool =
     )
 
 
-def _animated(slide: Slide, results: Results, picture: Figure, ending: str) -> Job[bytes]:
-    end = results.end if picture.step is None else picture.step
-    count = _frames(results.scene, end, picture.frames)
+def _animated(slide: Slide, results: Results, figure: Figure, ending: str) -> Job[bytes]:
+    end = results.end if figure.step is None else figure.step
+    count = _frames(results.scene, end, figure.frames)
     times = times_across(results.scene.view, end, count).tolist()
     delay, moments = _delay(results.scene, end, count), Moments()
 
@@ -141,7 +138,7 @@ def _animated(slide: Slide, results: Results, picture: Figure, ending: str) -> J
     encoder: Gif | Mp4 = yield (
         partial(Gif, samples, (*kept, theme.good, theme.warning, theme.bad, *theme.runs))
         if ending == ".gif"
-        else partial(Mp4, picture.pixels, delay)
+        else partial(Mp4, figure.pixels, delay)
     )
     for place, time in enumerate(times, 1):
         frame = yield from painted(time)
@@ -170,8 +167,8 @@ def _delay(scene: Scene, end: int, frames: int) -> int:
     return 10 * round(min(max(wanted, _SHORTEST_MS), slowest) / 10)
 
 
-def _png(picture: QImage) -> bytes:
+def _png(image: QImage) -> bytes:
     """By Pillow, which lets go of the GIL while it compresses."""
-    size, content = (picture.width(), picture.height()), io.BytesIO()
-    Image.frombytes("RGB", size, picture.constBits(), "raw", "BGRX").save(content, "PNG")
+    size, content = (image.width(), image.height()), io.BytesIO()
+    Image.frombytes("RGB", size, image.constBits(), "raw", "BGRX").save(content, "PNG")
     return content.getvalue()

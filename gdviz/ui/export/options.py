@@ -70,7 +70,7 @@ class PictureDialog(QDialog):
         form.setRowVisible(self._frames, animated)
         form.addRow(self._outcome)
         form.addRow(buttons)
-        self.accepted.connect(lambda: chosen(self._values["Format"], self._picture()))
+        self.accepted.connect(lambda: chosen(self._values["Format"], self._figure()))
         self._review()
 
     def _add_choice(self, name: str, offered: Sequence[Option], value: Any) -> None:
@@ -95,18 +95,18 @@ class PictureDialog(QDialog):
     def _is_vector(self) -> bool:
         return self._values["Format"] in (".svg", ".pdf")
 
-    def _picture(self) -> Figure:
+    def _figure(self) -> Figure:
         size, scale = (self._width.value(), self._height.value()), self._scale.value() / 100
         view, dark, frames = self._values["View"], self._values["Theme"], self._frames.value()
         return Figure(view, size, 1.0 if self._is_vector else scale, None, dark, frames)
 
     def _review(self) -> None:
-        picture, refusal = self._picture(), ""
+        figure, refusal = self._figure(), ""
         try:
-            picture.require_pixels_fit(animated=self._animated)
+            figure.require_pixels_fit(animated=self._animated)
         except InputError as error:
             refusal = str(error)
-        pixels = "{:,} × {:,} pixels".format(*picture.pixels)
+        pixels = "{:,} × {:,} pixels".format(*figure.pixels)
         self._outcome.setText(refusal or ("Sharp at any size" if self._is_vector else pixels))
         self._export.setEnabled(not refusal)
         self._form.setRowVisible(self._scale, not self._is_vector)

@@ -34,18 +34,18 @@ class Slide:
     """It takes its views, their titles and their places from a card grid that is never shown."""
 
     def __init__(
-        self, scene: Scene, picture: Figure, solid: "TerrainView | None", *, exact: bool
+        self, scene: Scene, figure: Figure, terrain: "TerrainView | None", *, exact: bool
     ) -> None:
-        self.scene = scene = _as_pictured(scene, picture)
-        self._picture, self._exact, panes = picture, exact, shown_panes(scene)
+        self.scene = scene = _as_pictured(scene, figure)
+        self._figure, self._exact, panes = figure, exact, shown_panes(scene)
         alone = len(panes) == 1
-        fits = min(picture.size[0] / 1280, picture.size[1] / 720)
+        fits = min(figure.size[0] / 1280, figure.size[1] / 720)
         scale = round(max(1.6 * fits, _LEAST_SCALE) if alone else 1.15 * fits, 2)
         self._zoom = min(scale / _LEAST_SCALE, 1.0)
-        self.theme = theme = (DARK if picture.dark else LIGHT).scaled(max(scale, _LEAST_SCALE))
+        self.theme = theme = (DARK if figure.dark else LIGHT).scaled(max(scale, _LEAST_SCALE))
         in_3d = scene.view.surface == "3d" and "surface" in panes
-        self._solid = solid if in_3d else None
-        self.flattened = in_3d and not solid and scene.problem.objective().dimension > 1
+        self._terrain = terrain if in_3d else None
+        self.flattened = in_3d and not terrain and scene.problem.objective().dimension > 1
         flat = with_view(scene, surface="map") if scene.view.surface == "3d" else scene
         document = Document(Deck((flat,)))
         self._card_grid = card_grid = CardGrid(Context(document, theme, live=False))
@@ -77,11 +77,11 @@ class Slide:
             remedy.hide()
 
     def image(self) -> QImage:
-        image = QImage(*self._picture.pixels, QImage.Format.Format_RGB32)
+        image = QImage(*self._figure.pixels, QImage.Format.Format_RGB32)
         image.fill(self.theme.card)
-        image.setDevicePixelRatio(max(self._picture.scale, 1.0))
+        image.setDevicePixelRatio(max(self._figure.scale, 1.0))
         with QPainter(image) as painter:
-            shrink = min(self._picture.scale, 1.0)  # Qt ignores a pixel ratio below 1
+            shrink = min(self._figure.scale, 1.0)  # Qt ignores a pixel ratio below 1
             painter.scale(shrink, shrink)
             painter.setRenderHint(
                 QPainter.RenderHint.SmoothPixmapTransform, shrink * self._zoom < 1
@@ -91,7 +91,7 @@ class Slide:
         return image
 
     def paint(self, painter: QPainter) -> None:
-        painter.fillRect(0, 0, *self._picture.size, QColor(self.theme.card))
+        painter.fillRect(0, 0, *self._figure.size, QColor(self.theme.card))
         painter.scale(self._zoom, self._zoom)
         self._paint_titles(painter)
         self._paint_legend(painter)
@@ -108,7 +108,7 @@ class Slide:
 
     def _lay_out(self, *, with_verdict: bool) -> None:
         px, card_grid = self.theme.px, self._card_grid
-        width, height = (int(side / self._zoom) for side in self._picture.size)
+        width, height = (int(side / self._zoom) for side in self._figure.size)
         page = QRect(0, 0, width, height).marginsRemoved(QMargins(*[px(6)] * 4))
         self._heading = _cut_top(page, px(32) if self.scene.title else 0)
         self._legend = self._flow_legend(page)
@@ -181,11 +181,11 @@ class Slide:
         return {"data": follows, "surface": sweeps, "explain": True}.get(card.pane, False)
 
     def _paint_part(self, painter: QPainter, part: QWidget, rect: QRectF) -> None:
-        if self._solid and part is self._card_grid.surface.shown:
+        if self._terrain and part is self._card_grid.surface.shown:
             ratio = max(painter.device().devicePixelRatioF(), 2.0 if self._exact else 1.0)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(
-                rect, self._solid.picture(rect.size().toSize(), self._frame, ratio, self.theme)
+                rect, self._terrain.picture(rect.size().toSize(), self._frame, ratio, self.theme)
             )
         elif isinstance(part, Plot):
             part.paint_on(painter)
@@ -204,13 +204,13 @@ class Slide:
         painter.drawText(rect, _LINE, short)
 
 
-def _as_pictured(scene: Scene, picture: Figure) -> Scene:
-    if picture.view == "all":
+def _as_pictured(scene: Scene, figure: Figure) -> Scene:
+    if figure.view == "all":
         return with_view(scene, panes=(), large=None, maximized=None)
-    if picture.view and picture.view not in possible_panes(scene):
+    if figure.view and figure.view not in possible_panes(scene):
         what = "is not of a network" if scene.fit else "minimises a formula"
-        raise InputError(f"this scene {what}, so it has no {picture.view} view")
-    return with_view(scene, maximized=picture.view or scene.view.maximized)
+        raise InputError(f"this scene {what}, so it has no {figure.view} view")
+    return with_view(scene, maximized=figure.view or scene.view.maximized)
 
 
 def _cut_top(room: QRect, height: int) -> QRect:
