@@ -15,6 +15,7 @@ from gdviz.engine.trace import Status, Trace
 from gdviz.solvers.oracle import Oracle
 
 _SLICE_SECONDS = 0.003
+_EARLY_BOOKMARKS = frozenset(range(32, 1024, 32))  # so that an edit need not replay a short run
 
 
 class Descent:
@@ -63,9 +64,12 @@ class Descent:
         done = self._judged + len(points) - 1
         # A slice is no longer than the run so far, so that little is wasted past an early end.
         last = min(self.plan.steps, 2 * done + 256)
+        bookmarked = _EARLY_BOOKMARKS if self.plan.has_state else frozenset()
         deadline = perf_counter() + _SLICE_SECONDS
         try:
             for r in range(done, done if self._failure else last):
+                if r in bookmarked:
+                    self._store.bookmarks.offer(r, state, self._f.memory)
                 state = advance(state, r)
                 points.append(state[0])
                 if perf_counter() > deadline:
@@ -89,7 +93,8 @@ class Descent:
             solver = plan.run.solver
             self._fail(count, f"solver `{solver}` failed at step {count - 1}: {self._failure!r}")
         else:
-            self._store.bookmarks.offer(count - 1, self._state, self._f.memory)
+            if plan.has_state or plan.thinned:
+                self._store.bookmarks.offer(count - 1, self._state, self._f.memory)
             self._publish(count, "finished" if count > plan.steps else None)
 
     def _first_converged(self, points: Array) -> int | None:

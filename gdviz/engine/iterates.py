@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gdviz.common.arrays import Array, read_only
-from gdviz.common.interrupt import checkpoint
+from gdviz.common.interrupt import checkpoint, uninterrupted
 from gdviz.engine.plan import RunPlan, SolverState
 from gdviz.solvers.oracle import Oracle
 
@@ -19,14 +19,14 @@ _OVERHEAD_CELLS = 500  # counted for each bookmark, which also caps how many the
 class Bookmark(NamedTuple):
     r: int
     state: SolverState
-    memory: Any  # the step rule's
+    memory: Any = None  # the step rule's
 
 
 class Bookmarks:
     """Copies of a run's state, thinned as they grow to stay within a fixed amount of memory."""
 
     def __init__(self, start: Array) -> None:
-        self._kept = [Bookmark(0, (start,), None)]
+        self._kept = [Bookmark(0, (start,))]
         self._spacing = 1
 
     def offer(self, r: int, state: SolverState, memory: Any) -> None:
@@ -42,6 +42,27 @@ class Bookmarks:
         """The last one at or before step r. It is shared: copy it before stepping from it."""
         kept = self._kept
         return kept[bisect_right(kept, r, key=lambda bookmark: bookmark.r) - 1]
+
+
+class Rerun:
+    """Takes a run's steps again. It remembers its place, so going forward costs one step a step."""
+
+    def __init__(self, plan: RunPlan, f: Oracle) -> None:
+        self._f, self._advance, f.known = f, plan.stepper(f), None
+        self.r, self.state = -1, SolverState()
+
+    def go_to(self, r: int, bookmark: Bookmark) -> None:
+        """From where it is, or from `bookmark` if that is nearer."""
+        if not bookmark.r <= self.r <= r:
+            self.r, self.state, self._f.memory = copy.deepcopy(bookmark)
+        while self.r < r:
+            checkpoint()
+            self.step()
+
+    def step(self) -> None:
+        with uninterrupted(), np.errstate(all="ignore"):
+            self.state = self._advance(self.state, self.r)
+        self.r += 1
 
 
 class ThinnedIterates:
@@ -70,17 +91,10 @@ class ThinnedIterates:
 
     def replayed(self, steps: Iterable[int]) -> Iterator[tuple[int, Array]]:
         """Each of some rising steps with its iterate. No step is taken twice."""
-        f = self._plan.oracle(Oracle)
-        advance, f.known = self._plan.stepper(f), None
-        r, state = -1, SolverState()
+        rerun = Rerun(self._plan, self._plan.oracle(Oracle))
         for step in steps:
-            if (bookmark := self._bookmarks.before(step)).r > r:
-                r, state, f.memory = copy.deepcopy(bookmark)
-            while r < step:
-                checkpoint()
-                with np.errstate(all="ignore"):
-                    state, r = advance(state, r), r + 1
-            yield step, state[0]
+            rerun.go_to(step, self._bookmarks.before(step))
+            yield step, rerun.state[0]
 
 
 class Store:

@@ -108,6 +108,11 @@ class RunPlan:
         draw, seed = SAMPLINGS[self.run.sampling or "random"], self.seed if seed is None else seed
         return RememberedBatches(draw, self.objective.examples, self.pace.batch, seed)
 
+    @lazy
+    def has_state(self) -> bool:
+        """Its next step may depend on more than its last iterate."""
+        return bool(self.solver.state_names) or self.run.rule.full_batch
+
     @property
     def lacks_minimum(self) -> bool:
         """Its step rule aims at a minimum that is not known. A convex fit can always aim at 0."""
@@ -119,7 +124,8 @@ class RunPlan:
         minimum = self.analysis.infimum if run.rule.uses_minimum else math.nan
         settings = self.step_size, self.steps, self.pace.batch, solver.proximal, minimum or 0.0
         f = kind(self.objective, run.rule.choose, *settings, run.clip, run.warmup)
-        f.known = {} if solver.built_in else None
+        # A user's step may change a point in place, and a quadratic's gradient is cheap.
+        f.known = {} if solver.built_in and not self.objective.quadratic else None
         return f
 
     def stepper(
@@ -129,7 +135,9 @@ class RunPlan:
 
         For many runs at once, each may have its own seed and its own row of `varied` parameters.
         """
-        step = partial(self.solver.step, f, **{**self.run.parameters, **varied})
+        defaults = self.solver.defaults  # passing them would cost a tenth of a small step
+        changed = {name: v for name, v in self.run.parameters.items() if v != defaults[name]}
+        step = partial(self.solver.step, f, **{**changed, **varied})
         batches = self.batches()
         each = [] if seeds is None else list(filter(None, map(self.batches, seeds)))
         projects = self.objective.constraint is not None and not self.solver.proximal

@@ -4,12 +4,9 @@ import copy
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from gdviz.common.arrays import Array, Indices
-from gdviz.common.interrupt import checkpoint, uninterrupted
-from gdviz.engine.iterates import Bookmark
-from gdviz.engine.plan import RunPlan, SolverState
+from gdviz.engine.iterates import Bookmark, Rerun
+from gdviz.engine.plan import RunPlan
 from gdviz.engine.trace import Trace
 from gdviz.solvers.oracle import Oracle
 
@@ -54,41 +51,29 @@ class _Recorder(Oracle):
 
 
 class Replay:
-    """Remembers where it has got to, so that playing forward costs one step a step."""
+    """One for each run and thread, since it keeps its place."""
 
     def __init__(self, plan: RunPlan) -> None:
         self._plan, self._f = plan, plan.oracle(_Recorder)
-        self._advance = plan.stepper(self._f)
-        self._r = 0
-        self._state: SolverState = (plan.start.copy(),)
+        self._rerun = Rerun(plan, self._f)
         self._last: StepRecord | None = None
 
     def record(self, trace: Trace, r: int) -> StepRecord:
         """The step out of iterate r, which may be the trace's last."""
+        plan, f, rerun = self._plan, self._f, self._rerun
         if self._last and self._last.r == r:
             return self._last
-        stateless = not self._plan.solver.state_names and not self._plan.run.rule.full_batch
-        bookmark = Bookmark(r, (trace.w[r],), None) if stateless else trace.bookmarks.before(r)
-        if not bookmark.r <= self._r <= r:
-            self._r, self._state, self._f.memory = copy.deepcopy(bookmark)
-        while self._r < r:
-            checkpoint()
-            self._step()
-        names = ["w", *self._plan.solver.state_names]
-        defaults = self._plan.solver.step.__defaults__ or ()
-        before = (*self._state, *defaults[len(self._state) - 1 :])
-        quantities = {"r": r, **self._plan.run.parameters}
+        f.notes = {}
+        rerun.go_to(r, trace.bookmarks.before(r) if plan.has_state else Bookmark(r, (trace.w[r],)))
+        names = ["w", *plan.solver.state_names]
+        before = (*rerun.state, *(plan.solver.step.__defaults__ or ())[len(rerun.state) - 1 :])
+        quantities = {"r": r, **plan.run.parameters}
         quantities |= {name: copy.copy(part) for name, part in zip(names, before, strict=False)}
-        self._step()
-        after = zip(names, self._state, strict=False)
+        f.notes = {}
+        rerun.step()
+        after = zip(names, rerun.state, strict=False)
         quantities |= {f"{name}_next": copy.copy(part) for name, part in after}
-        quantities |= {"alpha": self._f.last_step, **self._f.notes}
-        noted = frozenset(self._f.notes) | {"w", "w_next", "alpha"}
-        self._last = StepRecord(self._plan, r, self._f.batch, quantities, noted)
+        quantities |= {"alpha": f.last_step, **f.notes}
+        noted = frozenset(f.notes) | {"w", "w_next", "alpha"}
+        self._last = StepRecord(plan, r, f.batch, quantities, noted)
         return self._last
-
-    def _step(self) -> None:
-        self._f.notes, self._f.known = {}, None
-        with uninterrupted(), np.errstate(all="ignore"):
-            self._state = self._advance(self._state, self._r)
-        self._r += 1

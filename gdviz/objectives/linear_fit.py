@@ -24,6 +24,14 @@ class LinearFit(FitObjective):
     def offsets(self) -> Array | None:
         return None if self.loss.on_margin else self.train.y
 
+    @lazy
+    def _columns(self) -> Array:
+        return self.rows.T
+
+    @lazy
+    def _scale(self) -> Array:
+        return np.array(self.scale)  # NumPy would convert a float at every step
+
     def arguments(self, w: Array, batch: Batch = ALL) -> Array:
         """The margin or error of each example in `batch`."""
         t = w @ self.rows[batch].T
@@ -37,10 +45,10 @@ class LinearFit(FitObjective):
         return self.loss.slope(t), lambda slopes: slopes.dot(rows)
 
     def loss_gradient(self, w: Array) -> Array:
-        t = w.dot(self.rows.T)
+        t = w.dot(self._columns)
         if self.offsets is not None:
             t -= self.offsets
-        return self.scale * self.loss.slope(t).dot(self.rows)
+        return self._scale * self.loss.slope(t).dot(self.rows)
 
     def loss_hessian(self, w: Array) -> Array:
         hessian = np.zeros((*w.shape, self.dimension))
@@ -58,14 +66,14 @@ class LeastSquares(LinearFit):
 
     @lazy
     def _hessian(self) -> Array:
-        return self.scale * self.train.gram
+        return (self.scale * self.train.gram).T
 
     @lazy
     def _pull(self) -> Array:
         return self.scale * (self.train.y @ self.train.x)
 
     def loss_gradient(self, w: Array) -> Array:
-        return w.dot(self._hessian.T) - self._pull
+        return w.dot(self._hessian) - self._pull
 
     def loss_gradients(self, points: Array) -> Array:
         return self.loss_gradient(points)

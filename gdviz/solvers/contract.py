@@ -13,6 +13,7 @@ from functools import cache, partial
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from gdviz.common.errors import InputError, unknown
+from gdviz.common.lazy import lazy
 from gdviz.objectives.objective import Objective
 from gdviz.solvers.scales import Scales
 from gdviz.solvers.step_rules import STEP_RULES
@@ -126,7 +127,7 @@ class Solver:
     def defaults(self) -> dict[str, float]:
         return dict(self.step.__kwdefaults__ or {})
 
-    @property
+    @lazy
     def state_names(self) -> list[str]:
         arguments = list(inspect.signature(self.step).parameters.values())[2:]
         return [a.name for a in arguments if a.kind is a.POSITIONAL_OR_KEYWORD]

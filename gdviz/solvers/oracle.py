@@ -61,12 +61,13 @@ class Oracle:
 
     def full_gradient(self, w: Array) -> Array:
         """The gradient on every example. Line searches and the stopping test reuse it."""
-        if self.known and id(w) in self.known:
-            g = self.known[id(w)][1]
-        else:
+        known, key = self.known, id(w)
+        if known is None:
             g = self.objective.gradient(w)
-            if self.known is not None:
-                self.known[id(w)] = w, g
+        elif key in known:
+            g = known[key][1]
+        else:
+            known[key] = w, (g := self.objective.gradient(w))
         return g + self._l1_slope * self.penalized * np.sign(w) if self._l1_slope else g
 
     def value(self, w: Array) -> float:

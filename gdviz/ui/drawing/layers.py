@@ -41,8 +41,8 @@ class Layers:
         if not seen[0] or not (ink.rough or self._crowd[0] == crowded):
             self._crowd = crowded, Crowd(drawing, ink.pixels, self._crowd[1])
         ink.crowd = self._crowd[1]
-        # In a drag, what changes every frame is not worth a layer.
-        cached = 0 if ink.exact else _alike(still, seen[0]) if ink.rough else len(still)
+        # A layer is worth its pixels only once it has lasted from one frame to the next.
+        cached = 0 if ink.exact else _alike(still, seen[0])
         if drawing.under or not cached:
             ink.painter.fillRect(ink.mapping.rect, ink.theme.color("card"))
         ink.draw(drawing.under)
@@ -50,7 +50,7 @@ class Layers:
         if cached:
             self._refresh(ink, still[:cached], clear=bool(drawing.under))
             pixmap = self._layers[cached - 1].pixmap
-            if cached == len(still) and not (ink.rough and trails != seen[1]):
+            if cached == len(still) and trails == seen[1]:
                 # Dashes drawn in pieces would lose their rhythm.
                 self._extend(ink, pixmap, [pair for pair in reached if not pair[0].dashed])
                 pixmap, reached = self._trodden, [pair for pair in reached if pair[0].dashed]

@@ -20,6 +20,9 @@ _DASHED.setDashPattern([3.5, 2.5])
 class Theme(palettes.Palette):
     scale: float = 1.0  # of text and lines
 
+    def __hash__(self) -> int:
+        return hash((self.dark, self.scale))  # it is in the key of every cached colour and font
+
     def scaled(self, scale: float) -> "Theme":
         return replace(self, scale=scale)
 
