@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from gdviz.common.arrays import Array, Indices, blocks
+from gdviz.common.arrays import Array, blocks
 from gdviz.engine.plane import Plane
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.objective import Objective
@@ -62,12 +62,12 @@ def amended_grid(grid: Grid, plane: Plane, old: FitObjective, new: FitObjective)
     if not shared or (len(gone) + len(come)) * grid.values.size > _ROUGH_TERMS:
         return None
 
-    def terms(fit: FitObjective, rows: Indices) -> Array:
-        return evaluated(lambda w: fit.loss_sum(w, rows), plane, grid.xs, grid.ys)
+    def change(w: Array) -> Array:
+        return new.loss_sum(w, come) - (old.loss_sum(w, gone) if len(gone) else 0.0)
 
     with np.errstate(all="ignore"):
         before = grid.values / old.scale
-        after = before - terms(old, gone) + terms(new, come)
+        after = before + evaluated(change, plane, grid.xs, grid.ys)
     # Where a term that went was nearly all of the sum, what is left of it is mostly error.
     trusted = (after >= 0.05 * before).all()
     return Grid(grid.xs, grid.ys, new.scale * after, final=False) if trusted else None
@@ -118,8 +118,10 @@ def finer_grids(objective: Objective, plane: Plane, window: Extent) -> Iterator[
 
 def grid_points(plane: Plane, xs: Array, ys: Array) -> Array:
     """The weights at each node of a grid, row after row."""
-    coordinates = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
-    return plane.points(coordinates[:, : len(plane.axes)])
+    # Stored by columns, since NumPy is slow along a short last axis.
+    across, up = plane.axes[0, :, None] * xs, plane.axes[-1, :, None] * ys
+    nodes = (across + plane.origin[:, None])[:, None, :] + up[:, :, None]
+    return nodes.reshape(len(plane.origin), -1).T
 
 
 def evaluated(evaluate: Evaluate, plane: Plane, xs: Array, ys: Array) -> Array:

@@ -1,17 +1,15 @@
 """A sampled objective made ready to draw: its heights as tones, and its contours."""
 
-from typing import Any
-
-import contourpy
 import numpy as np
 
-from gdviz.common.arrays import Array, Indices, norm
+from gdviz.common.arrays import Array, norm
+from gdviz.common.contours import Contours
 from gdviz.engine.plane import Plane
 from gdviz.engine.surface import Grid, penalty_values
 from gdviz.objectives.objective import Objective
 
 CONTOURS = 14
-_LEVELS = (np.arange(CONTOURS) + 0.5) / CONTOURS
+_LEVELS = [(k + 0.5) / CONTOURS for k in range(CONTOURS)]
 _MOST_GUESSES = 24  # at saddles; a surface with more has too many to name
 
 
@@ -35,13 +33,13 @@ class ContourMap:
         self._knee = max(float(sample[len(sample) // 14]) - self.low, rise * 1e-9)
         self._flat = not rise > 1e-14 * abs(self.low) + 1e-300
         self.tones = self.tone(self.values)
-        self.contours: list[Array] = []  # a polyline a level, with a row of NaN between its pieces
+        self.contours: list[Array] = []  # a polyline a level
         self._bands: list[Array | None] = []
         self.saddles = np.empty((0, 2))
         if len(self.ys) > 1 and not self._flat:
-            self._tracer = _tracer(self.xs, self.ys, self.tones)
-            self.contours = [self.contour(level) for level in _LEVELS]
-            self.bands(hurry=not grid.is_fine)  # a fine grid is made at rest, on a worker
+            self._tracer = Contours(self.xs, self.ys, self.tones)
+            self.contours = [self._tracer.line(level) for level in _LEVELS]
+            self.bands(hurry=not (grid.is_fine or grid.final))  # those are made at rest
             formula = not objective.fit and objective.dimension == 2
             if formula and objective.smooth and not objective.convex:
                 self.saddles = _saddles(objective, self.xs, self.ys, self.values)
@@ -57,12 +55,8 @@ class ContourMap:
     def bands(self, *, hurry: bool) -> list[Array | None]:
         """The rings round what lies between contours, lowest first. In a hurry, only if known."""
         if self.contours and not (self._bands or hurry):
-            filled: Any = self._tracer.multi_filled([-1.0, *_LEVELS, 1e300])
-            self._bands = [_rings(points, ends) for [points], [ends] in filled]
+            self._bands = self._tracer.bands([-1.0, *_LEVELS, 1e300])
         return self._bands
-
-    def contour(self, tone: float) -> Array:
-        return _line(self._tracer, tone)
 
     def contour_through(self, point: Array) -> Array:
         """None is drawn out of view, or so near the bottom that the grid cannot resolve it."""
@@ -72,27 +66,11 @@ class ContourMap:
             return np.empty((0, 2))
         cell = self.tones[int(row) : int(row) + 2, int(column) : int(column) + 2]
         tone = float((1 - row % 1, row % 1) @ cell @ (1 - column % 1, column % 1))
-        return self.contour(tone) if tone > 0.01 else np.empty((0, 2))
+        return self._tracer.line(tone) if tone > 0.01 else np.empty((0, 2))
 
     def level_set(self, values: Array, level: float) -> Array:
         """Of any function that is sampled on this grid."""
-        return _line(_tracer(self.xs, self.ys, values), level)
-
-
-def _tracer(xs: Array, ys: Array, values: Array) -> contourpy.ContourGenerator:
-    forms = {"line_type": "ChunkCombinedNan", "fill_type": "ChunkCombinedOffset"}
-    return contourpy.contour_generator(xs, ys, values, **forms)  # type: ignore[arg-type]
-
-
-def _line(tracer: contourpy.ContourGenerator, level: float) -> Array:
-    line = tracer.lines(level)[0][0]
-    return np.empty((0, 2)) if line is None else np.asarray(line)
-
-
-def _rings(points: Array | None, ends: Indices) -> Array | None:
-    if points is None or len(ends) == 2:
-        return points
-    return np.insert(points, ends[1:-1].astype(np.intp), np.nan, axis=0)
+        return Contours(self.xs, self.ys, values).line(level)
 
 
 @np.errstate(all="ignore")

@@ -46,8 +46,7 @@ def place(frame: Frame, w: Array, values: Array | None = None) -> Array:
 def ground_key(frame: Frame) -> object:
     results, name = frame.results, frame.scene.run_names[frame.scene.selected]
     basins = frame.reveals and results.basins
-    banded = bool(results.contour_map.bands(hurry=frame.dragging))
-    return results.contour_map, banded, results.objective.constraint, basins and (basins, name)
+    return results.contour_map, results.objective.constraint, basins and (basins, name)
 
 
 def ground(frame: Frame, page: Page) -> Iterator[Shape]:
@@ -55,7 +54,7 @@ def ground(frame: Frame, page: Page) -> Iterator[Shape]:
     xs, ys = contour_map.xs, contour_map.ys
     if len(ys) == 1:
         yield page.grid()
-    elif basins or not (bands := contour_map.bands(hurry=frame.dragging)):
+    elif basins or not (bands := contour_map.bands(hurry=frame.dragging or page.interactive)):
         yield Image(contour_map.tones, xs, ys, (_GREYS if basins else HEIGHTS,))
     else:
         for band, color in zip(bands, _BANDS, strict=True):

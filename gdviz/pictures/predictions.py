@@ -1,9 +1,9 @@
 """What any model says across a window: a field of classes and their borders, or a curve."""
 
-import contourpy
 import numpy as np
 
 from gdviz.common.arrays import Array
+from gdviz.common.contours import Contours
 from gdviz.engine.surface import Extent
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.losses import sigmoid
@@ -105,5 +105,4 @@ class Predictions:
             return np.array(crossings).reshape(-1, 2)
         if not 0 < (size := np.abs(values).max()) < np.inf:
             return np.empty((0, 2))
-        level = contourpy.contour_generator(self._xs, self._ys, values / size, line_type="Separate")
-        return joined([np.asarray(line) for line in level.lines(0)])
+        return joined([Contours(self._xs, self._ys, values / size).line(0)])

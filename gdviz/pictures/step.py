@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import contourpy
 import numpy as np
 
 from gdviz.common.arrays import Array, norm
+from gdviz.common.contours import Contours
 from gdviz.common.text import number
 from gdviz.engine.plane import Plane
 from gdviz.engine.surface import grid_points
@@ -187,8 +187,8 @@ def _newton(
         yield Label(parabola[page.holds(parabola)][::3], "Newton's parabola", "carried")
         return
     fall = move @ moment.gradient + 0.5 * move @ hessian @ move
-    contours = contourpy.contour_generator(xs, ys, rise.reshape(81, 81), line_type="Separate")
+    contours = Contours(xs, ys, rise.reshape(81, 81))
     levels = fall * np.array([0.0, 0.55, 0.9]) if np.isfinite(fall) else ()
-    model = joined([np.asarray(line) for level in levels for line in contours.lines(level)])
+    model = joined([contours.line(level) for level in levels])
     yield Line(model, "carried", 1.8, dashed=True)
     yield Caption("Dashed: Newton's quadratic model", "carried")

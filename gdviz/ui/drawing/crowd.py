@@ -55,7 +55,8 @@ class Crowd:
         self._settled = False
 
     def count_in(self, box: QRectF) -> float:
-        return self._pieces.hidden_by(box.adjusted(-4, -4, 4, 4))  # a marker has a size
+        reach = 0.4 * min(box.height(), 40)  # of a marker, which grows with the text
+        return self._pieces.hidden_by(box.adjusted(-reach, -reach, reach, reach))
 
     def quiet_corner(self, plot: QRectF, pitch: float) -> Corner:
         """Captions stay in their corner while it will do."""

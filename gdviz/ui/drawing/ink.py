@@ -52,7 +52,7 @@ class Ink:
     exact: bool = False  # as for an export: all is drawn as outlines, and nothing is cached
     rough: bool = False  # as for a drag: speed matters more than finish
     margin: int = 0  # to the right of the plot, in pixels, for labels
-    resting: bool = False  # neither played nor dragged, so a label may move to a better place
+    resting: bool = False  # no other frame is about to follow, so a label may seek a better place
     crowd: Crowd = field(default_factory=Crowd)
 
     def __post_init__(self) -> None:

@@ -38,7 +38,8 @@ class Layers:
         if (look := (ink.look, bool(drawing.under))) != self._look:
             self._look, self._layers, seen = look, [], ((), [])
         crowded = self._seen, sum(isinstance(shape, Line) for shape in drawing.under)
-        if not seen[0] or not (ink.rough or self._crowd[0] == crowded):
+        lasts = ink.resting or (seen == self._seen and not ink.rough)
+        if not seen[0] or (lasts and self._crowd[0] != crowded):
             self._crowd = crowded, Crowd(drawing, ink.pixels, self._crowd[1])
         ink.crowd = self._crowd[1]
         # A layer is worth its pixels only once it has lasted from one frame to the next.

@@ -73,7 +73,7 @@ class Lettering:
     ) -> None:
         """It keeps the side that it had, while it can. With no free side, it is left out.
 
-        With `rechecks` it also leaves a line that has come to lie across it.
+        With `rechecks` it also leaves a point or a path that it has come to hide.
         """
         anchors, name = pixels.reshape(-1, 2).tolist(), (text.partition("=")[0], color)
         box, gap = self._box(text, _LABEL, style), self._theme.px(10)
@@ -95,7 +95,8 @@ class Lettering:
         # A name on a line that moves must not end up across it, or across another.
         if not place or (len(anchors) > 1 and (rechecks or before != anchors)):
             lines = Pieces(np.vstack([np.empty((0, 4)), *self.lines]))
-            if least := lines.hidden_by(box) / 2 if place else inf:
+            hidden = lines.hidden_by(box) + (self._crowd.count_in(box) if rechecks else 0.0)
+            if least := hidden / 2 if place else inf:
                 for trial in product(range(len(anchors)), _SIDES):
                     if is_free(trial, everything) and (hidden := lines.hidden_by(box)) < least:
                         if (hidden := hidden + self._crowd.count_in(box)) < least:

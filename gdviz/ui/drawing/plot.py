@@ -185,7 +185,7 @@ class Plot(pg.PlotWidget):
         theme, mapping = self.context.theme, self.mapping
         painter.save()
         try:
-            resting = frame.partway is None and not frame.dragging
+            resting = frame.partway is None and not (frame.dragging or frame.results.deferred)
             ink = Ink(painter, mapping, theme, self.exact, frame.dragging, self._margin, resting)
             page = Page(mapping.window, mapping.box[2:], theme.scale, ink.ratio, self.interactive)
             drawing = self.picture.draw(frame, page)
