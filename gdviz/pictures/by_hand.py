@@ -40,9 +40,7 @@ class HandLine:
         self._design[1:] -= self._design[0]  # so that it takes w to (b, a)
         self._b, *slopes = self._design @ w
         self._a = np.array(slopes)
-        # Without an intercept the score is always 0 at one place: the origin, or the mean.
-        pinned = -self._design[0] @ np.linalg.pinv(self._design[1:])
-        self._pivot = self._nearest_middle() if self.shifts else pinned
+        self._pivot = self._nearest_middle() if self.shifts else np.zeros(width)
 
     @property
     def exists(self) -> bool:

@@ -1,11 +1,11 @@
 """The examples that are drawn, and what the selected run makes of them."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 
-from gdviz.common.arrays import Array, Indices
+from gdviz.common.arrays import Array, Indices, read_only
 from gdviz.common.text import counted
 from gdviz.live.moment import followed_row
 from gdviz.objectives.fit import FitObjective
@@ -19,13 +19,14 @@ _SYMBOLS: tuple[Symbol, ...] = ("triangle", "circle", "square", "diamond", "wedg
 _GLYPHS = "▲●■◆▼"
 
 
+@lru_cache(maxsize=4)
 def shown_rows(count: int) -> Indices:
     """Every row, or an even scatter of them. Adding a point shows it and leaves the rest be."""
     if count <= _MOST_SHOWN:
-        return np.arange(count)
+        return read_only(np.arange(count))
     older = count // 256 * 256
     scatter = np.arange(_MOST_SHOWN - 256) * 0.6180339887498949 % 1
-    return np.union1d((scatter * older).astype(np.intp), np.arange(older, count))
+    return read_only(np.union1d((scatter * older).astype(np.intp), np.arange(older, count)))
 
 
 def lead(scores: Array, k: int) -> Array:

@@ -32,6 +32,7 @@ from gdviz.ui.drawing.layers import Layers
 from gdviz.ui.drawing.lettering import width_of
 from gdviz.ui.drawing.mapping import Mapping, is_drawable
 from gdviz.ui.faults import reporting_faults
+from gdviz.ui.playback.lanes import right_of_way
 
 Drag = Callable[[QPointF], None]
 
@@ -256,7 +257,7 @@ class Plot(pg.PlotWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         clicked, held = self._pressed and not self._panned, self._drag
         self._let_go()
-        with self.document.plots_first():
+        with self.document.plots_first(), right_of_way():
             if clicked and held:
                 self.tap(event.position())
             elif clicked:

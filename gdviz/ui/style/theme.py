@@ -42,12 +42,7 @@ class Theme(palettes.Palette):
         return round(size * self.scale)
 
     def font(self, size: float = 13, *, bold: bool = False) -> QFont:
-        font = QFont(typeface())
-        font.setPixelSize(self.px(size))
-        font.setBold(bold)
-        font.setFeature(QFont.Tag("calt"), 0)  # in a PDF, its raised "=" and "(" would not be text
-        font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
-        return font
+        return QFont(_font(self.px(size), bold))
 
     def pen(self, color: str | QColor, width: float = 1.0, *, dashed: bool = False) -> QPen:
         """A width of 0 gives a hairline, which Qt draws many times faster than any other."""
@@ -100,6 +95,16 @@ def typeface() -> str:
     for file in sorted(resource("fonts").glob("*.otf")):
         QFontDatabase.addApplicationFont(str(file))
     return "Inter"
+
+
+@lru_cache(maxsize=64)
+def _font(pixels: int, bold: bool) -> QFont:
+    font = QFont(typeface())
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    font.setFeature(QFont.Tag("calt"), 0)  # in a PDF, its raised "=" and "(" would not be text
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    return font
 
 
 @lru_cache(maxsize=512)
