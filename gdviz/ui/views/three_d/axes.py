@@ -94,7 +94,7 @@ def _log_ticks(terrain: Terrain, count: int) -> list[tuple[float, str]]:
 
 def _edges(ink: Ink, sight: Sight, starts: Array, ends: Array, color: Color, width: float) -> None:
     """Straight lines, where the surface leaves them in sight."""
-    points = np.linspace(starts, ends, 120, axis=1)
+    points = np.linspace(starts, ends, 40 if ink.rough else 120, axis=1)
     points = np.concatenate([points, points[:, :1] * np.nan], axis=1).reshape(-1, 3)
     pixels = sight.split(points, slack=0.003)[0]
     shown = np.pad(~np.isnan(pixels[:, 0]), 1)

@@ -76,12 +76,14 @@ class Camera:
                 [0, 0, -1, 0],
             ]
         )
-        self._matrix = self.projection @ self.view
+        width, height = self.size / 2
+        to_pixels = [[width, 0, 0, width], [0, -height, 0, height], [0, 0, 0.5, 0.5], [0, 0, 0, 1]]
+        self._matrix = (to_pixels @ self.projection @ self.view).T
 
     def projected(self, points: ArrayLike) -> Array:
         """Pixels across and down, and depth from 0 to 1."""
-        clip = np.asarray(points) @ self._matrix[:, :3].T + self._matrix[:, 3]
-        return (clip[..., :3] / clip[..., 3:] * (1, -1, 1) + 1) / 2 * (*self.size, 1)
+        seen = points @ self._matrix[:3] + self._matrix[3]
+        return seen[..., :3] / seen[..., 3:]
 
     def pixels(self, points: ArrayLike) -> Array:
         return self.projected(points)[..., :2]

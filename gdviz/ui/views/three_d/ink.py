@@ -16,6 +16,7 @@ from gdviz.pictures.shapes import (
     Caption,
     Color,
     Image,
+    Label,
     Landmark,
     Line,
     Marker,
@@ -48,9 +49,7 @@ class TerrainInk(Ink):
         return super().look, self.sight, self.names
 
     def pixels(self, points: Array) -> Array:
-        lifted = self._lifted(points)
-        lifted[lifted[:, 2] > TOP + 1e-6] = np.nan
-        return self.sight.camera.pixels(lifted).reshape(points.shape)
+        return self.sight.camera.pixels(self.terrain.over(points)).reshape(points.shape)
 
     def draw(self, shapes: Sequence[Shape]) -> None:
         if shapes is self.ground:
@@ -61,6 +60,8 @@ class TerrainInk(Ink):
             # The images, areas and hairline contours are in the rendering.
             bold = [s for s in shapes if not isinstance(s, Line) or s.width]
             shapes = [s for s in bold if not isinstance(s, Image | Area)]
+        if self.rough:  # words wait until the picture is still
+            shapes = [shape for shape in shapes if not isinstance(shape, Label)]
         # The top right is the one corner that the axes' numbers never use.
         super().draw([replace(s, corner=(1, 0)) if isinstance(s, Caption) else s for s in shapes])
 
@@ -90,48 +91,40 @@ class TerrainInk(Ink):
 
     def landmark(self, landmark: Landmark) -> None:
         """A run's head is a ball. One beyond the box gets a pointer at the edge."""
-        terrain, camera = self.terrain, self.sight.camera
-        spot = terrain.across(landmark.point)
-        if np.isnan(spot).any():
+        if np.isnan(landmark.point).any():
             return
-        edge = spot / max(np.abs(spot / terrain.half).max(), 1.0)
-        point = np.nan_to_num(terrain.lifted(edge[None])[0])  # on the floor, where it is blank
-        too_high, point[2] = point[2] > TOP + 1e-6, min(point[2], TOP)
+        camera, (point, onward) = self.sight.camera, self.terrain.nearest(landmark.point)
         pixel = camera.pixels(point)
-        if too_high or not terrain.holds(spot):
-            onward = (0, 0, 0.1) if terrain.holds(spot) else np.append(0.1 * edge, 0)
+        if onward is not None:
             along, size = camera.pixels(point + onward) - pixel, self.theme.px(15)
             along /= norm(along) or 1.0
             self.arrowhead(pixel + size * along, along, size, landmark.color)
         else:
             self.painter.setOpacity(_BEHIND if self.sight.hides(point[None])[0] else 1.0)
             if landmark.marker.symbol in RUN_SYMBOLS:
-                self._ball(point, landmark.color, 1.4 * landmark.marker.size)
+                self._ball(point, pixel, landmark.color, 1.4 * landmark.marker.size)
             else:
                 self.stamp(pixel[None], landmark.marker)
             self.painter.setOpacity(1.0)
-        if landmark.label:
+        if landmark.label and not self.rough:
             self.text.beside(pixel, landmark.label, landmark.color, landmark.style)
 
-    def _lifted(self, points: Array) -> Array:
-        return self.terrain.lifted(self.terrain.across(points.reshape(-1, 2)))
-
     def _in_sight(self, points: Array) -> Array:
-        lifted = self._lifted(points)
-        return self.sight.split(lifted[lifted[:, 2] <= TOP])[0]
+        lifted = self.terrain.over(points)
+        return self.sight.split(lifted[~np.isnan(lifted[:, 2])])[0]
 
     def _stroke_laid(self, laid: Array, color: Color, width: float, dashed: bool) -> None:
         shown, behind = self.sight.split(laid)
         self.stroke(behind, faded(color, _BEHIND), 0 if self.rough else width / 2, dashed)
         self.stroke(shown, color, width, dashed)
 
-    def _ball(self, point: Array, color: Color, size: float) -> None:
+    def _ball(self, point: Array, pixel: Array, color: Color, size: float) -> None:
         if not self.rough:
             plumb = self.sight.split(np.linspace(point, point * (1, 1, 0), 48))[0][3:]
             self.stroke(plumb, faded(color, 0.8), 1.2, dashed=True)
             self.stamp(plumb[-1:], Marker("circle", 6, color))
         painter, theme, paint = self.painter, self.theme, self.theme.color(color)
-        centre, radius = QPointF(*self.sight.camera.pixels(point)), size * theme.scale / 2
+        centre, radius = QPointF(*pixel), size * theme.scale / 2
         shine = QRadialGradient(centre, radius, centre - QPointF(0.35, 0.45) * radius)
         for stop, shade in enumerate((paint.lighter(230), paint, paint, paint.darker(150))):
             shine.setColorAt(stop / 3, shade)

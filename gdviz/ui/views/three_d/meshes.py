@@ -15,6 +15,8 @@ from gdviz.ui.style.theme import Theme, faded
 from gdviz.ui.views.three_d.renderer import Finish, Mesh
 from gdviz.ui.views.three_d.terrain import Terrain
 
+_NODES, _ROUGH_NODES = (129, 52), (38, 26)  # along a side of the surface, and of the floor
+
 
 def meshes(terrain: Terrain, ground: Sequence[Shape], theme: Theme, *, rough: bool) -> list[Mesh]:
     colors = _node_colors(terrain, ground, theme)
@@ -24,8 +26,8 @@ def meshes(terrain: Terrain, ground: Sequence[Shape], theme: Theme, *, rough: bo
         lit = Finish(line, width, (0.75, 0.8, 0.95), light=1.35, glow=0.1, gloss=0.12)
     else:
         lit = Finish(line, width, (0.46, 0.55, 0.70), light=1.01, gloss=0.05)
-    nodes, coarse = terrain.nodes, terrain.spread(52)
-    fine = coarse if rough else terrain.spread(129)
+    nodes = terrain.nodes
+    fine, coarse = map(terrain.spread, _ROUGH_NODES if rough else _NODES)
     pale = 0.45 * colors[coarse] + 0.55 * np.array(theme.color("card").getRgbF())[:3]
     flat = Finish(faded(theme.ink, 0.3), theme.scale)
     return [

@@ -19,41 +19,45 @@ from gdviz.ui.views.three_d.camera import USUAL_ANGLES, Camera, Sight
 from gdviz.ui.views.three_d.terrain import TOP
 
 _MOST_PIXELS = 10_000_000  # a larger picture is rendered at this size and stretched
-_ROUGH_PIXELS = 160_000  # the same while it moves: software OpenGL pays for every pixel
+_ROUGH_PIXELS = 130_000  # the same while it moves: software OpenGL pays for every pixel
 
+# Light is worked out at the vertices, for both faces: there are far fewer of them than pixels.
 _VERTEX = """#version 120
 uniform mat4 u_mvp;
 uniform mat3 u_normal;
+uniform float u_shade[3], u_light[3];
 attribute vec4 a_position;
 attribute vec3 a_normal;
 attribute vec4 a_color;
-varying vec4 v_color;
-varying vec4 v_normal;
+varying vec4 v_front;  // a colour, and the count of contours
+varying vec4 v_back;  // a colour, and the height
+const vec3 LAMP = vec3(-0.50, 0.70, 0.51);
+vec3 shaded(vec3 normal, float brightness) {
+    float lit = smoothstep(-0.55, 1.0, dot(normal, LAMP)) * brightness;
+    float gloss = pow(max(dot(normal, normalize(LAMP + vec3(0, 0, 1))), 0.0), 24.0);
+    vec3 shade = vec3(u_shade[0], u_shade[1], u_shade[2]);
+    vec3 color = a_color.rgb * mix(shade, vec3(u_light[0]), lit) + u_light[1] * lit;
+    return min(color + u_light[2] * gloss, 1.0);
+}
 void main() {
-    v_color = a_color;
-    v_normal = vec4(u_normal * a_normal, a_position.z);
+    vec3 normal = u_normal * a_normal;
+    v_front = vec4(shaded(normal, 1.0), a_color.a);
+    v_back = vec4(shaded(-normal, 0.7), a_position.z);
     gl_Position = u_mvp * a_position;
 }
 """
-# A colour's fourth part counts contours on the way in, and carries the depth on the way out.
+# The fourth part of the colour that comes out carries the depth.
 _FRAGMENT = """#version 120
-uniform float u_top[1], u_line[5], u_shade[3], u_light[3];
-varying vec4 v_color;
-varying vec4 v_normal;
-const vec3 LAMP = vec3(-0.50, 0.70, 0.51);
+uniform float u_top[1], u_line[5];
+varying vec4 v_front;
+varying vec4 v_back;
 void main() {
-    float pitch = max(length(vec2(dFdx(v_color.a), dFdy(v_color.a))), 1e-9);
-    float away = abs(fract(v_color.a) - 0.5) / pitch;
+    float pitch = max(length(vec2(dFdx(v_front.a), dFdy(v_front.a))), 1e-9);
+    float away = abs(fract(v_front.a) - 0.5) / pitch;
     float line = clamp(0.5 * u_line[4] + 0.5 - away, 0.0, 1.0);
     line *= u_line[3] * (1.0 - smoothstep(0.15, 0.6, pitch * u_line[4]));
-    if (v_normal.w > u_top[0]) discard;
-
-    vec3 normal = normalize(v_normal.xyz) * (gl_FrontFacing ? 1.0 : -1.0);
-    float lit = smoothstep(-0.55, 1.0, dot(normal, LAMP)) * (gl_FrontFacing ? 1.0 : 0.7);
-    float gloss = pow(max(dot(normal, normalize(LAMP + vec3(0, 0, 1))), 0.0), 24.0);
-    vec3 shade = vec3(u_shade[0], u_shade[1], u_shade[2]);
-    vec3 color = v_color.rgb * mix(shade, vec3(u_light[0]), lit) + u_light[1] * lit;
-    color = min(color + u_light[2] * gloss, 1.0);
+    if (v_back.a > u_top[0]) discard;
+    vec3 color = gl_FrontFacing ? v_front.rgb : v_back.rgb;
     gl_FragColor = vec4(mix(color, vec3(u_line[0], u_line[1], u_line[2]), line), gl_FragCoord.z);
 }
 """

@@ -1,5 +1,8 @@
 """A contour map scaled into a small box, where single precision is enough, and paths laid on it."""
 
+from collections.abc import Callable
+from typing import Any, TypeVar
+
 import contourpy
 import numpy as np
 
@@ -12,8 +15,25 @@ from gdviz.pictures.geometry import clipped, joined, thinned
 _QUARTER_AREA = 0.8
 LOWEST, TOP = 0.2, 1.1
 RING = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)])
-_SPACING = 0.012  # of the points of a laid path
+_SPACING = 0.02  # of the points of a laid path
 _MOST_POINTS = 5000  # that are added to one
+_MOST_REMEMBERED = 48
+
+T = TypeVar("T")
+
+
+def _remembered(method: Callable[["Terrain", Array], T]) -> Callable[["Terrain", Array], T]:
+    """Turning the view lays the same points again and again. Do not change what it returns."""
+
+    def remembering(terrain: "Terrain", points: Array) -> T:
+        known, key = terrain.known, (method, points.tobytes())
+        if key not in known:
+            if len(known) == _MOST_REMEMBERED:
+                known.clear()
+            known[key] = method(terrain, points)
+        return known[key]
+
+    return remembering
 
 
 class Terrain:
@@ -41,6 +61,7 @@ class Terrain:
             self.high = float(rim) if self.low < rim < self.high else self.high
         self.flat = not contour_map.tone(np.array(self.high)) > 0
         self.heights = self.height(values)
+        self.known: dict[object, Any] = {}
         self.blank = bool(np.isnan(values).all())
 
     def height(self, values: Array) -> Array:
@@ -103,9 +124,28 @@ class Terrain:
             heights = np.nansum(weights * around, axis=0) / weights.sum(axis=0)
         return np.column_stack([spots, np.where(self.holds(spots), heights, np.nan)])
 
+    @_remembered
+    def over(self, points: Array) -> Array:
+        """The points of the surface over these of the plane. One above the box has no height."""
+        lifted = self.lifted(self.across(points.reshape(-1, 2)))
+        lifted[lifted[:, 2] > TOP + 1e-6, 2] = np.nan
+        return lifted
+
+    @_remembered
+    def nearest(self, point: Array) -> tuple[Array, Array | None]:
+        """The same for one point, held inside the box. If it lies beyond, also a step that way."""
+        spot = self.across(point)
+        edge = spot / max(np.abs(spot / self.half).max(), 1.0)
+        held = np.nan_to_num(self.lifted(edge[None])[0])  # on the floor, where it is blank
+        too_high, held[2] = held[2] > TOP + 1e-6, min(held[2], TOP)
+        if not self.holds(spot):
+            return held, np.append(0.1 * edge, 0)
+        return held, np.array([0, 0, 0.1]) if too_high else None
+
+    @_remembered
     def laid(self, path: Array) -> Array:
         """A polyline of the plane, following the surface and cut off at the box's sides."""
-        spots = thinned(self.across(path), _SPACING / 3)
+        spots = thinned(self.across(path), _SPACING / 5)
         starts, ends = clipped(spots[:-1], spots[1:], self.half)
         kept = np.flatnonzero(~np.isnan(starts + ends).any(axis=1))
         starts, ends = starts[kept], ends[kept]

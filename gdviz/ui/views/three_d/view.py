@@ -11,6 +11,7 @@ from gdviz.common.arrays import Array, norms
 from gdviz.live.landscape import shown_window
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.ground import place
+from gdviz.scene.view import Angles
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.mapping import is_drawable
 from gdviz.ui.faults import reporting_faults
@@ -43,6 +44,8 @@ class TerrainView(QWidget):
         self._pointer: QPointF | None = None  # during a drag
         self._turning = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._turning.timeout.connect(self.update)
+        # Under the mouse the camera is kept here, since no other view needs to hear of it.
+        self._turned_to: Angles | None = None
         self.setObjectName("terrain_view")
         self.setAccessibleName("Loss surface in 3D")
         self.setAccessibleDescription("Ctrl and the arrow keys turn it; plus and minus zoom")
@@ -77,11 +80,22 @@ class TerrainView(QWidget):
 
     def orbit(self, turn: float, tilt: float) -> None:
         """Moves the camera by these degrees."""
-        turned, tilted = self.document.scene.view.camera or self._painter.usual_angles
+        turned, tilted = self._angles or self._painter.usual_angles
         turn, tilt = (turned + turn + 180) % 360 - 180, min(max(tilted + tilt, 0), 90)
-        self.document.set_view(camera=(round(turn, 2), round(tilt, 2)))
-        self._turning.start()
+        self._turned_to = round(turn, 2), round(tilt, 2)
+        if self._pointer is None:
+            self._turning.start()
+            self._keep_camera()
         self.update()
+
+    @property
+    def _angles(self) -> Angles | None:
+        return self._turned_to or self.document.scene.view.camera
+
+    def _keep_camera(self) -> None:
+        if angles := self._turned_to:
+            self._turned_to = None
+            self.document.set_view(camera=angles)
 
     def zoom(self, notches: float, position: QPointF | None = None) -> None:
         """About the surface's point at `position`, or else about the selected run's ball."""
@@ -128,7 +142,7 @@ class TerrainView(QWidget):
         theme, document = self.context.theme, self.document
         with QPainter(self) as painter:
             if self.frame:
-                angles = document.scene.view.camera
+                angles = self._angles
                 rough = document.dragging or self._turning.isActive()
                 self._painter.paint(painter, self.size(), self.frame, theme, angles, rough=rough)
             else:
@@ -164,3 +178,4 @@ class TerrainView(QWidget):
         if self._pointer is not None:
             self._pointer = None
             self.document.set_dragging(False)
+            self._keep_camera()
