@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from time import thread_time
 
 import numpy as np
 
@@ -14,8 +15,9 @@ from gdviz.theory.sweep import affordable_steps
 
 LEAVES, UNSETTLED = -1, -2
 SIDES = (16, 48, 144)  # starts along a side, in each picture
+_FEWEST = 6  # where even the first of those would be slow
 _MOST_ON_A_LINE = 1024  # starts, where there is one weight
-_MOST_WORK = 10**10  # runs × steps × examples × weights, of one picture
+_MOST_SECONDS = 10.0  # that a finer picture is expected to take
 _MOST_WEIGHTS = 500_000  # runs × weights, since several arrays of that size are held at once
 _MOST_BASINS = 64
 _SAME_PLACE = 0.03  # of the view's size
@@ -37,25 +39,26 @@ def basins(plan: RunPlan, plane: Plane, extent: Extent) -> Iterator[Basins]:
     size = float(np.ptp(spans, axis=1).max())
     # An even gap measures the drift without the bounce, and the last step the bounce.
     late = np.maximum.accumulate([2 * (3 * steps // 8) + steps % 2, max(steps - 1, 0), steps])
-    for side in _affordable_sides(plan, steps):
+    seconds_a_run = 0.0
+    for side in _sides(plan):
         count = side if len(spans) == 2 else min(side**2, _MOST_ON_A_LINE)
+        if seconds_a_run * count ** len(spans) > _MOST_SECONDS:
+            return
+        began = thread_time()
         ticks = [low + (high - low) * ((np.arange(count) + 0.5) / count) for low, high in spans]
         starts = plane.points(np.stack(np.meshgrid(*ticks), axis=-1).reshape(-1, len(ticks)))
         paths = np.concatenate([w for _, w in run_variants(plan, {"start": starts}, late)])
         with np.errstate(all="ignore"):
             ends, points = _grouped(plan, starts, paths, size)
+        seconds_a_run = (thread_time() - began) / len(starts)
         ys = ticks[1] if len(ticks) > 1 else np.zeros(1)
         yield Basins(ticks[0], ys, ends.reshape(len(ys), -1), points, steps)
 
 
-def _affordable_sides(plan: RunPlan, steps: int) -> list[int]:
-    """The coarsest picture is always made."""
+def _sides(plan: RunPlan) -> list[int]:
+    sides = [side for side in SIDES if side**2 * plan.objective.dimension <= _MOST_WEIGHTS]
     together = plan.solver.vectorized and plan.run.rule.vectorized
-    weights = plan.objective.dimension
-    rows = weights if plan.objective.quadratic and not plan.stochastic else plan.pace.batch
-    most_runs = min(_MOST_WORK // max(steps * rows * weights, 1), _MOST_WEIGHTS // weights)
-    coarsest, *finer = SIDES if together and SIDES[0] ** 2 <= most_runs else (6, *SIDES[:-1])
-    return [coarsest, *(side for side in finer if side**2 <= most_runs)]
+    return sides if together and sides else [_FEWEST, *sides[:2]]
 
 
 def _grouped(plan: RunPlan, starts: Array, paths: Array, size: float) -> tuple[Indices, Array]:

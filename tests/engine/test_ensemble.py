@@ -70,21 +70,25 @@ XOR = gdviz.Dataset([[1, 1], [-1, -1], [1, -1], [-1, 1]], [1, 1, -1, -1])
 
 
 @pytest.mark.parametrize(
-    ("hidden", "copies", "steps", "sides"),
+    ("hidden", "seconds_a_run", "sides"),
     [
-        ((2,), 1, 2, [16, 48, 144]),
-        ((8, 8), 1, 2, [16, 48]),  # 144 × 144 starts would hold two million weights
-        ((64, 64), 1, 2, [6]),
-        ((2,), 1000, 1000, [16]),  # each run takes 36 million products
+        ((2,), 0.0, [16, 48, 144]),
+        ((8, 8), 0.0, [16, 48]),  # 144 × 144 starts would hold two million weights
+        ((64, 64), 0.0, [6]),
+        ((2,), 0.001, [16, 48]),
+        ((2,), 1.0, [16]),
     ],
 )
-def test_basins_sharpen_only_as_far_as_can_be_afforded(monkeypatch, hidden, copies, steps, sides):
+def test_basins_sharpen_only_as_far_as_can_be_afforded(monkeypatch, hidden, seconds_a_run, sides):
+    runs = []
+
     def staying(plan, variants, late):
+        runs.extend(variants["start"])
         yield slice(None), np.stack([variants["start"]] * len(late), axis=1)
 
     monkeypatch.setattr("gdviz.theory.basins.run_variants", staying)
-    data = gdviz.Dataset(np.tile(XOR.x, (copies, 1)), np.tile(XOR.y, copies))
-    scene = gdviz.Scene(gdviz.Fit(data, model=gdviz.Network(hidden)), steps=steps)
+    monkeypatch.setattr("gdviz.theory.basins.thread_time", lambda: seconds_a_run * len(runs))
+    scene = gdviz.Scene(gdviz.Fit(XOR, model=gdviz.Network(hidden)), steps=2)
     plan = trace_of(scene).plan
     pictures = basins(plan, weight_plane(plan.objective, None), ((-1, 1), (-1, 1)))
     assert [len(picture.xs) for picture in pictures] == sides

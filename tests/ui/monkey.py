@@ -13,6 +13,7 @@ import tempfile
 import warnings
 from itertools import count
 from pathlib import Path
+from time import monotonic
 
 import numpy as np
 from PySide6.QtCore import (
@@ -89,6 +90,7 @@ FORWARD = "Forward: play, reveal, next scene"
 RESTYLING = ("Dark theme", "Larger text", "Smaller text", "Usual text size", "Present")
 MOST_WORK = 40_000  # steps × rows, so that a session covers many scenes and not a few long ones
 LONGEST_EXPORT_MS = 3000
+PATIENCE = 20  # seconds
 NO_BUTTON, NO_KEY = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
 
 
@@ -144,8 +146,16 @@ class Monkey:
             assert scene.starting_weights(objective).any()
         if scene.steps * (1 + rows // 50) > MOST_WORK or scene.steps > 3000:
             self.document.edit("Shorten", lambda scene: scene.replace(steps=50))
-        if scene.view.sweep and scene.steps * rows > MOST_WORK // 2:  # it is 4,096 such runs
-            self.document.set_view(sweep="")
+
+    def settle(self):
+        """A sweep or the like is many runs, and may rightly take minutes. That is cut short."""
+        wait(1)
+        scheduler, late = self.window.scheduler, monotonic() + PATIENCE
+        self.user.until(lambda: scheduler.settled or monotonic() > late)
+        if slow := [work.name for work in self.user.frame.results.deferred if work.long]:
+            print(f"Cut short after {PATIENCE} s: {slow}", flush=True)
+            self.document.edit("Shorten", lambda scene: with_view(scene, sweep="").replace(steps=2))
+        self.user.settle()
 
     def frontmost(self):
         dialogs = [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
@@ -415,7 +425,7 @@ class Monkey:
         self.user.player.pause()
         path, deck = self.folder / "monkey.gdviz", self.document.state.deck
         self.window.filing.saver.save(path)
-        self.user.settle()
+        self.settle()
         assert read_deck(path) == deck
         self.window.filing.open(path)
 
@@ -462,7 +472,7 @@ class Monkey:
         for card in self.window.card_grid.cards:
             for name in card.builders.keys() - {"3d"}:
                 card.view(name)
-        self.user.settle()
+        self.settle()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
         return len(QApplication.allWidgets())
