@@ -21,6 +21,9 @@ def test_batch_descent_sums_the_rule(s):
     assert s.run.w[1] == approx(w + s.run.step_size * (y - x @ w) @ x)
     for start in (s.scene.start, (4, -1), (-3, 2)):
         assert s.with_start(*start).run.w[-1] == approx(np.linalg.lstsq(x, y)[0], abs=0.05)
+    # The first drag shifts the line up to the points, and its point must stay on the map.
+    low, high = s.scene.view.surface_x
+    assert low < (y - w[1] * x[:, 1]).mean() < high
 
 
 @claim("Too small, right, too large")

@@ -52,6 +52,7 @@ def test_the_test_loss_turns_back_up(s):
 def test_a_flexible_boundary_loses_test_accuracy(s):
     assert (np.diff(s.run.loss[[10, 100, 1000, 2000]]) < 0).all()
     assert (np.diff(s.held_out_loss(s.run.w[[100, 1000, 2000]])) > 0).all()
+    assert ("explain" in s.scene.view.panes, s.scene.view.explain) == (True, "scores")
     accuracy = s.held_out_accuracy(s.run.w)
     assert (accuracy.max(), accuracy[-1]) == approx((0.9, 0.76))
     assert s.held_out_accuracy(s.with_model(l2=0.01).run.w[-1]) == approx(0.9)
