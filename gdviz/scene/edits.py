@@ -205,10 +205,12 @@ def reaching(network: Network, data: Dataset) -> Network:
     return network.replace(activation="relu") if far else network
 
 
-def _telling_pair(data: Dataset) -> tuple[int, int]:
-    """The first two features, unless one is constant, as the corner of an image is."""
-    spread = data.x[:2000].std(axis=0) if data.width > 2 and len(data) else np.ones(2)
-    across, up = (0, 1) if spread[:2].all() else sorted(np.argsort(spread)[-2:].tolist())
+def _plotted_pair(data: Dataset, classifies: bool) -> tuple[int, int]:
+    """The first two features, passing over any that is constant or only an indicator."""
+    if data.width <= 1 + classifies:  # all are plotted
+        return 0, 1
+    values = 1 + np.count_nonzero(np.diff(np.sort(data.x[:2000], axis=0), axis=0), axis=0)
+    across, up = np.argsort(-np.minimum(values, 3), kind="stable")[:2].tolist()
     return across, up
 
 
@@ -221,7 +223,7 @@ def _moved_on(scene: Scene, problem: Problem) -> Scene:
     runs = tuple(_suited(run.replace(step_size=None, start=None), problem) for run in scene.runs)
     view = scene.view.replace(
         **dict.fromkeys(("data_x", "data_y", "surface_x", "surface_y", "weights", "example")),
-        features=_telling_pair(fit.train.data) if fit else (0, 1),
+        features=_plotted_pair(fit.train.data, fit.classifies) if fit else (0, 1),
         data="predicted" if fit and not fit.classifies and fit.train.data.width > 1 else "points",
         ghosts=(),
     )

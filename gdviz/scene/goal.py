@@ -33,7 +33,7 @@ PART_NAMES = {
     "solvers": "the choice of solvers",
     "step": "a step size",
     "momentum": "a run's momentum",
-    "shrink": "a run's shrink",
+    "shrink": "λ outside α",
     "runs": "a run's setting",
     "start": "the start",
     "steps": "the number of steps",

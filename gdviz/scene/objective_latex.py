@@ -2,14 +2,16 @@
 
 from gdviz.objectives.constraints import Ball, Box, Constraint
 from gdviz.objectives.formula import parse_formula
-from gdviz.scene.problems import Fit, Problem
+from gdviz.scene.scene import Scene
 
 
-def objective_latex(problem: Problem, letter: str) -> str:
-    if not isinstance(problem, Fit):
-        formula = parse_formula(problem.formula)
+def objective_latex(scene: Scene) -> str:
+    problem, letter = scene.fit, scene.view.letter
+    if not problem:
+        assert scene.function
+        formula, bound = parse_formula(scene.function.formula), scene.function.constraint
         variables = ", ".join(formula.latex_names)
-        return f"{letter}({variables}) = {formula.latex}{_subject_to(problem.constraint, 'w')}"
+        return f"{letter}({variables}) = {formula.latex}{_subject_to(bound, 'w')}"
     row = r"\phi(x_i)" if problem.degree > 1 or problem.standardize else "x_i"
     fit = problem.objective()
     score = fit.model.latex(row)

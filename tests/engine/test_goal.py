@@ -59,7 +59,7 @@ def test_a_kept_control_counts_and_no_other_edit_does():
         "the choice of solvers": [with_run(scene, 0, Run("newton"))],
         "the data or function": [with_problem(scene, formula="5x^2")],
         "a step size": [with_view(solved, controls=("nothing",))],
-        "a run's shrink": [with_run(with_view(solved, controls=()), 0, shrink=1e-9)],
+        "λ outside α": [with_run(with_view(solved, controls=()), 0, shrink=1e-9)],
     }
     for changed, edited in cheats.items():
         for cheat in edited:

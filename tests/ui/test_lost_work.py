@@ -151,6 +151,42 @@ def test_a_title_half_typed_is_kept(user):
     assert read_deck(abandoned_drafts()[0].file).title == "Week 3"
 
 
+def test_a_start_that_is_typed_but_not_confirmed_is_kept(user):
+    user.press("Ctrl+G")
+    half_type(user, "Start", "1, 2")
+    user.window.close()
+    assert gdviz.load(abandoned_drafts()[0].file)[0].start == (1, 2)
+
+
+def test_restored_work_offers_the_saved_file(open_scenes, lecture):
+    opened(open_scenes(), lecture).press("R", "Ctrl+Q")
+    user = relaunched(open_scenes)
+    user.push("Act on the message")
+    assert user.settle().scene.seed == 0 and not user.document.modified
+    assert gdviz.load(abandoned_drafts()[0].file)[0].seed == 1
+
+
+@pytest.mark.parametrize(("age", "saved_seed"), [(60, 1), (-60, 0)])
+def test_the_first_release_s_draft_saves_over_an_older_file(open_scenes, lecture, age, saved_seed):
+    opened(open_scenes(), lecture).press("R", "Ctrl+Q")
+    [draft] = abandoned_drafts()
+    draft.file.with_suffix(".json").write_text(json.dumps({"origin": str(lecture)}))
+    os.utime(lecture, (0, draft.written_at() - age))
+    user = open_scenes()
+    user.window.filing.recover(draft)
+    user.settle().press("Ctrl+S")
+    assert user.settle() and gdviz.load(lecture)[0].seed == saved_seed
+
+
+def test_a_large_draft_is_not_written_again_for_its_playhead(user, monkeypatch):
+    monkeypatch.setattr(saver, "_LARGE_BYTES", 100)
+    user.press("R")
+    user.window.keep_work()
+    monkeypatch.setattr(saver, "checked_content", pytest.fail)
+    user.press("Right")
+    assert user.window.close() and gdviz.load(abandoned_drafts()[0].file)[0].seed == 1
+
+
 def test_keys_in_boxes_and_on_sliders_type(user):
     user.press("R")
     box = half_type(user, "Step size of run 1", "77")

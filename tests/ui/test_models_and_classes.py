@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLabel, QLineEdit
 
 import gdviz
 from gdviz.scene import network_edits
-from gdviz.scene.edits import with_problem, with_view
+from gdviz.scene.edits import with_data, with_problem, with_view
 from gdviz.scene.first import blank_scene, welcome_scene
 from gdviz.scene.sources import with_source
 from gdviz.theory.arithmetic import worked_step
@@ -73,6 +73,11 @@ def test_newly_chosen_data_has_no_penalty(source):
     assert (fit.l2, fit.l1) == (0, 0)
 
 
+def test_the_plotted_feature_is_not_an_indicator():
+    data = gdviz.Dataset([[0, 31], [1, 45], [0, 60]], [400, 520, 700])
+    assert with_data(welcome_scene(), data, "regression").view.features == (1, 0)
+
+
 def test_tab_goes_down_the_sidebar_whenever_its_controls_were_built(user):
     user.push("More about the data")
     user.settle().control("Data or function").setFocus()
@@ -86,10 +91,11 @@ def test_a_run_that_only_moved_is_not_said_to_be_unsuited(user):
     assert "plain" not in user.message
 
 
-def test_a_low_surface_card_gives_its_formula_up_and_keeps_the_slice_menu(network):
+def test_a_low_surface_card_gives_its_formula_up_and_keeps_a_title(network):
     card = network.window.card_grid.surface
     assert not card.formula.isVisible()
-    assert network.control("Which plane of the weights to show").parent() is card.switches
+    titles = {text.text() for text in network.window.findChildren(QLabel) if text.isVisible()}
+    assert {"Surface", "Curves"} <= titles
     assert card.switches.width() >= card.switches.sizeHint().width()
     card.toggle_maximized()
     assert network.settle().control("Which plane of the weights to show")

@@ -19,10 +19,11 @@ from gdviz.pictures.frame import Frame
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import Pane
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import STRETCH, ElidedLabel, IconButton, button, fill
+from gdviz.ui.controls.basic import STRETCH, IconButton, button, fill, label
 from gdviz.ui.controls.choices import Choice, Option
 
 _MARGINS = (8, 5, 6, 6)
+_AROUND_TITLE = 22  # the header's margins and gaps
 
 
 class Card(QFrame):
@@ -46,6 +47,8 @@ class Card(QFrame):
         context.restyled.connect(self._dress)
         self.body.setStretchFactor(self.stack, 1)
         self.switches = QWidget()
+        self.switches.setObjectName("switches")
+        self._short_title: QWidget | None = None
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def _dress(self) -> None:
@@ -54,19 +57,20 @@ class Card(QFrame):
         self._head.setVisible(not staged)
         self.body.setContentsMargins(*(0, 0, 0, 0) if staged else _MARGINS)
 
-    def head(self, title: QWidget, *switches: QWidget) -> None:
-        self.title = title
-        fill(QHBoxLayout(self.switches), *switches, spacing=4)
-        fill(self.header, title, STRETCH, self.switches, self._maximize, spacing=4)
-
-    def has_room_for(self, title_width: int) -> bool:
-        others = self.switches.sizeHint().width() + self._maximize.sizeHint().width()
-        return title_width + others + 22 <= self.width()
+    def head(self, title: QWidget, *switches: QWidget, short: str = "") -> None:
+        """`short` stands in for a title that has no room."""
+        self.title, self._short_title = title, label(short, "name") if short else None
+        fill(QHBoxLayout(self.switches), *switches, spacing=3)
+        titles = filter(None, (title, self._short_title))
+        fill(self.header, *titles, STRETCH, self.switches, self._maximize, spacing=3)
 
     def fit_title(self) -> None:
         """No title is better than half of one."""
-        if isinstance(self.title, ElidedLabel):
-            self.title.setVisible(self.has_room_for(self.title.sizeHint().width()))
+        if short := self._short_title:
+            taken = self.switches.sizeHint().width() + self._maximize.sizeHint().width()
+            room = self.width() - taken - _AROUND_TITLE
+            self.title.setVisible(self.title.sizeHint().width() <= room)
+            short.setVisible(self.title.isHidden() and short.sizeHint().width() <= room)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.fit_title()

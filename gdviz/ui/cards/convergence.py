@@ -4,7 +4,7 @@ from gdviz.engine.measures import MEASURES, objection, shown_measure
 from gdviz.scene.scene import Scene
 from gdviz.ui.cards.card import Card, menu_button
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import ElidedLabel
+from gdviz.ui.controls.basic import label
 from gdviz.ui.controls.choices import Choice, Option, options
 from gdviz.ui.views.convergence import ConvergenceView
 
@@ -19,7 +19,7 @@ class ConvergenceCard(Card):
             "Horizontal axis", lambda a: self.document.set_view(axis=a), compact=True
         )
         show, self.menu = menu_button("Show", "What to show with the curves")
-        self.head(ElidedLabel("Convergence", "title"), self.measure, self.axis, show)
+        self.head(label("Convergence", "title"), self.measure, self.axis, show, short="Curves")
         self.show_view("curves")
 
     def sync(self, scene: Scene) -> None:
@@ -32,4 +32,4 @@ class ConvergenceCard(Card):
         ]
         self.measure.offer(measures, shown_measure(scene.view, objective))
         self.axis.offer(_AXES, scene.view.axis or scene.clock)
-        self.axis.setVisible(bool(scene.fit) and not self.context.presenting)
+        self.axis.setVisible(bool(scene.fit))

@@ -40,7 +40,6 @@ class DataCard(Card):
         self._features = PairChoice("Feature", self._choose_features)
         self.head(self._title, self.classes, self.tools, self._by_hand)
         self.body.insertWidget(1, self._features)
-        context.restyled.connect(self.fit_title)
 
     def sync(self, scene: Scene) -> None:
         super().sync(scene)

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QMenu, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QMenu, QSpinBox, QWidget
 
 from gdviz.engine.plane import weight_labels, weight_plane
 from gdviz.live.between import compared_runs
 from gdviz.live.landscape import is_principal
 from gdviz.ui.cards.card import with_axis
 from gdviz.ui.controls.basic import ElidedLabel, row
-from gdviz.ui.controls.dialogs import show_once
+from gdviz.ui.controls.dialogs import ok_and_cancel, show_once
 from gdviz.ui.documents.document import Document
 
 _MOST_LISTED = 40
@@ -67,11 +67,7 @@ class WeightsDialog(QDialog):
             box.setValue(j + self._first)
             box.valueChanged.connect(lambda n, role=role: role.setText(labels[n - self._first]))
             form.addRow(title, row(box, role))
-        kinds = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        form.addRow(buttons)
+        form.addRow(ok_and_cancel(self))
         self.setMinimumWidth(380)
 
     def accept(self) -> None:

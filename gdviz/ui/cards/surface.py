@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from gdviz.pictures.between import BetweenPicture
 from gdviz.pictures.capacity import CapacityPicture
 from gdviz.pictures.choice import surface_picture
+from gdviz.scene.layout import explains_briefly
 from gdviz.scene.objective_latex import objective_latex
 from gdviz.scene.scene import Scene
 from gdviz.theory.capacity import capacities
@@ -13,7 +14,7 @@ from gdviz.theory.sweep import sweepable
 from gdviz.ui.cards.card import Card, menu_button
 from gdviz.ui.cards.slice_menu import fill_slice_menu
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import ElidedLabel, row
+from gdviz.ui.controls.basic import label
 from gdviz.ui.controls.choices import Choice, Option, Segments
 from gdviz.ui.controls.formula_label import FormulaLabel
 from gdviz.ui.drawing.plot import Plot
@@ -46,31 +47,22 @@ class SurfaceCard(Card):
             "Surface view", {"map": "map", "3d": "3D", "sweep": "sweep"}, self.choose
         )
         self.modes.installEventFilter(self)
-        self._show, self.menu = menu_button("Show", "What to show on the surface")
+        show, self.menu = menu_button("Show", "What to show on the surface")
         self.formula = FormulaLabel(context, "Objective")
         self._slice, self.slice_menu = menu_button("Slice", "Which plane of the weights to show")
-        self._slice.setProperty("role", "toggle")
         self.slice_menu.aboutToShow.connect(lambda: fill_slice_menu(self.document, self.slice_menu))
         self._against = Choice("What to sweep", lambda name: self.document.set_view(sweep=name))
-        self.head(ElidedLabel("Loss surface", "title"), self.modes, self._show)
-        self._subhead = row(self.formula, self._slice)
-        for place, part in enumerate((self._subhead, self._against), 1):
+        title = label("Loss surface", "title")
+        self.head(title, self.modes, self._slice, show, short="Surface")
+        for place, part in enumerate((self.formula, self._against), 1):
             self.body.insertWidget(place, part)
 
     def fit_title(self) -> None:
-        """In a low card the plot needs the formula's room, and Slice joins the header."""
-        low = self.height() < self.context.theme.px(_LOW) and not self.context.presenting
-        if low != self._subhead.isHidden():
-            hidden, layout = (
-                self._slice.isHidden(),
-                (self.switches if low else self._subhead).layout(),
-            )
-            assert layout
-            layout.addWidget(self._slice)
-            self._slice.setVisible(not hidden)
-            self._subhead.setVisible(not low)
-            for opener, text in ((self._show, "Show"), (self._slice, "Slice")):
-                opener.setText(text if low else f"{text} ▾")
+        """In a low card the plot needs the formula's room. On the stage it joins the rule."""
+        if self.context.presenting:
+            self.formula.setVisible(not explains_briefly(self.document.scene))
+        else:
+            self.formula.setVisible(self.height() >= self.context.theme.px(_LOW))
         super().fit_title()
 
     def choose(self, mode: str) -> None:
@@ -88,16 +80,13 @@ class SurfaceCard(Card):
         stand_in = surface_picture(scene)
         self.show_view(stand_in.__name__ if stand_in else mode)
         self.formula.show_latex(objective_latex(scene.problem, view.letter))
-        self._slice.setVisible(
-            (scene.problem.objective().dimension > 2 or stand_in is BetweenPicture)
-            and mode != "sweep"
-            and not self.context.presenting
-        )
+        has_planes = scene.problem.objective().dimension > 2 or stand_in is BetweenPicture
+        self._slice.setVisible(has_planes and mode != "sweep")
         against = sweepable(scene, scene.selected) if mode == "sweep" else {}
         errors = capacities(scene) if mode == "sweep" else {}
         self._against.setVisible(bool(against or errors) and not self.context.presenting)
-        offered = [Option(name, f"Step size α × {label}") for name, label in against.items()]
-        offered += [Option(name, f"Error against {label}") for name, label in errors.items()]
+        offered = [Option(name, f"Step size α × {text}") for name, text in against.items()]
+        offered += [Option(name, f"Error against {text}") for name, text in errors.items()]
         chosen = view.sweep if view.sweep in against | errors else ""
         self._against.offer([Option("", "Step size α alone"), *offered], chosen)
         self.check_3d(Effort.NONE)

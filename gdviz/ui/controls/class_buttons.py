@@ -41,7 +41,7 @@ class ClassButtons(QWidget):
 
     def width_for(self, classes: int) -> int:
         """As buttons."""
-        return self._context.theme.px(34) * (classes + 1 + (classes > 2))
+        return self._context.theme.px(26) * (classes + 1 + (classes > 2))
 
     def show_classes(self, names: tuple[str, ...], label: int, *, as_list: bool) -> None:
         theme = self._context.theme

@@ -15,7 +15,7 @@ from gdviz.ui.controls.slider import Slider
 class Dial(QWidget):
     def __init__(self, context: Context, number: NumberSetting) -> None:
         super().__init__()
-        self.setToolTip(number.about)
+        self.setToolTip(number.about or number.name)
         self._document, self.number, span = context.document, number, number.span
         self.label = label(number.symbol, "dial")
         self.slider = Slider(context, f"{number.name} slider")

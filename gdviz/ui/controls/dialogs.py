@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 
 from gdviz.ui.documents import folders
 
@@ -20,6 +20,14 @@ def file_name(title: str) -> str:
 def show_once(dialog: QDialog, *, modal: bool = False) -> None:
     dialog.finished.connect(dialog.deleteLater)
     dialog.open() if modal else dialog.show()
+
+
+def ok_and_cancel(dialog: QDialog) -> QDialogButtonBox:
+    kinds = QDialogButtonBox.StandardButton
+    buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
 
 
 def ask_for_file(

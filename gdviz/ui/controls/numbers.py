@@ -1,6 +1,7 @@
 """A spin box for numbers of any size."""
 
 import math
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QSize, Qt
@@ -25,6 +26,11 @@ def typed_number(text: str, *, whole: bool = False) -> float:
     if not math.isfinite(value):
         raise InputError(f"“{text}” is not a number")
     return value
+
+
+def listed(text: str) -> list[str]:
+    """The items of "8, 4", "8 4" or "[8; 4]"."""
+    return re.findall(r"[^\s,;()\[\]]+", text)
 
 
 class NumberBox(QDoubleSpinBox):

@@ -14,6 +14,7 @@ from gdviz.common.errors import InputError, naming
 from gdviz.files.atomic import write_bytes
 from gdviz.files.lessons import lesson_titles
 from gdviz.files.scene_file import SUFFIX
+from gdviz.files.versions import Opened, read_version
 from gdviz.ui.documents.folders import data_folder
 
 _ALWAYS_KEPT = 50
@@ -61,6 +62,15 @@ class Draft:
         write_bytes(self.file, content)
         self.write_label(label)
 
+    def read(self) -> Opened:
+        """The first release noted no versions. Its draft may replace a file that is no newer."""
+        label = self.label()
+        if label.origin and not label.seen and not self.is_outdated():
+            with suppress(InputError):
+                version = read_version(Path(label.origin)).version
+                self.write_label(msgspec.structs.replace(label, seen=frozenset([version])))
+        return read_version(self.file)
+
     def write_label(self, label: Label) -> None:
         """By `json`, which unlike msgspec can hold a path that is not valid Unicode."""
         write_bytes(self.file.with_suffix(".json"), json.dumps(msgspec.to_builtins(label)).encode())
@@ -75,6 +85,9 @@ class Draft:
         """It can still be recovered, but no longer comes back by itself."""
         with suppress(InputError):
             self.write_label(msgspec.structs.replace(self.label(), resumes=False))
+
+    def size(self) -> int:
+        return self.file.stat().st_size if self.written_at() else 0
 
     def written_at(self) -> float:
         return _modified_at(self.file)

@@ -28,7 +28,7 @@ from gdviz.ui.documents import folders
 from gdviz.ui.documents.drafts import Draft, abandoned_drafts, draft_to_resume
 from gdviz.ui.documents.saver import Saver
 from gdviz.ui.panels.import_origins import origin_of
-from gdviz.ui.panels.status_line import StatusLine
+from gdviz.ui.panels.status_line import Action, StatusLine
 from gdviz.ui.playback.player import Player
 
 if TYPE_CHECKING:
@@ -62,7 +62,8 @@ class Filing(QObject):
 
     def open(self, path: Path) -> None:
         if is_scene_file(path):
-            self._read(path, lambda opened: self.show_opened(opened, path))
+            show = partial(self.show_opened, path=path)
+            self._read(path.name, partial(read_version, path), show, self._not_opened)
         else:
             self.import_table(path)
 
@@ -72,6 +73,11 @@ class Filing(QObject):
         self._document.load(opened.deck, own, index, seen=[opened.version], lesson=own is None)
         if own:
             _remember(own)
+
+    def revert(self) -> None:
+        """The unsaved changes stay among the drafts."""
+        if path := self._document.path:
+            self.open(path)
 
     def save(self) -> None:
         path = self._document.path
@@ -166,25 +172,27 @@ class Filing(QObject):
                 deck, origin, index, seen=label.seen, saved=False, lesson=label.is_of_lesson
             )
             newer = f" {label.name} has been saved since, and is unchanged." * draft.is_outdated()
-            self._confide(f"Your unsaved work is restored.{newer}")
+            revert = ("Open the saved file", self.revert) if origin else None
+            self._confide(f"Your unsaved work is restored.{newer}", revert)
 
         def failed(why: str) -> None:
             draft.put_aside()  # it may need a solver that only the user's own program has
             self._status.warn(f"Unsaved work is kept, but cannot be opened here. {why}", stays=True)
 
-        self._read(draft.file, show, failed)
+        self._read(draft.label().name, draft.read, show, failed)
 
     def _read(
         self,
-        path: Path,
+        name: str,
+        read: Callable[[], Opened],
         show: Callable[[Opened], object],
-        failed: Callable[[str], object] | None = None,
+        failed: Callable[[str], object],
     ) -> None:
-        """Reads `path` as the saves asked for so far leave it, and makes way for it."""
+        """Reads a file as the saves asked for so far leave it, and makes way for it."""
         saves = self.saver.saves
 
         def show_unless_saved_since(opened: Opened) -> None:
-            show(opened) if saves == self.saver.saves else self._read(path, show, failed)
+            show(opened) if saves == self.saver.saves else self._read(name, read, show, failed)
 
         def done(opened: Opened) -> None:
             self._status.dismiss()
@@ -193,12 +201,9 @@ class Filing(QObject):
         def refused(error: Exception) -> None:
             if not isinstance(error, InputError):
                 raise error
-            failed(str(error)) if failed else self._status.warn(f"Not opened. {error}", stays=True)
+            failed(str(error))
 
-        progress = partial(
-            self._status.show_progress, f"Opening {path.name}…", cancel=self._lane.cancel
-        )
-        read = partial(read_version, path)
+        progress = partial(self._status.show_progress, f"Opening {name}…", cancel=self._lane.cancel)
         self.saver.after_writes(
             lambda: self._lane.submit(read, done, failed=refused, progress=progress)
         )
@@ -217,14 +222,17 @@ class Filing(QObject):
 
         self.saver.put_aside(proceed, failed)
 
-    def _confide(self, text: str) -> None:
-        self._status.confide(partial(self._status.note, text))
+    def _confide(self, text: str, action: Action | None = None) -> None:
+        self._status.confide(partial(self._status.note, text, action))
 
     def may_ask(self) -> bool:
         """No dialog opens in front of an audience. If one may not, the status line says so."""
         if self._status.public:
             self._status.note("That opens a dialog, so leave presenter mode first (Esc).")
         return not self._status.public
+
+    def _not_opened(self, why: str) -> None:
+        self._status.warn(f"Not opened. {why}", stays=True)
 
     def _not_saved(self, why: str) -> None:
         path = self._document.path

@@ -15,8 +15,10 @@ from gdviz.files.versions import write_version
 from gdviz.ui.context import Context
 from gdviz.ui.documents.drafts import Draft, Label
 from gdviz.ui.documents.history import Snapshot
+from gdviz.ui.playback.lanes import right_of_way
 
 _AUTOSAVE_MS = 1500
+_LARGE_BYTES = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,8 @@ class Saver(QObject):
         self.finish_writes()
         self._timer.stop()
         try:
-            self._drafting(resumes=True)()
+            with right_of_way():
+                self._drafting(resumes=True)()
         except Exception as error:
             return _reason(error)
         return None
@@ -151,12 +154,15 @@ class Saver(QObject):
         origin = str(document.path) if document.path else None
         seen = frozenset(document.seen)
         label = Label(document.name, origin, state.index, resumes, seen, document.is_lesson)
-        modified, drafted = document.modified, self._drafted
+        modified, drafted, size = document.modified, self._drafted, draft.size()
+        # A playhead that has moved is not worth seconds of writing.
+        alike = state.holds_same_work(drafted) and size > _LARGE_BYTES
+        is_written = alike or bool(size and drafted and drafted.deck == state.deck)
 
         def work() -> None:
             if not modified:
                 draft.delete()
-            elif drafted and drafted.deck == state.deck and draft.written_at():
+            elif is_written:
                 draft.write_label(label)
             else:
                 self._drafted = None

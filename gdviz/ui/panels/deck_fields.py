@@ -1,6 +1,7 @@
 """Text fields that mirror one text of the document."""
 
 from collections.abc import Callable
+from os.path import commonprefix
 
 import msgspec
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
@@ -66,8 +67,8 @@ class Field(QObject):
     def _put(self, text: str) -> None:
         """The cursor goes to where the text changed."""
         old, self.text = self._typed(), text
-        head = _shared_start(old, text)
-        tail = _shared_start(old[head:][::-1], text[head:][::-1])
+        head = len(commonprefix([old, text]))  # noqa: RUF071  (these are not paths)
+        tail = len(commonprefix([old[head:][::-1], text[head:][::-1]]))  # noqa: RUF071
         place = len(text[: len(text) - tail].encode("utf-16-le", "surrogatepass")) // 2
         with QSignalBlocker(self.widget):
             if isinstance(self.widget, QLineEdit):
@@ -79,8 +80,3 @@ class Field(QObject):
                 cursor = QTextCursor(self.widget.document())
                 cursor.setPosition(min(place, self.widget.document().characterCount() - 1))
                 self.widget.setTextCursor(cursor)
-
-
-def _shared_start(a: str, b: str) -> int:
-    shorter = min(len(a), len(b))
-    return next((place for place in range(shorter) if a[place] != b[place]), shorter)

@@ -1,6 +1,5 @@
 """The sidebar's model, loss, penalties, features and constraint."""
 
-import re
 from functools import partial
 
 from gdviz.common.errors import InputError
@@ -10,6 +9,7 @@ from gdviz.scene.problems import Fit, Network
 from gdviz.scene.scene import Scene
 from gdviz.scene.settings import ChoiceSetting, in_problem, problem_choices, problem_numbers
 from gdviz.ui.controls.form import Section
+from gdviz.ui.controls.numbers import listed
 from gdviz.ui.controls.text_entry import TextBox
 
 _PLACES = {False: "w ← w − α(g + λw)", True: "w ← w − αg − λw"}
@@ -135,7 +135,7 @@ class ModelSection(Section):
 
 
 def _typed_layers(scene: Scene, text: str) -> Scene:
-    widths = re.findall(r"[^\s,;()\[\]]+", text)
+    widths = listed(text)
     if not widths or not all(width.isdecimal() and int(width) for width in widths):
         raise InputError("type the number of units in each hidden layer, such as 8, 4")
     return network_edits.with_layers(scene, tuple(map(int, widths)))

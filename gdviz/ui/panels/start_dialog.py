@@ -1,16 +1,17 @@
 """Typing the start, the tolerance and the seed exactly."""
 
-import re
-
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from gdviz.common.errors import InputError
 from gdviz.ui.controls.basic import label
-from gdviz.ui.controls.numbers import typed_number
+from gdviz.ui.controls.dialogs import ok_and_cancel
+from gdviz.ui.controls.numbers import listed, typed_number
 from gdviz.ui.documents.document import Document
 
 
 class StartDialog(QDialog):
+    accepted_at_quit = True  # or what is typed in it would be lost
+
     def __init__(self, document: Document, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Start and tolerance")
@@ -26,24 +27,17 @@ class StartDialog(QDialog):
         self.seed = QLineEdit(str(scene.seed))
         self.seed.setAccessibleName("Seed")
         self.error = label("", "error", wrap=True)
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
         form.addRow("Start", self.start)
         form.addRow("Converged at a gradient of", self.tolerance)
         form.addRow("Seed", self.seed)
         form.addRow(self.error)
-        form.addRow(buttons)
+        form.addRow(ok_and_cancel(self))
 
     def accept(self) -> None:
         try:
             changed = self._document.scene.replace(
-                start=[
-                    typed_number(text) for text in re.findall(r"[^\s,;()\[\]]+", self.start.text())
-                ],
+                start=[typed_number(text) for text in listed(self.start.text())],
                 tolerance=typed_number(self.tolerance.text()),
                 seed=self.seed.text().strip(),
             )

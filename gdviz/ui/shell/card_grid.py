@@ -5,7 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QToolButton
 
 from gdviz.pictures.frame import Frame
-from gdviz.scene.layout import Place, explains_briefly, places, possible_panes
+from gdviz.scene.layout import Place, places, possible_panes
 from gdviz.scene.view import Pane
 from gdviz.ui.cards.card import Card
 from gdviz.ui.cards.convergence import ConvergenceCard
@@ -58,8 +58,6 @@ class CardGrid(QFrame):
         for card in self.cards:
             card.sync(scene)
             card.fit_title()
-        # On the stage the objective goes with the update rule, so that the plots line up.
-        self.surface.formula.setVisible(not (staged and explains_briefly(scene)))
         if staged:
             self._level_tops()
 

@@ -18,6 +18,7 @@ from gdviz.ui.documents.document import Document
 from gdviz.ui.shell.actions import Command, Entry, Submenu, Table
 from gdviz.ui.shell.dialogs import Dialogs
 from gdviz.ui.shell.workspace import Workspace
+from gdviz.ui.views.data.editor import Tool
 
 _PANE_KEYS: dict[Pane, str] = {
     "data": "1",
@@ -26,6 +27,7 @@ _PANE_KEYS: dict[Pane, str] = {
     "explain": "4",
     "network": "5",
 }
+_OF_CURVES: tuple[Overlay, ...] = ("bounds", "cloud", "average")
 _OVERLAY_KEYS: dict[Overlay, str] = {"arrows": "A", "field": "G", "bounds": "T"}
 
 
@@ -45,17 +47,7 @@ def command_table(window: Workspace, dialogs: Dialogs, platform: str = sys.platf
 
 def surface_entries(window: Workspace) -> list[Entry]:
     document = window.document
-    overlays: tuple[Overlay, ...] = (
-        "arrows",
-        "field",
-        "basins",
-        "axes",
-        "upper_model",
-        "path",
-        "level",
-        "losses",
-        "margin",
-    )
+    overlays = [name for name in OVERLAYS if name not in (*_OF_CURVES, "by_hand")]
     return [
         *(_overlay(document, name) for name in overlays),
         None,
@@ -72,12 +64,11 @@ def surface_entries(window: Workspace) -> list[Entry]:
 
 def convergence_entries(window: Workspace) -> list[Entry]:
     document = window.document
-    overlays: tuple[Overlay, ...] = ("bounds", "cloud", "average")
     return [
         _switch(document, "Log vertical axis", "log_y", "L"),
         _switch(document, "Log horizontal axis", "log_x", "Shift+L"),
         None,
-        *(_overlay(document, name) for name in overlays),
+        *(_overlay(document, name) for name in _OF_CURVES),
     ]
 
 
@@ -91,9 +82,8 @@ def layout_entries(window: Workspace) -> list[Entry]:
 
     def show(pane: Pane, shown: bool, **more: object) -> None:
         view = with_pane(document.scene, pane, shown).view
-        document.set_view(
-            **{"panes": view.panes, "large": view.large, "maximized": view.maximized} | more
-        )
+        layout = {"panes": view.panes, "large": view.large, "maximized": view.maximized}
+        document.set_view(**layout | more)
 
     def commands(pane: Pane) -> tuple[Command, ...]:
         name, key, why = PANE_NAMES[pane], _PANE_KEYS[pane], partial(objection, pane)
@@ -145,6 +135,11 @@ def _file(window: Workspace, dialogs: Dialogs) -> list[Entry]:
         None,
         Command("Save", filing.save, "Ctrl+S"),
         Command("Save as…", filing.save_as, "Ctrl+Shift+S", opens_dialog=True),
+        Command(
+            "Go back to the saved file",
+            filing.revert,
+            objection=lambda: None if window.document.path else "This has not been saved yet",
+        ),
         None,
         export("Export figure…", "figure", "Ctrl+E"),
         export("Export animation…", "animation", "Ctrl+Shift+E"),
@@ -168,14 +163,18 @@ def _edit(window: Workspace, dialogs: Dialogs) -> list[Entry]:
     document, data = window.document, window.card_grid.data
     no_data = partial(_why_no_data, document)
 
-    def on_pointed(act: Callable[[int], None]) -> Callable[[], None]:
+    def tool(name: Tool, keys: str) -> Command:
+        toggle = partial(data.toggle_tool, name)
+        return Command(name.title(), toggle, keys, lambda: data.editor.tool == name, no_data)
+
+    def on_point(text: str, act: Callable[[int], None], keys: str) -> Command:
         def run() -> None:
             frame = window.scheduler.frame
             if frame and frame.hovered is not None:
                 window.context.hovered.emit(None)
                 act(frame.hovered)
 
-        return run
+        return Command(text, run, keys, objection=no_data)
 
     return [
         Command(
@@ -193,32 +192,10 @@ def _edit(window: Workspace, dialogs: Dialogs) -> list[Entry]:
         None,
         Command("Paste a table…", window.filing.paste, "Ctrl+V", opens_dialog=True),
         Submenu("Classes", _classes(window)),
-        Command(
-            "Spray",
-            partial(data.toggle_tool, "spray"),
-            "Y",
-            lambda: data.editor.tool == "spray",
-            no_data,
-        ),
-        Command(
-            "Erase",
-            partial(data.toggle_tool, "erase"),
-            "W",
-            lambda: data.editor.tool == "erase",
-            no_data,
-        ),
-        Command(
-            "Relabel the point under the pointer",
-            on_pointed(data.editor.flip),
-            "X",
-            objection=no_data,
-        ),
-        Command(
-            "Delete the point under the pointer",
-            on_pointed(data.editor.delete),
-            "Del|Backspace",
-            objection=no_data,
-        ),
+        tool("spray", "Y"),
+        tool("erase", "W"),
+        on_point("Relabel the point under the pointer", data.editor.flip, "X"),
+        on_point("Delete the point under the pointer", data.editor.delete, "Del|Backspace"),
         Command(
             "Fit by hand",
             data.toggle_hand,
@@ -405,17 +382,16 @@ def _switch(document: Document, text: str, field: str, keys: str = "") -> Comman
 
 
 def _overlay(document: Document, name: Overlay) -> Command:
+    def toggle() -> None:
+        document.set_view(overlays=tuple(sorted({*document.scene.view.overlays} ^ {name})))
+
     return Command(
         OVERLAYS[name],
-        lambda: document.set_view(overlays=_toggled(document.scene.view.overlays, name)),
+        toggle,
         _OVERLAY_KEYS.get(name, ""),
         lambda: name in document.scene.view.overlays,
         lambda: overlay_objection(document.scene, name),
     )
-
-
-def _toggled(names: tuple[str, ...], name: str) -> tuple[str, ...]:
-    return tuple(sorted(set(names) ^ {name}))
 
 
 def _why_no_data(document: Document) -> str | None:

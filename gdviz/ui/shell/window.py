@@ -1,5 +1,6 @@
 """The main window: its commands, keys and drops, and how it closes."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -44,23 +45,25 @@ class Window(Workspace):
         self.commands.fill(self.top_bar.layout_menu, layout_entries(self))
         self.document.turning.connect(self._drop_typing)
         self.context.restyled.connect(self._restyle)
-        choose_table = partial(self.filing.choose_and_open, tables_only=True)
-        self.sidebar.problem.table_wanted.connect(
-            lambda: self._perform(Command("", choose_table, opens_dialog=True))
-        )
-        self.sidebar.problem.columns_wanted.connect(self.filing.change_columns)
+        problem, choose_table = self.sidebar.problem, self.filing.choose_and_open
+        problem.table_wanted.connect(self._asking(partial(choose_table, tables_only=True)))
+        problem.columns_wanted.connect(self.filing.change_columns)
+        problem.gallery_wanted.connect(self._asking(self.dialogs.functions))
         self._refit_offer = RefitOffer(self.card_grid.surface.view("map"), self.status)
         self.scheduler.framed.connect(self._refit_offer.present)
-        self.sidebar.problem.gallery_wanted.connect(
-            lambda: self._perform(Command("", self.dialogs.functions, opens_dialog=True))
-        )
         self.document.changed.emit()
 
     def keep_work(self) -> str | None:
         """Write all that is unsaved to the draft, now. If that cannot be done, say why."""
-        for window in (self, *self.findChildren(QDialog)):
-            enter_typing(window)
+        self._enter_all_typing()
         return self.filing.saver.keep()
+
+    def _enter_all_typing(self) -> None:
+        enter_typing(self)
+        for dialog in self.findChildren(QDialog):
+            enter_typing(dialog)
+            if dialog.isVisible() and getattr(dialog, "accepted_at_quit", False):
+                dialog.accept()
 
     def close_anyway(self) -> None:
         self._may_lose_work = True
@@ -75,6 +78,9 @@ class Window(Workspace):
             self.status.note(f"{reason}.")
         else:
             command.run()
+
+    def _asking(self, open_dialog: Callable[[], object]) -> Callable[[], None]:
+        return lambda: self._perform(Command("", open_dialog, opens_dialog=True))
 
     def _drop_typing(self) -> None:
         if isinstance(box := self.focusWidget(), NumberBox | TextBox):
@@ -128,11 +134,14 @@ class Window(Workspace):
             return
         event.ignore()
         self.clicker.rewind()  # or a lecture's reveals would come back as unsaved work
+        self._enter_all_typing()
+        self.hide()  # large data takes seconds to write, and nobody need watch that
         saved = self.filing.saver.finish_writes()  # if not, the status line says why
         if why := self.keep_work():
             text = f"Your unsaved changes could not be kept. {why}. Save them elsewhere, or"
             self.status.warn(text, ("quit without them", self.close_anyway), stays=True)
         if (why or not saved) and not self._may_lose_work:
+            self.show()
             return
         event.accept()
         self._has_closed = True
