@@ -71,9 +71,9 @@ def with_data(scene: Scene, data: Dataset, task: Task, **changes: Any) -> Scene:
     if fit.network:
         fields = {
             "standardize": has_awkward_units(data),
-            "model": reaching(fit.network, data),
+            "model": with_room_for_targets(fit.network, data),
         } | fields
-    return _moved_on(scene, fit.replace(**{"loss": fit.loss if alike else loss} | fields))
+    return _with_other_problem(scene, fit.replace(**{"loss": fit.loss if alike else loss} | fields))
 
 
 def with_recipe(scene: Scene, recipe: Recipe) -> Scene:
@@ -93,7 +93,7 @@ def with_test_function(scene: Scene, name: str) -> Scene:
     """A function from the gallery, with its own view, start and step size."""
     entry = GALLERY[name]
     shape = (10.0, 0.0) if entry.formula == quadratic_formula(10, 0) else None
-    scene = _moved_on(scene, Function(entry.formula, quadratic=shape))
+    scene = _with_other_problem(scene, Function(entry.formula, quadratic=shape))
     runs = tuple(
         run.replace(step_size=entry.step_size) if run.solver == "gd" else run for run in scene.runs
     )
@@ -104,7 +104,7 @@ def with_test_function(scene: Scene, name: str) -> Scene:
 def with_formula(scene: Scene, formula: str) -> Scene:
     if scene.function:
         return with_problem(scene, formula=formula, quadratic=None)
-    scene = _moved_on(scene, Function(formula))
+    scene = _with_other_problem(scene, Function(formula))
     return scene.replace(start=(-2.0, 1.5)[: len(scene.start)])
 
 
@@ -118,7 +118,7 @@ def with_shelf(scene: Scene, fits: tuple[Fit, ...]) -> Scene:
 
 
 def with_shelved_points(scene: Scene, place: int = 0) -> Scene:
-    return _moved_on(scene, shelf(scene)[place])
+    return _with_other_problem(scene, shelf(scene)[place])
 
 
 def loss_objection(fit: Fit, loss: str) -> str | None:
@@ -199,7 +199,7 @@ def has_awkward_units(data: Dataset) -> bool:
     return bool((varies & ((spread < 0.2) | (spread > 4) | (np.abs(x.mean(axis=0)) > 2.5))).any())
 
 
-def reaching(network: Network, data: Dataset) -> Network:
+def with_room_for_targets(network: Network, data: Dataset) -> Network:
     """With ReLU, if units that saturate would need huge weights to reach these targets."""
     far = np.abs(data.y).max(initial=0) > 20 and ACTIVATIONS[network.activation].limits
     return network.replace(activation="relu") if far else network
@@ -214,7 +214,7 @@ def _plotted_pair(data: Dataset, classifies: bool) -> tuple[int, int]:
     return across, up
 
 
-def _moved_on(scene: Scene, problem: Problem) -> Scene:
+def _with_other_problem(scene: Scene, problem: Problem) -> Scene:
     """A quite different problem: step sizes chosen for the old one mean nothing there."""
     old, fit = scene.fit, problem.objective().fit
     own = old and len(old.data) and not old.generator and not built_in_name(old.data)

@@ -10,9 +10,9 @@ from gdviz.common.limits import MAX_RUNS
 from gdviz.scene.edits import (
     drawn_start,
     has_awkward_units,
-    reaching,
     with_clock,
     with_problem,
+    with_room_for_targets,
     with_run,
     with_view,
 )
@@ -36,7 +36,7 @@ def with_network(scene: Scene) -> Scene:
     linear = with_clock(with_lambda(scene, l2, outside=False), "steps").replace(steps=_STEPS)
     scene = with_problem(
         linear,
-        model=reaching(Network((8, 8) if fit.data.width <= 2 else (16,)), fit.data),
+        model=with_room_for_targets(Network((8, 8) if fit.data.width <= 2 else (16,)), fit.data),
         degree=1,
         intercept=True,
         standardize=fit.standardize or has_awkward_units(fit.data),
@@ -48,7 +48,7 @@ def with_network(scene: Scene) -> Scene:
     batch = _BATCH if len(fit.data) > _MOST_IN_A_BATCH else None
     adam = next((run for run in suited if run.solver == "adam"), Run("adam", batch_size=batch))
     runs = adam, *(run for run in suited if run is not adam)
-    scene = _afresh(scene.replace(runs=runs[:MAX_RUNS]))
+    scene = _for_other_model(scene.replace(runs=runs[:MAX_RUNS]))
     return with_view(scene, selected=0, playhead=_STEPS, speed=60.0, example=None)
 
 
@@ -69,14 +69,14 @@ def dropped(before: Scene, after: Scene) -> list[str]:
 def with_linear_model(scene: Scene) -> Scene:
     if not scene.fit or not scene.fit.network:
         return scene
-    return _afresh(with_problem(scene, model=Linear()))
+    return _for_other_model(with_problem(scene, model=Linear()))
 
 
 def with_layers(scene: Scene, hidden: tuple[int, ...]) -> Scene:
     """Hidden layers of these widths."""
     if tuple(hidden) == _network(scene).hidden:
         return scene
-    return _unframed(_changed(scene, hidden=hidden))
+    return _without_ranges(_changed(scene, hidden=hidden))
 
 
 def with_units(scene: Scene, layer: int, more: int) -> Scene:
@@ -124,14 +124,16 @@ def with_start_scale(scene: Scene, scale: float) -> Scene:
 
 def with_new_start(scene: Scene) -> Scene:
     """Another draw of the start that the runs share."""
-    return _unframed(_unzeroed(scene).replace(start=(), seed=scene.seed + 1))
+    return _without_ranges(_with_nonzero_scale(scene).replace(start=(), seed=scene.seed + 1))
 
 
 def with_new_run_start(scene: Scene, index: int) -> Scene:
     """Another draw for one run alone."""
     old = scene.runs[index].start or ()
     seed = scene.seed + abs(hash(old))  # of floats, so the same on every launch
-    return with_run(scene, index, start=drawn_start(_unzeroed(scene).problem, seed, index))
+    return with_run(
+        scene, index, start=drawn_start(_with_nonzero_scale(scene).problem, seed, index)
+    )
 
 
 def _network(scene: Scene) -> Network:
@@ -144,15 +146,15 @@ def _changed(scene: Scene, **changes: Any) -> Scene:
     return with_problem(scene, model=_network(scene).replace(**changes))
 
 
-def _unzeroed(scene: Scene) -> Scene:
+def _with_nonzero_scale(scene: Scene) -> Scene:
     return _changed(scene, init_scale=_network(scene).init_scale or 1.0)
 
 
-def _unframed(scene: Scene) -> Scene:
+def _without_ranges(scene: Scene) -> Scene:
     return with_view(scene, surface_x=None, surface_y=None, weights=None)
 
 
-def _afresh(scene: Scene) -> Scene:
+def _for_other_model(scene: Scene) -> Scene:
     """Step sizes, starts and ghosts mean nothing to the other kind of model."""
     runs = tuple(run.replace(step_size=None, start=None) for run in scene.runs)
-    return with_view(_unframed(scene.replace(runs=runs)), ghosts=(), measure=None)
+    return with_view(_without_ranges(scene.replace(runs=runs)), ghosts=(), measure=None)

@@ -103,7 +103,7 @@ def _cells(scene: Scene, exercise: bool) -> Iterator[Cell]:
     yield _code(parts.imports)
     yield _text(
         "## The problem",
-        f"$${objective_latex(scene.problem, scene.view.letter)}$$",
+        f"$${objective_latex(scene)}$$",
         "A solver asks the `Oracle`, `f`, for gradients and step sizes, and `descend` repeats "
         "its step.",
     )

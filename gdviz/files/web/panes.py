@@ -151,7 +151,7 @@ class _Written:
             rows = _rows(example_table(moment.contributions))
         elif moment and moment.record:
             step = brief(moment, frame.color, view.letter, reveals=frame.reveals)
-            objective = Piece(objective_latex(frame.scene.problem, view.letter), "muted")
+            objective = Piece(objective_latex(frame.scene), "muted")
             rules = "".join(_rule(tuple(rule)) for rule in ([objective], *step.rules))
             if layout.explains_briefly(frame.scene):
                 rows = [[row.color, row.name, row.value] for row in step.rows]

@@ -79,7 +79,7 @@ class SurfaceCard(Card):
         self.modes.show_value(mode)
         stand_in = surface_picture(scene)
         self.show_view(stand_in.__name__ if stand_in else mode)
-        self.formula.show_latex(objective_latex(scene.problem, view.letter))
+        self.formula.show_latex(objective_latex(scene))
         has_planes = scene.problem.objective().dimension > 2 or stand_in is BetweenPicture
         self._slice.setVisible(has_planes and mode != "sweep")
         against = sweepable(scene, scene.selected) if mode == "sweep" else {}

@@ -112,7 +112,7 @@ def _frame_at(results: Results, moments: Moments, instant: float, glides: bool =
     scene, trace, time = results.scene, results.selected, int(instant)
     moment = moments.at(trace, trace.step_at(time, scene.clock), scene.view)
     rules = [line.latex for line in moment.lines if line.latex]
-    for latex in (objective_latex(scene.problem, scene.view.letter), *rules):
+    for latex in (objective_latex(scene), *rules):
         checkpoint()
         to_svg(latex)  # so that drawing finds it typeset
     return Frame(

@@ -135,6 +135,8 @@ class Window(Workspace):
         event.ignore()
         self.clicker.rewind()  # or a lecture's reveals would come back as unsaved work
         self._enter_all_typing()
+        if not self.presenter.active:
+            folders.settings().setValue("geometry", self.saveGeometry())
         self.hide()  # large data takes seconds to write, and nobody need watch that
         saved = self.filing.saver.finish_writes()  # if not, the status line says why
         if why := self.keep_work():
@@ -152,5 +154,3 @@ class Window(Workspace):
             steps.callback(self.context.close)
             steps.callback(self.scheduler.close)
             steps.callback(self.dialogs.close_all)
-            if not self.presenter.active:
-                folders.settings().setValue("geometry", self.saveGeometry())

@@ -29,7 +29,7 @@ class BriefStep:
         theme, scene, letter = self._context.theme, frame.scene, frame.view.letter
         step = brief(frame.moment, frame.color, letter, reveals=frame.reveals)
         left, width = theme.px(8), size.width() - theme.px(8)
-        objective = Piece(objective_latex(scene.problem, letter), "muted")
+        objective = Piece(objective_latex(scene), "muted")
         staged = self._context.presenting  # a slide has the objective and the run in its titles
         lines = [self._line([objective], _OBJECTIVE, width)] if staged else []
         if staged and len(scene.runs) > 1:
