@@ -64,6 +64,8 @@ class Plot {
     for (const [tail, tip] of shapes.filter((s) => s.kind === "Arrow").map((s) => SHAPES.Arrow.measure(ink, s))) {
       for (const [x, y] of [0.2, 0.4, 0.6, 0.8, 1].map((part) => between(tail, tip, part))) ink.taken.push([x - 4, y - 4, x + 4, y + 4]);
     }
+    ink.lines = shapes.filter((s) => s.kind === "Line" && s.width > 1.5).map((s) => ink.pixels(s.points));
+    ink.crowd = [...ink.crowd, ...marks.filter((s) => s.kind === "Markers").flatMap((s) => ink.pixels(s.points).slice(0, 100))];
     for (const shape of shapes) SHAPES[shape.kind].write?.(ink, shape);
     context.restore();
     ink.font = null; // that was restored too

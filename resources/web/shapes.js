@@ -86,6 +86,7 @@ class Ink {
     Object.assign(this, { context, rect, recording, palette, scale });
     this.taken = []; // boxes that later text keeps clear of
     this.crowd = []; // points that text would rather not hide
+    this.lines = []; // and lines, each as its points
     this.margin = []; // labels for the right margin
     this.corner = [0, 1]; // for captions that name none
   }
@@ -199,8 +200,9 @@ class Ink {
     return !this.taken.some(([l, t, r, b]) => left < r && l < right && top < b && t < bottom);
   }
 
-  hides([left, top, right, bottom]) {
-    let count = 0;
+  hides(box) {
+    const [left, top, right, bottom] = box;
+    let count = 3 * this.lines.filter((line) => line.some((end, i) => i && crosses(line[i - 1], end, box))).length;
     for (const point of this.crowd) count += left < point[0] && point[0] < right && top < point[1] && point[1] < bottom;
     return count;
   }
@@ -386,3 +388,9 @@ const SHAPES = {
 };
 
 const between = (from, to, share) => from.map((part, i) => part + share * (to[i] - part));
+
+function crosses([x0, y0], [x1, y1], [left, top, right, bottom]) {
+  const near = Math.max(x0, x1) > left && Math.min(x0, x1) < right && Math.max(y0, y1) > top && Math.min(y0, y1) < bottom;
+  const side = (x, y) => Math.sign((x1 - x0) * (y - y0) - (y1 - y0) * (x - x0));
+  return near && Math.abs(side(left, top) + side(right, top) + side(left, bottom) + side(right, bottom)) < 4;
+}

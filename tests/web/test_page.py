@@ -296,3 +296,13 @@ def test_a_page_that_is_too_large_or_is_cancelled_leaves_no_file(tmp_path, monke
     with pytest.raises(gdviz.InputError, match="with 1 of its 3 scenes; split the deck"):
         write_page(tmp_path / "a.html", deck)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_verdict_waits_for_the_end_and_moves_nothing(show):
+    tab = show(with_view(VALLEY, panes=("surface", "explain")))
+    verdict, controls = tab.locator(".verdict"), tab.locator(".controls")
+    before = controls.bounding_box()
+    assert not verdict.is_visible()
+    slide(tab, "Playhead", VALLEY.steps)
+    assert verdict.is_visible() and gdviz.run(VALLEY).runs[0].verdict.text in verdict.inner_text()
+    assert controls.bounding_box()["y"] == pytest.approx(before["y"], abs=30)

@@ -84,7 +84,9 @@ def _upright(
 ) -> tuple[Iterator[Row], TableOptions]:
     """A row for each example. `transpose` stays None only where it is in doubt."""
     if options.transpose:
-        return turned(variables_in(list(islice(rows, MAX_COLUMNS + 1)), spaced)), options
+        top = list(islice(filter(filled, rows), MAX_COLUMNS + 1))
+        require_at_most(len(top), MAX_COLUMNS, "columns")
+        return turned(variables_in(top, spaced)), options
     top = list(islice(rows, _SIDEWAYS_LINES))
     is_all = len(top) < _SIDEWAYS_LINES
     variables = variables_in(top, spaced) if is_all and options.header is None else []

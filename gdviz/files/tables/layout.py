@@ -254,7 +254,7 @@ def _numbers_are_names(row: Row, below: list[Row], numeric: list[int]) -> bool |
     if len(row) > 2 and cells == ["", *counting[0][:-1]]:
         return True
     if cells == counting[0] or (len(row) > 2 and cells == counting[1]):
-        whole = [all(other[j].strip().isdigit() for other in below) for j in range(len(row))]
+        whole = [cell.strip().isdigit() for other in below for cell in other]
         if not all(whole) and (len(row) > 2 or not any(c.isdigit() for r in below for c in r)):
             return None
     return False

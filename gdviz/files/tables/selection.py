@@ -27,10 +27,6 @@ class Imported:
     warning: str  # if over a fifth of the rows were lost, and not for being of another class
 
     @property
-    def left_out(self) -> tuple[str, ...]:
-        return self.dataset.omitted.columns
-
-    @property
     def loss(self) -> str:
         return usual_loss(self.task, len(self.dataset.classes))
 
@@ -62,7 +58,7 @@ def select(table: Table, selection: Selection) -> Imported:
         reasons = listed([f"{reason} ({count:,})" for reason, count in dropped.items()], most=5)
         raise InputError(f"no row has a value in every chosen column: {reasons}")
 
-    warning = _warning(dropped, table.rows + sum(table.set_aside.values()))
+    warning = _warning(dropped, table.all_rows)
 
     positive, negative, wanted = selection.positive, selection.negative, selection.task
     named = positive is not None or negative is not None

@@ -5,10 +5,8 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from gdviz.common.limits import require_at_most
 from gdviz.files.tables.cells import Row, filled, fold, is_number, is_word, read_number
 from gdviz.files.tables.layout import is_blank, is_comment
-from gdviz.files.tables.options import MAX_COLUMNS
 
 _MOST_VARIABLES = 12
 _LETTER = re.compile(r"\s*[xXyY]_?[\di₀-₉]?:?\s*")
@@ -49,9 +47,8 @@ def lies_sideways(rows: list[Row]) -> bool | None:
     lettered = (
         all(map(_LETTER.fullmatch, names)) and fold(names[0])[0] == "x" and "y" in fold(names[-1])
     )
-    if (len(first) <= len(rows) and not lettered) or 5 * sum(map(is_number, first[:50])) < 4 * len(
-        first[:50]
-    ):
+    mostly_numbers = 5 * sum(map(is_number, first[:50])) >= 4 * len(first[:50])
+    if not mostly_numbers or (len(first) <= len(rows) and not lettered):
         return False
     if not any(map(is_word, names)):
         return None if len(first) >= 3 * len(rows) - 2 and len(rows) <= 3 else False
@@ -63,7 +60,6 @@ def lies_sideways(rows: list[Row]) -> bool | None:
 
 
 def turned(rows: list[Row]) -> Iterator[Row]:
-    require_at_most(len(rows), MAX_COLUMNS, "columns")
     return map(list, zip_longest(*rows, fillvalue=""))
 
 

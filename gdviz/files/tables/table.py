@@ -25,6 +25,10 @@ class Table:
     sheets: tuple[str, ...] = ()
 
     @property
+    def all_rows(self) -> int:
+        return self.rows + sum(self.set_aside.values())
+
+    @property
     def source(self) -> str:
         return f"{self.name}, sheet {self.options.sheet}" if len(self.sheets) > 1 else self.name
 

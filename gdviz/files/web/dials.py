@@ -215,8 +215,8 @@ def _tried(
 
 
 def _work(plan: RunPlan) -> float:
-    """A run's steps, and a few hundred passes over its data for the curves and the surface."""
+    """A run's steps, and the passes over its data for the curves and the surface."""
     objective = plan.objective
     layers = len(objective.fit.model.layout) if objective.fit else 1
     stepping = plan.steps * (layers * _STEP_WORK + plan.pace.batch * objective.dimension)
-    return stepping + 300 * objective.examples * objective.dimension + _STEP_WORK
+    return stepping + objective.examples * (300 * objective.dimension + _STEP_WORK) + _STEP_WORK

@@ -13,7 +13,7 @@ from gdviz.common.paths import resource
 from gdviz.engine.goal import goal_sentence
 from gdviz.files.atomic import replacing
 from gdviz.files.web.gestures import needs_window
-from gdviz.files.web.recording import FULL, LIGHT_EFFORT, Effort, appetite, record
+from gdviz.files.web.recording import FULL, LIGHT_EFFORT, Effort, record, usable_effort
 from gdviz.files.web.text import notes_html, title_html
 from gdviz.pictures.palette import DARK, LIGHT, Palette
 from gdviz.scene.edits import with_view
@@ -101,7 +101,7 @@ def _recordings(deck: Deck, most: Effort) -> dict[int, str]:
             "split it, or export one scene with --scene"
         )
     size, drawings = (max(count / _DECK_SCENES, 1) * n for n in (_DECK_BYTES, _DECK_DRAWINGS))
-    for done, index in enumerate(sorted(range(count), key=lambda i: appetite(deck.scenes[i]))):
+    for done, index in enumerate(sorted(range(count), key=lambda i: usable_effort(deck.scenes[i]))):
         effort = replace(
             most,
             size=min(most.size, int(size / (count - done))),

@@ -5,6 +5,7 @@ A point becomes whole numbers from 0 to `UNITS` across its window, from the top 
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -37,7 +38,7 @@ class Pool:
         return [msgspec.Raw(text) for text in self._places]
 
     def ref(self, value: Any) -> int:
-        text = msgspec.json.encode(value, enc_hook=_builtin)
+        text = msgspec.json.encode(value, enc_hook=lambda array: array.tolist())
         return self._places.setdefault(text, len(self._places))
 
     def shapes(self, shapes: Sequence[Any], page: Page, *, passing: bool = True) -> list[int]:
@@ -54,10 +55,6 @@ class Pool:
     def forget(self) -> None:
         """Lets go of the layers and trails that it has seen."""
         self._lasting.clear()
-
-
-def _builtin(value: Any) -> Any:
-    return value.tolist()
 
 
 def _plain(shape: Any, page: Page, *, passing: bool = False) -> dict[str, Any]:
@@ -88,11 +85,8 @@ def _plain(shape: Any, page: Page, *, passing: bool = False) -> dict[str, Any]:
 def _shades(shades: Array, stride: int) -> tuple[Any, ...]:
     """The shape, the `stride` between shades, and a letter for each change: "O" is none."""
     levels = np.nan_to_num(np.rint(shades.clip(0, 1) * SHADES / stride), nan=-1).astype(int)
-    return (
-        shades.shape,
-        stride,
-        "".join([chr(79 + change) for change in _differences(levels.ravel())]),
-    )
+    letters = 79 + np.diff(levels.ravel(), prepend=0)
+    return shades.shape, stride, letters.astype(np.uint8).tobytes().decode("latin-1")
 
 
 def _points(points: Array, page: Page, *, simplify: bool) -> list[int | None]:
@@ -151,6 +145,8 @@ def _simplified(line: Array, slack: float) -> Array:
         turn = out * into.conj()
         keep = np.ones(len(line), dtype=bool)
         keep[1:-1:2] = ~((np.abs(turn.imag) <= slack * np.abs(into + out)) & (turn.real >= 0))
+        if keep.all():
+            break
         line = line[keep]
     return line
 
@@ -174,10 +170,12 @@ def _coarsened(shades: Array, which: Any, passing: bool) -> dict[str, Any]:
 
 
 def _resampled(image: Array, rows: int, columns: int) -> Array:
-    def blend(new: int, old: int) -> Array:
-        return np.maximum(1 - np.abs(np.linspace(0, old - 1, new)[:, None] - np.arange(old)), 0)
+    return _blend(rows, image.shape[-2]) @ image @ _blend(columns, image.shape[-1]).T
 
-    return blend(rows, image.shape[-2]) @ image @ blend(columns, image.shape[-1]).T
+
+@lru_cache(maxsize=64)
+def _blend(new: int, old: int) -> Array:
+    return np.maximum(1 - np.abs(np.linspace(0, old - 1, new)[:, None] - np.arange(old)), 0)
 
 
 def _differences(values: Any) -> list[int]:

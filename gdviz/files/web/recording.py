@@ -52,7 +52,7 @@ FULL = Effort(variants=90, drawings=7000, size=900_000, work=2e9)
 LIGHT_EFFORT = Effort(variants=12, drawings=900, size=150_000, work=3e8)
 
 
-def appetite(scene: Scene) -> int:
+def usable_effort(scene: Scene) -> int:
     """Roughly how much of an effort it could use, beside other scenes."""
     panes = shown_panes(scene)
     frames = min(scene.steps, _MOST_STOPS) * (

@@ -118,7 +118,8 @@ class Exporter(QObject):
             remark = yield from write(path)
             return f"Exported {path.name}. {remark}".strip()
 
-        title = file_name(title or self._document.scene.title)
+        saved, alone = self._document.path, len(self._document.state.deck.scenes) == 1
+        title = file_name(saved.stem if saved and alone else title or self._document.scene.title)
         ask_for_file(
             self._card_grid.window(),
             f"Export {what}",

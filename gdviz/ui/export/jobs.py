@@ -24,6 +24,7 @@ from gdviz.live.workbench import Workbench
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.maths import to_svg
 from gdviz.pictures.motion import times_across
+from gdviz.scene.layout import shown_panes
 from gdviz.scene.objective_latex import objective_latex
 from gdviz.scene.scene import Scene
 from gdviz.ui.export import vector
@@ -38,6 +39,7 @@ T = TypeVar("T")
 Job = Generator[Callable[[], Any], Any, T]
 
 FLATTENED = "The surface is drawn as a map: 3D needs the window, and OpenGL."
+_FINE_SURFACE = "_fine_grid", "_fine_map", "_fine_basins"
 _SHORTEST_MS = 40  # of a frame
 _REST_MS = 2000  # on an animation's last frame
 
@@ -89,14 +91,14 @@ def computed(slide: Slide, figure: Figure) -> Job[Results]:
     if figure.step is not None and figure.step > scene.steps:
         raise InputError(f"step {figure.step:,} is past this scene's last, {scene.steps:,}")
     # The surface is sampled for the map's shape, which depends on how wide its numbers are.
+    # That is settled first, so that the slow, fine surface is computed once.
     results = yield lambda: next(workbench.results(Request(scene)))
     slide.present(Frame(results, scene.view, 0, None))
-    for _ in range(3):
-        results = yield partial(workbench.finished, Request(scene, aspect=slide.aspect))
+    unseen = () if "surface" in shown_panes(scene) else _FINE_SURFACE
+    for spared in (_FINE_SURFACE, _FINE_SURFACE, unseen):
+        results = yield partial(workbench.finished, Request(scene, aspect=slide.aspect), spared)
         time = _usual_time(results) if figure.step is None else figure.step
         slide.present((yield partial(_frame_at, results, Moments(), min(time, scene.steps))))
-        if slide.aspect == results.request.aspect:
-            break
     return results
 
 

@@ -178,7 +178,7 @@ class ImportDialog(QDialog):
     def _on_read(self, loaded: tuple[Table, Selection | InputError]) -> None:
         table, selection = loaded
         self._table = table
-        size = [table.format, counted(table.rows, "row"), counted(len(table.columns), "column")]
+        size = [table.format, counted(table.all_rows, "row"), counted(len(table.columns), "column")]
         self._size.setText(", ".join(filter(None, size)))
         self._reading.show_table(table)
         self._preview.show_table(table)
@@ -231,8 +231,8 @@ class ImportDialog(QDialog):
         accepted = self._accept_when_ready and not alert  # it has to be seen first
         self._end()
         details = _dropped(self._outcome.dropped)
-        if self._outcome.left_out:
-            details += f" Columns left out: {listed(self._outcome.left_out, most=8)}."
+        if data.omitted.columns:
+            details += f" Columns left out: {listed(data.omitted.columns, most=8)}."
         self._report(summary, details, alert)
         if accepted:
             self.accept()

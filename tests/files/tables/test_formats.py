@@ -181,6 +181,15 @@ def test_a_json_file_is_a_table_unless_it_holds_scenes(tmp_path, capsys):
     assert main(["run", str(path)]) == 0 and "Saved" in capsys.readouterr().out
 
 
+def test_too_many_variables_are_refused_even_between_blank_lines():
+    with pytest.raises(OverLimit, match="columns"):
+        imported("1,2,3\n\n" * 2_001, transpose=True)
+
+
+def test_a_counting_row_that_is_longer_than_the_rest_is_set_aside():
+    assert imported("1,2,3\n" + "4,1\n5,2\n6,4\n").dataset.y.tolist() == [1, 2, 4]
+
+
 def test_declared_categories_are_not_measurements():
     text = "@relation r\n@attribute g {1,2,3}\n@attribute y real\n@data\n1,5\n3,6\n2,7\n"
     data = imported(text, "y", ("g",)).dataset
@@ -220,7 +229,7 @@ def test_indicators_leave_out_the_first_label_that_is_used():
 def test_bookkeeping_is_neither_feature_nor_target(name, cells):
     result = imported(lines(f"a,b,{name}", np.ravel(X), Y, cells))
     assert (result.dataset.target, result.dataset.features) == ("b", ("a",))
-    assert (result.left_out, result.dropped) == ((name,), {})
+    assert (result.dataset.omitted.columns, result.dropped) == ((name,), {})
 
 
 def test_counting_up_is_a_row_number_unless_it_is_time():
@@ -253,7 +262,7 @@ def test_dates(cells):
 
 def test_day_and_month_are_asked_about_only_if_the_column_is_used():
     text = lines("when,a,y", ["01.02.2023", "01.03.2023"], [1, 2], [1.5, 2])
-    assert imported(text).left_out == ("when",)
+    assert imported(text).dataset.omitted.columns == ("when",)
     with pytest.raises(Ambiguous, match="--day-first"):
         imported(text, "y", ("when",))
     for day_first, gap in ((True, 28), (False, 1)):
@@ -335,7 +344,7 @@ def test_a_month_is_its_first_day(months):
 def test_a_long_case_number_is_left_out_of_a_file_with_no_header():
     first = [842302, 84300903, 843786, 844359, 844981]
     assert imported(lines("", first, Y, Y[::-1], "MBMMB")).dataset.omitted == (0, ("column 1",))
-    assert imported(lines("", first, Y, Y[::-1], Y)).left_out == ()
+    assert imported(lines("", first, Y, Y[::-1], Y)).dataset.omitted.columns == ()
 
 
 def test_seasons_are_labels_and_not_months():

@@ -60,6 +60,8 @@ def read_equations(text: str) -> Declared | None:
         records[-1][name] = value or vector.replace(",", " ").replace(";", " ").split()
     if len(records) < 2:
         return None
+    if str not in map(type, records[0].values()) and not re.search(_NUMBERED, text[:4096]):
+        return None  # whole columns, of which one is given twice
     if not re.fullmatch(_BETWEEN, rest := text[end:]):
         if len(records) == 2:
             return None  # perhaps settings above a table
