@@ -1,5 +1,6 @@
 """What each command does. Each imports only what it needs, so that the window opens sooner."""
 
+import gc
 import re
 from argparse import Namespace
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from gdviz.scene.scene import Deck
 
 
 def window(options: Namespace) -> None:
+    gc.disable()  # loading makes many objects and frees none; the window then collects for itself
     from gdviz.ui.launch.app import launch
 
     path = existing(options.file) if options.file else None

@@ -13,11 +13,11 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
 
 
 @contextmanager
-def naming(file: object, faults: type[InputError] = InputError) -> Iterator[None]:
+def naming(file: object) -> Iterator[None]:
     """Report bad input, or the system's refusal, as an InputError that starts with `file`."""
     try:
         yield
-    except faults as error:
+    except InputError as error:
         raise InputError(f"{file}: {error}") from None
     except OSError as error:
         raise InputError(f"{file}: {error.strerror or error}") from None

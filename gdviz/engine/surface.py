@@ -86,7 +86,7 @@ def rough_grid(objective: Objective, plane: Plane, window: Extent) -> Grid:
             objective.loss_values, plane, window, min(side, _ROUGH * 3 // 2), final=False
         )
     nodes = min(max(side, _LEAST_NODES), 33)
-    rows = max(3 * _ROUGH_TERMS // nodes ** len(plane.axes), 1)
+    rows = max(3 * _ROUGH_TERMS // nodes ** len(plane.axes) // fit.model.outputs, 1)
     evaluate = fit.estimate_from(rows)
     if fit.loss.max_curvature is None:  # a polynomial would ring at a kink or a wall
         return _direct(evaluate, plane, window, 2 * nodes, final=False)
@@ -150,7 +150,7 @@ def _cost(objective: Objective) -> float:
     """Of one value, in example losses."""
     if not objective.fit or objective.quadratic:
         return 1.0
-    return max(objective.examples, 1) * (1 + objective.dimension / 32)
+    return max(objective.examples, 1) * (objective.fit.model.outputs + objective.dimension / 32)
 
 
 def _is_heavy(objective: Objective, plane: Plane) -> bool:

@@ -31,7 +31,8 @@ class Curve:
 
 
 def evaluation_cost(objective: Objective, measure: Measure = "loss") -> int:
-    return (objective.examples * (1 + objective.dimension // 16) or 1) * MEASURES[measure].passes
+    each = (objective.fit.model.outputs if objective.fit else 1) + objective.dimension // 16
+    return (objective.examples * each or 1) * MEASURES[measure].passes
 
 
 def most_iterates(plan: RunPlan, most: int = MOST_SAMPLES) -> int:

@@ -9,7 +9,7 @@ from gdviz.common.lazy import lazy
 from gdviz.live.facts import Marks
 from gdviz.live.moment import Moment
 from gdviz.live.results import Results
-from gdviz.pictures.motion import ARROWS_SHARE, SLOW, between, progress, speed_at
+from gdviz.pictures.motion import ARROWS_SHARE, SLOW, progress, row_at, speed_at
 from gdviz.pictures.shapes import RUN_SYMBOLS, Symbol
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import View
@@ -64,7 +64,7 @@ class Frame:
         if self.partway is None:
             return self.weights
         runs = zip(self.results.traces, self.progress, strict=True)
-        return np.array([between(trace.w, step) for trace, step in runs])
+        return np.array([row_at(trace.w, step) for trace, step in runs])
 
     @property
     def growth(self) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from gdviz.common.arrays import Array
 
 _BREAK = np.full((1, 2), np.nan)
-_SPOTS = np.array([0.9, 0.1, 0.8, 0.2, 0.7, 0.3, 0.6, 0.4, 0.5])
+_SPOTS = np.array([0.9, 0.1, 0.8, 0.2, 0.95, 0.05, 0.85, 0.15, 0.7, 0.3, 0.6, 0.4, 0.5])
 _FAR = 20_000.0  # pixels; Qt's rasteriser is exact well past this
 
 

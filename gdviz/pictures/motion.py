@@ -37,7 +37,7 @@ def progress(trace: Trace, time: float, clock: Clock, pace: float, wait: float) 
     return step + float(share * share * (3 - 2 * share) if pace <= SLOW * lasts else share)
 
 
-def between(rows: Array, place: float) -> Array:
+def row_at(rows: Array, place: float) -> Array:
     """A row, or a point on the way from it to the next."""
     whole, share = int(place), place % 1
     return np.asarray(

@@ -15,6 +15,7 @@ from gdviz.pictures.shapes import Caption, Line, Marker, Markers, Shape, Tint, T
 _OLD = 0.42  # how far the old part's colour has gone towards the ground's
 _FRESH = 260  # pixels behind the head at full strength, at most; as many again are half faded
 NOISY_START, _NOISY_TAIL = 25, 6  # steps of a noisy path that are joined up
+_SHARES = np.append(np.geomspace(1e-12, 0.02, 24), np.linspace(0.04, 1, 40))  # for a name
 
 
 class Path:
@@ -66,13 +67,13 @@ class Path:
 
 def name_spots(paths: Sequence[Path], page: Page) -> list[Array]:
     """For each path, points where it is in view and furthest from the others."""
-    shares = np.append(np.geomspace(1e-12, 0.02, 24), np.linspace(0.04, 1, 40))
-    spots = [path.at(shares) for path in paths]
+    spots = [path.at(_SHARES) for path in paths]
     places = []
     for index, own in enumerate(spots):
         others = np.vstack([own[:1], *spots[:index], *spots[index + 1 :]])
-        clearance = norms((own[:, None] - others) / page.units).min(axis=1)
-        merit = np.minimum(clearance, 90) - 30 * np.abs(shares - 0.5)
+        across, up = (np.subtract.outer(own[:, j], others[:, j]) / page.units[j] for j in (0, 1))
+        clearance = np.sqrt((across * across + up * up).min(axis=1))
+        merit = np.minimum(clearance, 90) - 30 * np.abs(_SHARES - 0.5)
         best = np.argsort(np.where(page.holds(own), -np.nan_to_num(merit), np.inf))
         places.append(own[best[:24:3]])
     return places

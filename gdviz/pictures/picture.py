@@ -48,8 +48,8 @@ class Page:
         return np.ptp(self.window, axis=1) / self.size * self.scale
 
     def holds(self, points: Array) -> np.ndarray:
-        low, high = np.transpose(self.window)
-        return np.asarray(((low <= points) & (points <= high)).all(axis=-1))
+        (x, y), ((left, right), (bottom, top)) = points.T, self.window
+        return np.asarray((left <= x) & (x <= right) & (bottom <= y) & (y <= top))
 
     def upright(self, x: float) -> Array:
         return np.array([(x, y) for y in self.window[1]])

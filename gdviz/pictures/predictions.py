@@ -76,12 +76,13 @@ class Predictions:
         winner, count = scores.argmax(axis=0), len(scores)
         meet = np.zeros((count, count), dtype=bool)
         meet[winner[:-1], winner[1:]] = meet[winner[:, :-1], winner[:, 1:]] = True
-        borders = []
-        for i, j in np.argwhere(np.triu(meet | meet.T, 1)):
-            tie = self._zero(scores[i] - scores[j])
-            there = self._interpolated(scores, tie)
-            borders.append(where_positive(tie, there[i] - np.delete(there, (i, j), 0).max(axis=0)))
-        return joined(borders)
+        pairs = np.argwhere(np.triu(meet | meet.T, 1))
+        ties = [self._zero(scores[i] - scores[j]) for i, j in pairs]
+        line = np.vstack([np.empty((0, 2)), *ties])
+        tied = pairs.repeat(list(map(len, ties)), axis=0).T, np.arange(len(line))
+        there = self._interpolated(scores, line)
+        level, there[tied] = there[tied][0], -np.inf
+        return where_positive(line, level - there.max(axis=0))
 
     def _interpolated(self, scores: Array, points: Array) -> Array:
         first, last = self._nodes[0, 0], self._nodes[-1, -1]

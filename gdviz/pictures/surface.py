@@ -11,7 +11,7 @@ from gdviz.live.landscape import shown_window
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.geometry import spots_on
 from gdviz.pictures.ground import gradient_field, ground, ground_key, place
-from gdviz.pictures.motion import between
+from gdviz.pictures.motion import row_at
 from gdviz.pictures.paths import (
     NOISY_START,
     Path,
@@ -175,7 +175,7 @@ def _other_seeds(frame: Frame) -> Iterator[Shape]:
     if cloud := frame.results.cloud:
         step = frame.progress[frame.scene.selected]
         moment = float(np.interp(step, cloud.steps, np.arange(len(cloud.steps))))
-        points = place(frame, between(np.swapaxes(cloud.w, 0, 1), moment))
+        points = place(frame, row_at(np.swapaxes(cloud.w, 0, 1), moment))
         yield Markers(points, Marker("circle", 6.5, "card", frame.color, 1.5))
         yield Caption(f"Rings: {len(points)} other seeds", frame.color)
 

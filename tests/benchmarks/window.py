@@ -157,24 +157,31 @@ def pause(peers):
 
 
 _LAUNCH = """
-import gc
 import json, os, resource, time
 from gdviz.cli import main
 from gdviz.ui.shell.window import Window
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 
-def painted(window):
-    window.grab()  # paints every view
+class Watch(QObject):
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint and self.parent().scheduler.frame and waiting:
+            waiting.discard(watched)
+            if not waiting:
+                QTimer.singleShot(0, painted)
+        return False
+
+def painted():
     now = time.time()
     memory = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     QTimer.singleShot(1500, lambda: (print(json.dumps([now, memory()]), flush=True), os._exit(0)))
 
 def show(window, show=Window.show):
-    first = [lambda: painted(window)]
-    window.scheduler.framed.connect(lambda _: first and first.pop()())
+    for name in ("data_view", "surface_view", "convergence_view"):
+        waiting.add(plot := window.findChild(QObject, name).viewport())
+        plot.installEventFilter(Watch(window))
     show(window)
 
-Window.show = show
+waiting, Window.show = set(), show
 main([])
 """
 

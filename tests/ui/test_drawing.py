@@ -34,9 +34,8 @@ def test_thinning_keeps_the_ends_of_every_piece():
 
 def test_a_long_line_is_hidden_only_by_a_box_that_it_crosses():
     diagonal = Pieces(np.array([[0.0, 0, 1000, 500]]))
-    assert diagonal.hidden_by(QRectF(600, 310, 60, 14))
-    assert not diagonal.hidden_by(QRectF(600, 331, 60, 14))
-    assert not diagonal.hidden_by(QRectF(1010, 505, 60, 14))
+    centres = np.array([(630, 317), (630, 338), (1040, 512)])
+    assert (diagonal.hidden_by(centres, 30, 7) > 0).tolist() == [True, False, False]
 
 
 def test_each_head_and_boundary_is_drawn_at_the_playhead_in_its_runs_colour(user):

@@ -63,6 +63,15 @@ def test_a_point_is_flipped_by_a_double_click_or_a_key_and_deleted_by_a_right_cl
     np.testing.assert_allclose(data(blank).x, [(-1, 0)], atol=0.03)
 
 
+def test_deleting_a_point_does_not_pass_the_pointer_on_to_the_next(blank):
+    for point in ((1, 1), (-1, 0)):
+        blank.click("data_view", point)
+    blank.settle().point_at("data_view", (1, 1))
+    blank.click("data_view", (1, 1), RIGHT)
+    blank.settle().press("Delete")
+    assert len(data(blank)) == 1 and blank.frame.hovered is None
+
+
 def test_spray_erase_and_clear_are_one_entry_each(blank):
     blank.push("Tool: spray")
     blank.drag("data_view", (-2, 1), (-1, 1), (0, 1), (2, 1))

@@ -14,6 +14,7 @@ from gdviz.pictures.shapes import Caption, Corner, Line, Markers
 
 BOLD = 1.5  # a thinner line may be written over
 _MOST_PIECES = 1200
+_CORNERS = (0, 1), (1, 1), (0, 0), (1, 0)
 _MARKER = 60.0  # is as bad to cover as so many pixels of line
 
 
@@ -26,21 +27,20 @@ class Pieces:
         self._dx, self._dy = to_x - self._x, to_y - self._y
         self._halves = np.abs(self._dx), np.abs(self._dy)
 
-    def hidden_by(self, box: QRectF) -> float:
-        """Roughly how many pixels of line the box would cover."""
-        (x, y), wide, high = box.center().toTuple(), box.width() / 2, box.height() / 2
-        x, y, (dx, dy) = self._x - x, self._y - y, self._halves
-        near = (np.abs(x) < wide + dx) & (np.abs(y) < high + dy)
-        if not near.any():
-            return 0.0
-        near &= np.abs(x * self._dy - y * self._dx) <= dx * high + dy * wide
-        dx, dy = dx[near], dy[near]
-        lengths = 2 * np.hypot(dx, dy) / np.maximum(np.maximum(dx / wide, dy / high), 1)
-        return float(np.where(lengths, lengths, _MARKER).sum())
+    def hidden_by(self, centres: Array, wide: float, high: float) -> Array:
+        """Roughly how many pixels of line each box covers. They reach so far from their centres."""
+        x, y = self._x - centres[:, :1], self._y - centres[:, 1:]
+        near = (np.abs(x) < wide + self._halves[0]) & (np.abs(y) < high + self._halves[1])
+        boxes, pieces = np.nonzero(near)
+        dx, dy = self._dx[pieces], self._dy[pieces]
+        across = np.abs(x[near] * dy - y[near] * dx) <= np.abs(dx) * high + np.abs(dy) * wide
+        lengths = 2 * np.hypot(dx, dy) / np.maximum(np.maximum(abs(dx / wide), abs(dy / high)), 1)
+        hidden = np.where(lengths, lengths, _MARKER) * across
+        return np.bincount(boxes, hidden, len(centres)).astype(float)
 
 
 class Crowd:
-    """Of a drawing's trails, still markers, and bold lines as they first were, in pixels."""
+    """Of what stays where it is in a drawing: trails, markers and bold lines, in pixels."""
 
     def __init__(
         self,
@@ -49,14 +49,14 @@ class Crowd:
         before: "Crowd | None" = None,
     ) -> None:
         self._drawing, self._to_pixels = drawing or Drawing(), pixels
-        # By label: the pixels that it was beside, and which of them and which side it took.
-        self.places: dict[object, tuple[object, tuple[int, tuple[float, float]]]] = {}
+        # By label: the pixels that it was beside, and which of the places round them it took.
+        self.places: dict[object, tuple[object, int]] = {}
         self._corner: Corner = before._corner if before else (0, 1)
         self._settled = False
 
-    def count_in(self, box: QRectF) -> float:
-        reach = 0.4 * min(box.height(), 40)  # of a marker, which grows with the text
-        return self._pieces.hidden_by(box.adjusted(-reach, -reach, reach, reach))
+    def hidden_by(self, centres: Array, wide: float, high: float) -> Array:
+        reach = min(0.7 * high, 12)  # of a marker, which grows with the text
+        return self._pieces.hidden_by(centres, wide + reach, high + reach)
 
     def quiet_corner(self, plot: QRectF, pitch: float) -> Corner:
         """Captions stay in their corner while it will do."""
@@ -67,13 +67,10 @@ class Crowd:
             free, used = [s.text for s in captions if not s.corner], {s.corner for s in captions}
             wide = min(0.4 * pitch * max(map(len, free), default=0), width)
             tall = pitch * (0.5 + len(free))
-            strip = QRectF(plot.left(), plot.top(), wide, tall)
-            counts = {
-                (i, j): self.count_in(strip.translated(i * (width - wide), j * (height - tall)))
-                + _MARKER * ((i, j) in used)
-                for j in (1, 0)
-                for i in (0, 1)
-            }
+            first = plot.left() + wide / 2, plot.top() + tall / 2
+            centres = first + np.multiply(_CORNERS, (width - wide, height - tall))
+            hidden = self.hidden_by(centres, wide / 2, tall / 2).tolist()
+            counts = {c: n + _MARKER * (c in used) for c, n in zip(_CORNERS, hidden, strict=True)}
             best, self._settled = min(counts, key=counts.__getitem__), True
             if counts[self._corner] > 1.5 * counts[best]:
                 self._corner = best
@@ -83,12 +80,8 @@ class Crowd:
     def _pieces(self) -> Pieces:
         still = [shape for layer in self._drawing.still for shape in layer]
         lines = [trail.points for trail, _ in self._drawing.trails]
-        lines += [
-            s.points
-            for s in (*still, *self._drawing.under)
-            if isinstance(s, Line) and s.width > BOLD
-            for _ in range(1 + s.dashed)  # a dashed line stays where it is, so it counts twice
-        ]
+        aims = [s for s in self._drawing.under if isinstance(s, Line) and s.dashed]
+        lines += [s.points for s in (*still, *aims) if isinstance(s, Line) and s.width > BOLD]
         marked = np.vstack([np.empty((0, 2)), *(s.points for s in still if isinstance(s, Markers))])
         dots = np.tile(self._to_pixels(marked), 2)
         return Pieces(np.vstack([segments(thinned(self._to_pixels(joined(lines)), 8.0)), dots]))

@@ -14,7 +14,8 @@ from gdviz.pictures.shapes import Caption, Color, Label, Style, Text, faded
 from gdviz.ui.drawing.crowd import Crowd, Pieces
 from gdviz.ui.style.theme import Theme
 
-_SIDES = ((1, 0), (1, -1), (-1, 0), (-1, -1), (1, 1), (-1, 1), (0, -1.5), (0, 1.5))
+_SIDES = np.array([(1, 0), (1, -1), (-1, 0), (-1, -1), (1, 1), (-1, 1), (0, -1.5), (0, 1.5)])
+_ON_LINE = 3.0  # times as bad as on one that is still to come: it would read as that line's name
 _WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 
 _LABEL = 14
@@ -75,36 +76,35 @@ class Lettering:
 
         With `rechecks` it also leaves a point or a path that it has come to hide.
         """
-        anchors, name = pixels.reshape(-1, 2).tolist(), (text.partition("=")[0], color)
+        anchors, name = pixels.reshape(-1, 2), (text.partition("=")[0], color)
         box, gap = self._box(text, _LABEL, style), self._theme.px(10)
+        wide, high, where = box.width() / 2, box.height() / 2, anchors.tolist()
+        centres = (anchors[:, None] + _SIDES * (gap + wide, gap + high / 2)).reshape(-1, 2)
 
-        def is_free(place: tuple[int, tuple[float, float]], of: list[QRectF]) -> bool:
-            (x, y), (right, down) = anchors[place[0] % len(anchors)], place[1]
+        def is_free(place: int, of: list[QRectF]) -> bool:
+            x, y = where[place // len(_SIDES)]
             if not (isfinite(x + y) and self._rect.contains(x, y)):
                 return False
-            x, y = x + right * (gap + box.width() / 2), y + down * (gap + box.height() / 4)
-            box.moveCenter(QPointF(x, y))
+            box.moveCenter(QPointF(*centres[place].tolist()))
             return self._rect.contains(box) and not any(map(box.intersects, of))
 
         everything = self.taken + self._passing
-        before, place = self._crowd.places.get(name, (None, None))
+        before, place = self._crowd.places.get(name, (None, len(centres)))
         # Unless it `dodges`, what holds still lets a run go by.
-        obstacles = self.taken if before == anchors and not dodges else everything
-        if not (anchors and place and is_free(place, obstacles)):
-            place = None
+        obstacles = self.taken if before == where and not dodges else everything
+        stays = place < len(centres) and is_free(place, obstacles)
         # A name on a line that moves must not end up across it, or across another.
-        if not place or (len(anchors) > 1 and (rechecks or before != anchors)):
+        if not stays or (len(where) > 1 and (rechecks or before != where)):
             lines = Pieces(np.vstack([np.empty((0, 4)), *self.lines]))
-            hidden = lines.hidden_by(box) + (self._crowd.count_in(box) if rechecks else 0.0)
-            if least := hidden / 2 if place else inf:
-                for trial in product(range(len(anchors)), _SIDES):
-                    if is_free(trial, everything) and (hidden := lines.hidden_by(box)) < least:
-                        if (hidden := hidden + self._crowd.count_in(box)) < least:
-                            place, least = trial, hidden
-                        if not hidden:
-                            break
-        if place and is_free(place, []):
-            self._crowd.places[name] = anchors, place
+            hidden = _ON_LINE * lines.hidden_by(centres, wide, high)
+            if not stays or rechecks or hidden[place]:
+                hidden += self._crowd.hidden_by(centres, wide, high)
+            better = np.flatnonzero(hidden < (hidden[place] / 2 if stays else inf))
+            ranked = better[hidden[better].argsort(kind="stable")].tolist()
+            free = (other for other in ranked if is_free(other, everything))
+            place = next(free, place if stays else len(centres))
+        if place < len(centres) and is_free(place, []):
+            self._crowd.places[name] = where, place
             self._write(box, text, color, _LABEL, style)
 
     def on(self, pixel: Array, text: str, color: Color) -> None:

@@ -107,6 +107,8 @@ class Scheduler(QObject):
             self._emit_frame()
 
     def _receive(self, results: Results) -> None:
+        if self._results and _rows(self._results) != _rows(results):
+            self._hovered = None  # that number may now be another point's
         self._results = self.player.results = results
         if results.moment and results.request.time == self.document.playhead:
             self._moment, self._moment_wanted = results.moment, None
@@ -188,6 +190,10 @@ class Scheduler(QObject):
         self.frame = Frame(results, view, time, moment, current, *hands, partway, self._unit)
         with right_of_way():
             self.framed.emit(self.frame)
+
+
+def _rows(results: Results) -> int:
+    return len(results.scene.fit.data) if results.scene.fit else 0
 
 
 def _single_shot(parent: QObject, milliseconds: int, slot: object) -> QTimer:

@@ -40,7 +40,7 @@ def icon(name: str, color: str) -> QIcon:
             f'opacity="{opacity}" stroke-width="1.4" stroke-linecap="round" '
             'stroke-linejoin="round"/></svg>'
         )
-        pixmap = QPixmap(96, 96)
+        pixmap = QPixmap(64, 64)
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
             QSvgRenderer(svg.encode()).render(painter)
