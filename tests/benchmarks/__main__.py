@@ -12,7 +12,7 @@ from tests.benchmarks.rows import BENCHMARKS
 def main():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # launches are timed as users have them
-    from tests.benchmarks import files, networks, page, solvers, window  # noqa: F401  (they register)
+    from tests.benchmarks import files, networks, orbit, page, solvers, window  # noqa: F401  (they register)
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--orange", metavar="PYTHON", help="an interpreter that has Orange")

@@ -25,12 +25,12 @@ class Peers:
         """Nothing, if Orange was not given."""
         return _run(self.orange_python, "orange.py", measure) if self.orange_python else {}
 
-    def ours_and_released(self, *measure):
+    def ours_and_released(self, *measure, script="portable.py"):
         """The same script under this checkout, and then under the released one if it was given."""
-        ours = _run(sys.executable, "portable.py", *measure, checkout=_HERE.parents[1])
+        ours = _run(sys.executable, script, *measure, checkout=_HERE.parents[1])
         if not (checkout := self.released_checkout):
             return ours, {}
-        return ours, _run(checkout / ".venv/bin/python", "portable.py", *measure, checkout=checkout)
+        return ours, _run(checkout / ".venv/bin/python", script, *measure, checkout=checkout)
 
 
 @cache

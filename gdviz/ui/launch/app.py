@@ -1,6 +1,7 @@
 """Starts Qt and runs the window."""
 
 import atexit
+import ctypes
 import gc
 import logging
 import sys
@@ -28,6 +29,7 @@ from gdviz.ui.shell.window import Window
 _HINT = "Press Space to play. Click the data to place a point; right-click for the other class."
 # Seconds that the window may have to wait for the GIL. Windows rounds down to a millisecond.
 _SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0005
+_M_ARENA_MAX = -8  # a setting of glibc's `mallopt`
 
 _open_windows: set[Window] = set()
 _process_settings = ExitStack()
@@ -37,6 +39,8 @@ def launch(
     path: Path | None, opened: Opened | None, index: int, *, play: bool, present: bool
 ) -> None:
     """The `gdviz` command. `opened` is what `path` holds, unless that is a table."""
+    if sys.platform == "linux":  # or each worker thread would hoard the memory that it has freed
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     app = application()
     window = open_window(opened.deck if opened else Deck((opening_scene(),)))
     if opened and path:
