@@ -64,12 +64,11 @@ def _best_on_face(
     best, inverse = _solve(system, price * signs)
     if isinstance(constraint, L1Ball) and (excess := float(signs @ best) - constraint.radius) > 0:
         pull = signs @ inverse
-        price += excess / norm(pull) / norm(pull)
+        size = norm(pull)
+        price += excess / size / size
         # Solving afresh, then mending what is left, avoids cancelling a point that was far away.
         best = _solve(system, price * signs)[0]
-        best = best - inverse @ (pull / norm(pull)) * (
-            (signs @ best - constraint.radius) / norm(pull)
-        )
+        best = best - inverse @ (pull / size) * ((signs @ best - constraint.radius) / size)
     if isinstance(constraint, Ball):
         # Newton's method on 1/‖w̃‖, which rises to the multiplier (Moré and Sorensen 1983).
         ridge, multiplier = np.eye(len(best), len(best) + 1) * penalized[:, None], 0.0

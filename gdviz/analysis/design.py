@@ -6,19 +6,18 @@ from gdviz.analysis.softmax_design import SoftmaxDesign
 from gdviz.analysis.whitening import weighted_gram, whitening_of
 from gdviz.common.arrays import EPSILON, Array, blocks
 from gdviz.data.examples import Examples
-from gdviz.objectives.fit import FitObjective
-from gdviz.objectives.losses import Logistic, Loss
+from gdviz.objectives.losses import Loss
 
 
 class Design:
     """It serves every penalty and constraint. Squared loss needs only the rows of a QR's R."""
 
     def __init__(self, train: Examples, loss: Loss) -> None:
-        self.whitening, self.loss, self.logistic = whitening_of(train), loss, Logistic()
-        self.rows, self._offsets = (train.signed, None) if loss.on_margin else (train.x, train.y)
+        self.whitening, self.loss, self.peaks = whitening_of(train), loss, train.column_peaks
+        self.rows = train.signed if loss.on_margin else train.x
+        self._offsets = None if loss.on_margin else train.y
         if loss.quadratic:
             self.rows, self._offsets = train.triangle[:, :-1], train.triangle[:, -1]
-        self.peaks = train.column_peaks
         self._largest_offset = 0.0 if self._offsets is None else np.abs(self._offsets).max()
         self._white = np.empty((len(self.whitening.root), len(self.rows)))  # a column a row
         for some in blocks(len(self.rows), 200_000 // train.dimension):
@@ -48,6 +47,6 @@ class Design:
 AnyDesign = Design | SoftmaxDesign
 
 
-def design_of(fit: FitObjective) -> AnyDesign:
+def design_of(train: Examples, loss: Loss) -> AnyDesign:
     """For a linear model."""
-    return Design(fit.train, fit.loss) if fit.linear else SoftmaxDesign(fit.train)
+    return SoftmaxDesign(train) if loss.multiclass else Design(train, loss)

@@ -1,6 +1,7 @@
 """All that is known of one objective, each fact worked out when it is first read."""
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Literal, TypeVar
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from gdviz.analysis import fit_minimum
 from gdviz.analysis.curvature import smoothness, strong_convexity
 from gdviz.analysis.formula_minimum import is_only_minimizer, minimize_formula
 from gdviz.analysis.max_margin import MaxMargin, max_margin
-from gdviz.analysis.optimum import TIE, Optimum
+from gdviz.analysis.optimum import Optimum, tie
 from gdviz.analysis.separation import separable_margins
 from gdviz.analysis.uniqueness import is_unique
 from gdviz.common.arrays import EPSILON, Array
@@ -17,7 +18,11 @@ from gdviz.objectives.objective import Objective
 
 Separation = Literal["complete", "quasi", "none"]
 
-_quietly = np.errstate(all="ignore")  # as a decorator it is safe to nest and to share among threads
+T = TypeVar("T")
+
+
+def _fact(compute: Callable[["Analysis"], T]) -> lazy[T]:
+    return lazy(np.errstate(all="ignore")(compute))
 
 
 class Analysis:
@@ -27,26 +32,22 @@ class Analysis:
         self.objective = objective
         self._fit = objective.fit if objective.finds_minimum else None
 
-    @lazy
-    @_quietly
+    @_fact
     def L(self) -> float | None:
         return smoothness(self.objective)
 
-    @lazy
-    @_quietly
+    @_fact
     def mu(self) -> float | None:
         return strong_convexity(self.objective)
 
-    @lazy
-    @_quietly
+    @_fact
     def separation(self) -> Separation | None:
         if not (self._fit and self._fit.classifies and self._fit.examples):
             return None
         separable = separable_margins(self._fit)
         return "complete" if separable.all() else "quasi" if separable.any() else "none"
 
-    @lazy
-    @_quietly
+    @_fact
     def has_minimizer(self) -> bool | None:
         if self._fit:
             return fit_minimum.has_minimizer(self._fit)
@@ -54,26 +55,22 @@ class Analysis:
             return None
         return bool(self.objective.constraint) or self.minimizer is not None
 
-    @lazy
-    @_quietly
+    @_fact
     def minimizer(self) -> Array | None:
         """In the solver's coordinates. Unless `exact`, it is only the best found."""
         if not len(self.local_minima):
             return None
-        value = self._lowest
-        beaten = self._optimum.escape < value - TIE * max(abs(value), 1e-3)
-        return None if beaten or not np.isfinite(value) else self.local_minima[0]
+        beaten = self._optimum.escape < self._lowest - tie(self._lowest)
+        return None if beaten or not np.isfinite(self._lowest) else self.local_minima[0]
 
-    @lazy
-    @_quietly
+    @_fact
     def coefficients(self) -> Array | None:
         """The minimiser in the data's own units."""
         if self.minimizer is None or not self._fit:
             return self.minimizer
         return self._fit.coefficients(self.minimizer)
 
-    @lazy
-    @_quietly
+    @_fact
     def minimum(self) -> float | None:
         if self.minimizer is None:
             return None
@@ -84,55 +81,50 @@ class Analysis:
             return 0.0
         return value
 
-    @lazy
-    @_quietly
+    @_fact
     def infimum(self) -> float | None:
         """The minimum, or the finite limit that a fit with no minimiser falls toward."""
         if self._fit and self.has_minimizer is False:
             return fit_minimum.unattained_infimum(self._fit)
         return self.minimum
 
-    @lazy
+    @_fact
     def exact(self) -> bool:
         """`minimizer` is a global minimiser, not just the best found."""
         return self.minimizer is not None and self._optimum.exact
 
-    @lazy
-    @_quietly
+    @_fact
     def unique(self) -> bool | None:
         if self.minimizer is None:
             return None
         if not self.exact:
             values = self.objective.values(self.local_minima[:2])
-            tied = len(values) > 1 and values[1] - values[0] <= TIE * max(abs(values[0]), 1e-3)
-            return False if tied else None
-        if self._fit and not self._fit.linear:  # one vector can be added to every class's weights
-            free = self._fit.free_intercept or self._fit.plain
-            return False if free else True if self._fit.l2 else None
-        if self._fit and self._fit.linear:
-            return is_unique(self._fit.linear, self.minimizer, self._optimum.slopes)
-        return is_only_minimizer(self.objective, self.minimizer)
+            return False if len(values) > 1 and values[1] - values[0] <= tie(values[0]) else None
+        if not (fit := self._fit):
+            return is_only_minimizer(self.objective, self.minimizer)
+        if fit.linear:
+            return is_unique(fit.linear, self.minimizer, self._optimum.slopes)
+        # One vector can be added to every class's weights, unless something resists it.
+        return False if fit.free_intercept or fit.plain else True if fit.l2 else None
 
-    @lazy
+    @_fact
     def local_minima(self) -> Array:
         """One a row, lowest first. A function with no minimiser may still have some."""
         return self._optimum.points
 
-    @lazy
-    @_quietly
+    @_fact
     def max_margin(self) -> MaxMargin | None:
         return max_margin(self._fit) if self._fit and self.separation == "complete" else None
 
-    @lazy
+    @_fact
     def max_margin_direction(self) -> Array | None:
         return self.max_margin.direction if self.max_margin else None
 
-    @lazy
+    @_fact
     def _lowest(self) -> float:
         return self.objective.value(self.local_minima[0])
 
-    @lazy
-    @_quietly
+    @_fact
     def _optimum(self) -> Optimum:
         if not self.objective.fit:
             return minimize_formula(self.objective)

@@ -14,7 +14,7 @@ from gdviz.analysis.span import swallowed_span
 from gdviz.common.arrays import EPSILON, Array, Mask, norm
 from gdviz.objectives.constraints import Box
 from gdviz.objectives.fit import FitObjective
-from gdviz.objectives.losses import Absolute, Logistic
+from gdviz.objectives.losses import Absolute, Exponential, Logistic
 
 
 def has_minimizer(fit: FitObjective) -> bool | None:
@@ -42,7 +42,7 @@ def unattained_infimum(fit: FitObjective) -> float | None:
         return float(fit.penalties(origin))
     if not fit.convex:
         return None
-    design = design_of(fit)
+    design = design_of(fit.train, fit.loss)
     loss = _Among(design.loss, boundary)
     w, converged = newton(fit, design, loss, origin)
     value = fit.scale * loss.value(design.arguments(w)).sum() + fit.penalties(w)
@@ -54,17 +54,17 @@ def minimize_fit(fit: FitObjective) -> Optimum:
     origin = fit.project(np.zeros(fit.dimension))
     if not fit.examples or not fit.train.column_peaks.any():  # only the penalties vary
         return Optimum(origin[None], exact=True)
-    design = design_of(fit)
+    design = design_of(fit.train, fit.loss)
     if not fit.convex:
         return _best_of_many(fit, design, origin)
     start = origin
     if isinstance(fit.loss, Logistic) and not (fit.l1 or fit.constraint):
-        rough = rough_weights(fit)
+        rough = rough_weights(fit)  # it is nearer than the origin, unless the penalty is strong
         start = rough if fit.penalties(rough) < fit.scale * fit.examples / 4 else origin
     elif fit.plain and not fit.loss.on_margin:  # least squares
         start = design.whitening.basis @ design.pull(-design.arguments(origin))
-    elif fit.loss.never_zero and fit.constraint and origin.any():  # e^(−z) may overflow there
-        start = newton(fit, design, design.logistic, origin)[0]
+    elif isinstance(fit.loss, Exponential) and origin.any():  # it may overflow there
+        start = newton(fit, design, Logistic(), origin)[0]
     optimum = descend(fit, design, start)
     w = optimum.points[0]
     exact = optimum.exact and _is_resolved(fit, design, w, design.loss)

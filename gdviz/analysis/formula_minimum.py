@@ -4,8 +4,8 @@ from itertools import product
 
 import numpy as np
 
-from gdviz.analysis.local_search import Budget, is_strict_minimum, slide
-from gdviz.analysis.optimum import TIE, Optimum, distinct
+from gdviz.analysis.local_search import Budget, is_strict_minimum, local_minimum
+from gdviz.analysis.optimum import Optimum, distinct, tie
 from gdviz.common.arrays import Array, norm, norms
 from gdviz.objectives.objective import Objective
 
@@ -28,7 +28,9 @@ def minimize_formula(objective: Objective) -> Optimum:
         # A valley with no end must leave something for the other starts.
         share = left if objective.convex else left // 4
         budget = Budget(share)
-        w, at_rest = slide(objective, start, radius, budget) if share > 0 else (start, False)
+        w, at_rest = (
+            local_minimum(objective, start, radius, budget) if share > 0 else (start, False)
+        )
         left -= share - budget.left
         value = objective.value(w)
         if at_rest and _is_minimum(objective, w):
@@ -39,7 +41,7 @@ def minimize_formula(objective: Objective) -> Optimum:
         far = np.geomspace(1e3, 1e6, 4)[:, None, None] * _compass(objective)
         escape = np.fmin.reduce(objective.values(far.reshape(-1, len(origin))), initial=escape)
     lowest = min([escape, *(value for value, _ in found)])
-    tied = lowest + TIE * max(abs(lowest), 1e-3)
+    tied = lowest + tie(lowest)
     found = [(value, w) for value, w in found if value <= tied or not _is_doubtful(objective, w)]
     minima = distinct(found, len(origin), unit=0.01)
     return Optimum(minima, objective.convex and bool(found), float(escape))
@@ -54,7 +56,10 @@ def is_only_minimizer(objective: Objective, w: Array) -> bool | None:
     size = 1 + norm(w)
     turned = np.array([[0.8, 0.6], [-0.6, 0.8]])[: len(w), : len(w)]
     starts = [objective.project(w + size * way) for way in (*turned, *-turned)]
-    ends = [slide(objective, start, size, Budget(EVALUATIONS // len(starts))) for start in starts]
+    ends = [
+        local_minimum(objective, start, size, Budget(EVALUATIONS // len(starts)))
+        for start in starts
+    ]
     spreads = norms(np.array([end for end, _ in ends]) - w) / size
     if spreads.max() < 1e-6:
         return True

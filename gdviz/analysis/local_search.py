@@ -20,7 +20,9 @@ class Budget:
     left: int
 
 
-def slide(objective: Objective, w: Array, radius: float, budget: Budget) -> tuple[Array, bool]:
+def local_minimum(
+    objective: Objective, w: Array, radius: float, budget: Budget
+) -> tuple[Array, bool]:
     """Descend from `w`, looking `radius` away at first. True if it came to rest."""
     if objective.smooth:
         w, converged = _newton(objective, w, radius, budget)

@@ -65,11 +65,8 @@ class _Face:
             worst = shortfalls.argmax()
             # In exact arithmetic no state comes twice, so a repeat means that rounding has won.
             state = hash((self._active.tobytes(), rows[worst].tobytes()))
-            if (
-                not shortfalls[worst] > _SLACK
-                or state in self._seen
-                or not self._admit(rows[worst])
-            ):
+            wanted = shortfalls[worst] > _SLACK and state not in self._seen
+            if not (wanted and self._admit(rows[worst])):
                 break
             self._seen.add(state)
         return self.w is not before

@@ -38,16 +38,16 @@ def newton(
         if not 0 < value < np.inf:
             return w, value == 0
         slopes = fit.scale * loss.slope(t)
-        goal = _model_minimizer(fit, design, w, t, value, slopes, loss.curvature(t))
-        line = _Line(fit, design, loss, w, goal, t)
-        decrement = -line.slope(0.0, slopes)
+        goal = _model_minimizer(fit, design, w, loss, t, value, slopes)
+        slope = _slope_along(fit, loss, w, goal, t, design.rows @ (goal - w))
+        decrement = -slope(0.0, slopes)
         noise = 16 * EPSILON * value + np.abs(slopes).sum() * design.rounding(w)
         trial = evaluate(goal)
         if not decrement > noise:
             # The value can show no more progress, but a last step still doubles the digits of w.
             return (goal if trial[0] <= value + noise else w), bool(np.isfinite(decrement))
         if not value - trial[0] >= 0.25 * decrement:
-            share = _turning_point(line.slope, -decrement)
+            share = _turning_point(slope, -decrement)
             trial = evaluate(w + share * (goal - w))
             while not trial[0] <= value + noise and share > 0:  # a hump lies in between
                 share /= 4
@@ -64,30 +64,22 @@ def newton(
     return w, False
 
 
-class _Line:
-    """The objective between `w` and `goal`, with the chord of the l1 term in its place."""
+def _slope_along(
+    fit: FitObjective, loss: SmoothLoss, w: Array, goal: Array, t: Array, change: Array
+) -> Callable[..., float]:
+    """The objective's slope at a share of the way to `goal`, with the l1 term's chord for it."""
+    pull = fit.l2 * fit.penalized * (goal - w)
+    tilt, bend = pull @ w, pull @ (goal - w)
+    if fit.l1:
+        tilt += fit.l1 * fit.penalized @ (np.abs(goal) - np.abs(w))
 
-    def __init__(
-        self,
-        fit: FitObjective,
-        design: AnyDesign,
-        loss: SmoothLoss,
-        w: Array,
-        goal: Array,
-        t: Array,
-    ) -> None:
-        step = goal - w
-        self._scale, self._loss, self._t, self._change = fit.scale, loss, t, design.rows @ step
-        pull = fit.l2 * fit.penalized * step
-        self._tilt, self._bend = pull @ w, pull @ step
-        if fit.l1:
-            self._tilt += fit.l1 * fit.penalized @ (np.abs(goal) - np.abs(w))
-
-    def slope(self, share: float, slopes: Array | None = None) -> float:
+    def slope(share: float, slopes: Array | None = None) -> float:
         checkpoint()
         if slopes is None:
-            slopes = self._scale * self._loss.slope(self._t + share * self._change)
-        return float(slopes @ self._change + self._tilt + share * self._bend)
+            slopes = fit.scale * loss.slope(t + share * change)
+        return float(slopes @ change + tilt + share * bend)
+
+    return slope
 
 
 def _turning_point(slope: Callable[[float], float], first: float) -> float:
@@ -126,13 +118,13 @@ def _model_minimizer(
     fit: FitObjective,
     design: AnyDesign,
     w: Array,
+    loss: SmoothLoss,
     t: Array,
     value: float,
     slopes: Array,
-    curvatures: Array,
 ) -> Array:
     """The minimiser of the loss's quadratic model at `w`, with the true penalty and constraint."""
-    whitening, pull = design.whitening, design.pull(slopes)
+    whitening, pull, curvatures = design.whitening, design.pull(slopes), loss.curvature(t)
     shifts = fit.model.outputs > 1 and fit.free_intercept  # all intercepts can rise at no cost
     if fit.l2 and fit.convex and not (fit.l1 or fit.constraint):
         ridge = fit.l2 * fit.penalized

@@ -17,6 +17,11 @@ class Optimum:
     slopes: Array | None = None  # at the minimiser of a loss with kinks: each example's multiplier
 
 
+def tie(value: float) -> float:
+    """A value that is within this of `value` counts as equal to it."""
+    return TIE * max(abs(value), 1e-3)
+
+
 def distinct(found: list[tuple[float, Array]], dimension: int, unit: float = 0.0) -> Array:
     """The points of (value, point) pairs, lowest first and each once.
 

@@ -33,7 +33,7 @@ def regularization_path(
         own = getattr(objective, penalty) or high
         high, low = np.clip([max(high, own), min(low, own)], 1e-305, 1e305)
         strengths = np.geomspace(high, low, count)
-        design, points = design_of(fit), np.empty((count, objective.dimension))
+        design, points = design_of(fit.train, fit.loss), np.empty((count, objective.dimension))
         w = objective.project(np.zeros(objective.dimension))
         for index, strength in enumerate(strengths):
             checkpoint(index / count)

@@ -6,19 +6,17 @@ a few with a positive combination that is zero. Those too must lie on the bounda
 goes on among the weights that keep them there. Every answer of the solver is checked in float64.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from gdviz.analysis.design import AnyDesign, Design
-from gdviz.analysis.softmax_design import MarginRows, SoftmaxDesign
+from gdviz.analysis.design import AnyDesign, design_of
+from gdviz.analysis.softmax_design import MarginRows
 from gdviz.analysis.span import swallowed_span
 from gdviz.common.arrays import EPSILON, Array, Indices, Mask, blocks, norm, norms
 from gdviz.common.interrupt import checkpoint
 from gdviz.common.memo import memoized
 from gdviz.data.examples import Examples
 from gdviz.objectives.fit import FitObjective
-from gdviz.objectives.losses import Logistic
+from gdviz.objectives.losses import Logistic, Softmax
 
 Rows = Array | MarginRows
 
@@ -30,11 +28,6 @@ _SHORT_STEP = 0.4  # in any margin
 _FAR_MARGIN = 14.0  # where the logistic loss pulls by less than a millionth
 
 
-class _LogisticFit(NamedTuple):
-    w: Array
-    separated: bool | None  # all margins are separable, or none is; None if neither was proved
-
-
 def separable_margins(fit: FitObjective) -> Mask:
     """The margins that are above 0 under some weights that leave none below. There are examples."""
     return _separable_margins(fit.train, fit.model.outputs)
@@ -44,10 +37,6 @@ def rough_weights(fit: FitObjective) -> Array:
     """Of an unpenalised logistic fit: a good start for other searches."""
     w, separated = _logistic_fit(fit.train, fit.model.outputs)
     return np.zeros_like(w) if separated is None else w
-
-
-def _design(train: Examples, outputs: int) -> AnyDesign:
-    return Design(train, Logistic()) if outputs == 1 else SoftmaxDesign(train)
 
 
 @memoized
@@ -62,17 +51,18 @@ def _separable_margins(train: Examples, outputs: int) -> Mask:
         return separable_rows(rows, np.eye(rows.shape[1], free))
     if separated is not None:
         return np.full(train.count * max(outputs - 1, 1), separated)
-    design = _design(train, outputs)
+    design = design_of(train, Logistic() if outputs == 1 else Softmax())
     return separable_rows(design.rows, *_free_weights(design, design.rows @ w))
 
 
 @memoized
-def _logistic_fit(train: Examples, outputs: int) -> _LogisticFit:
-    design = _design(train, outputs)
-    basis, loss = design.whitening.basis, design.logistic
+def _logistic_fit(train: Examples, outputs: int) -> tuple[Array, bool | None]:
+    """With True if that separates all margins, and False if it proves that none is separable."""
+    design = design_of(train, Logistic() if outputs == 1 else Softmax())
+    basis, loss = design.whitening.basis, design.loss
     w, margins = np.zeros(len(basis)), np.zeros(len(design.rows))
     if not basis.size:
-        return _LogisticFit(w, False)
+        return w, False
     pulls = -loss.slope(margins)
     for _ in range(_LOGISTIC_STEPS):
         gram = design.gram(loss.curvature(margins))
@@ -80,15 +70,15 @@ def _logistic_fit(train: Examples, outputs: int) -> _LogisticFit:
         step = basis @ np.linalg.solve(gram, design.pull(pulls))
         change = design.rows @ step
         if _is_balanced(design, gram, pulls, change):
-            return _LogisticFit(w + step, False)
-        if not (gain := pulls @ change) > np.exp(-_FAR_MARGIN) / 10:
+            return w + step, False
+        if not (gain := pulls @ change) > np.exp(-_FAR_MARGIN) / 10:  # only far margins still grow
             break
         while -(pulls := -loss.slope(margins + change)) @ change > gain / 2:  # far too long
             step, change, gain = step / 2, change / 2, gain / 2
         w, margins = w + step, margins + change
         if margins.min() > 0 and _certain_margins(design.rows, w).min() > 0:
-            return _LogisticFit(w, True)
-    return _LogisticFit(w, None)
+            return w, True
+    return w, None
 
 
 def _is_balanced(design: AnyDesign, gram: Array, pulls: Array, change: Array) -> bool:
@@ -112,7 +102,7 @@ def _free_weights(design: AnyDesign, margins: Array) -> tuple[Array, Array | Non
 
     If the margins that a long logistic fit leaves near 0 are balanced, they must all stay at 0.
     """
-    basis, loss, near = design.whitening.basis, design.logistic, margins < _FAR_MARGIN
+    basis, loss, near = design.whitening.basis, design.loss, margins < _FAR_MARGIN
     sizes, axes = np.linalg.eigh(design.gram(loss.curvature(np.where(near, 0.0, np.inf))))
     seen, margins = axes[:, sizes > 1e-5], np.where(near, margins, np.inf)
     if not seen.size:

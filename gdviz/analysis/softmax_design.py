@@ -81,21 +81,15 @@ class SoftmaxDesign:
     def __init__(self, train: Examples) -> None:
         classes = len(train.data.classes)
         self.rows = MarginRows(train.x, train.y.astype(np.intp), classes)
-        self.peaks = np.tile(train.column_peaks, classes)
-        self.loss = self.logistic = SoftmaxOfMargins(classes)
+        self.loss, self.peaks = SoftmaxOfMargins(classes), np.tile(train.column_peaks, classes)
         one, shared = whitening_of(train), np.full((1, classes), classes**-0.5)
         self._contrasts = contrasts = np.linalg.svd(shared)[2][1:]
         self._white = one.basis.T @ train.x.T
-        self.whitening = Whitening(
-            basis=np.kron(contrasts.T, one.basis),
-            root=np.kron(contrasts, one.root),
-            unseen=np.vstack(
-                [np.kron(contrasts, one.unseen), np.kron(shared, np.vstack([one.root, one.unseen]))]
-            ),
-            null=np.hstack(
-                [np.kron(contrasts.T, one.null), np.kron(shared.T, np.eye(train.dimension))]
-            ),
-        )
+        basis, root = np.kron(contrasts.T, one.basis), np.kron(contrasts, one.root)
+        # No margin sees what all the classes share.
+        unseen = np.kron(contrasts, one.unseen), np.kron(shared, np.vstack([one.root, one.unseen]))
+        null = np.kron(contrasts.T, one.null), np.kron(shared.T, np.eye(train.dimension))
+        self.whitening = Whitening(basis, root, np.vstack(unseen), np.hstack(null))
 
     def arguments(self, w: Array) -> Array:
         return self.rows @ w

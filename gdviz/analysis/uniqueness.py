@@ -9,8 +9,8 @@ import numpy as np
 from gdviz.analysis.kinks import RoundedKink
 from gdviz.analysis.separation import separable_rows
 from gdviz.analysis.span import swallowed_span
-from gdviz.analysis.whitening import whiten, whitening_of
-from gdviz.common.arrays import EPSILON, Array, norms, triangle_of
+from gdviz.analysis.whitening import Whitening, whiten, whitening_of
+from gdviz.common.arrays import EPSILON, Array, Mask, norms, triangle_of
 from gdviz.objectives.constraints import Ball, Box, L1Ball
 from gdviz.objectives.linear_fit import LinearFit
 
@@ -28,9 +28,8 @@ def is_unique(fit: LinearFit, w: Array, slopes: Array | None) -> bool | None:
     peaks, box = fit.train.column_peaks, fit.constraint
     # A weight within rounding of a corner is at it.
     for corner in (0.0, box.lower, box.upper) if isinstance(box, Box) else (0.0,):
-        w = np.where(
-            (peaks > 0) & (peaks * np.abs(w - corner) < 1e-13 * (peaks @ np.abs(w))), corner, w
-        )
+        close = peaks * np.abs(w - corner) < 1e-13 * (peaks @ np.abs(w))
+        w = np.where(close & (peaks > 0), corner, w)
     t = fit.arguments(w)
     slopes = fit.loss.slope(t) if slopes is None else slopes
     reach = 1e-9 * np.abs(t) + 1e5 * EPSILON * (peaks @ np.abs(w)) + 1e-300
@@ -41,15 +40,11 @@ def is_unique(fit: LinearFit, w: Array, slopes: Array | None) -> bool | None:
             fit.loss.slope(t + reach) - fit.loss.slope(t - reach) if fit.smooth else blur + _CLOSE
         )
     gradient = fit.scale * (slopes @ fit.rows)
-    noise = (
-        fit.scale * (blur + 1e-9 * np.abs(slopes)).sum() * fit.train.column_peaks + _CLOSE * fit.l1
-    )
+    noise = fit.scale * (blur + 1e-9 * np.abs(slopes)).sum() * peaks + _CLOSE * fit.l1
     pressed = (fit.penalized * np.abs(gradient) > fit.l1 + noise).any()  # against the constraint
-    pairs = (
-        _from_examples(fit, t, reach, slopes, blur),
-        _from_weights(fit, w, gradient, noise, bool(pressed)),
-    )
-    fixed, walls = (np.vstack(parts) for parts in zip(*pairs, strict=True))
+    examples = _from_examples(fit, t, reach, slopes, blur)
+    weights = _from_weights(fit, w, gradient, noise, bool(pressed))
+    fixed, walls = map(np.vstack, zip(examples, weights, strict=True))
     if not _can_move(fit, fixed, walls):
         return True
     if (span := swallowed_span(fit.train)) is not None and span.shape[1] == fit.dimension:
@@ -75,7 +70,7 @@ def _can_move(fit: LinearFit, fixed: Array, walls: Array) -> bool:
     walls[np.abs(walls) < 1e-12] = 0.0
     if not len(walls):
         return True
-    whitening = whiten(_triangle(walls), len(walls))
+    whitening = _whitened(walls)
     return bool(whitening.null.size or separable_rows(walls, whitening.basis).any())
 
 
@@ -92,8 +87,8 @@ def _from_examples(
         at_kink = np.abs(t - loss.kink) <= reach + _CLOSE * abs(loss.kink)
         held_below = at_kink & (slopes > loss.left + blur)
         held_above = at_kink & (slopes < loss.right - blur)
-    rising, falling = fit.rows[held_below & ~held_above], fit.rows[held_above & ~held_below]
-    return _span(fit.rows[held_below & held_above]), np.vstack([rising, -falling])
+    fixed = fit.rows[held_below & held_above]
+    return _whitened(fixed).root if len(fixed) else fixed, _walls(fit.rows, held_below, held_above)
 
 
 def _from_weights(
@@ -101,7 +96,7 @@ def _from_weights(
 ) -> tuple[Array, Array]:
     axes, penalized, constraint = np.eye(fit.dimension), fit.penalized > 0, fit.constraint
     price = fit.l1
-    fixed, walls = [axes[:0]], [axes[:0]]
+    fixed = []
     if fit.l2 or (isinstance(constraint, Ball) and pressed):
         return axes[penalized], axes[:0]
     if isinstance(constraint, L1Ball) and pressed:
@@ -111,16 +106,15 @@ def _from_weights(
     held_below = gradient - np.where(w > 0, -price, price) < -noise
     held_above = gradient + np.where(w < 0, -price, price) > noise
     if isinstance(constraint, Box):
-        held_below, held_above = (
-            held_below | (w <= constraint.lower),
-            held_above | (w >= constraint.upper),
-        )
+        held_below |= w <= constraint.lower
+        held_above |= w >= constraint.upper
     fixed.append(axes[penalized & held_below & held_above])
-    walls += [
-        axes[penalized & held_below & ~held_above],
-        -axes[penalized & held_above & ~held_below],
-    ]
-    return np.vstack(fixed), np.vstack(walls)
+    return np.vstack(fixed), _walls(axes, penalized & held_below, penalized & held_above)
+
+
+def _walls(rows: Array, held_below: Mask, held_above: Mask) -> Array:
+    """The forms that are held on one side only, signed so that they may rise."""
+    return np.vstack([rows[held_below & ~held_above], -rows[held_above & ~held_below]])
 
 
 def _directions(rows: Array) -> Array:
@@ -129,11 +123,5 @@ def _directions(rows: Array) -> Array:
     return rows[lengths > 0] / lengths[lengths > 0, None]
 
 
-def _span(rows: Array) -> Array:
-    """Independent rows with the same span."""
-    return whiten(_triangle(rows), len(rows)).root if len(rows) else rows
-
-
-def _triangle(rows: Array) -> Array:
-    """The R of a QR."""
-    return triangle_of(len(rows), rows.shape[1], rows.__getitem__)
+def _whitened(rows: Array) -> Whitening:
+    return whiten(triangle_of(len(rows), rows.shape[1], rows.__getitem__), len(rows))

@@ -42,12 +42,8 @@ def whiten(factor: Array, count: int) -> Whitening:
     if len(unseen):
         null = _sparse(unseen, min(noise / singular.min(initial=1.0), 1e-8)) / units
         null /= norms(null)[:, None]
-    return Whitening(
-        basis=(seen / units).T / singular,
-        root=singular[:, None] * seen * units,
-        unseen=unseen * units,
-        null=null.T,
-    )
+    basis, root = (seen / units).T / singular, singular[:, None] * seen * units
+    return Whitening(basis, root, unseen * units, null.T)
 
 
 def weighted_gram(columns: Array, weights: Array) -> Array:

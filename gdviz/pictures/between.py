@@ -41,10 +41,7 @@ def _line(frame: Frame, page: Page, line: Between, pair: tuple[int, int]) -> Ite
         yield Line(points, "accent", 2.0, dashed=True)
         yield Label(points[len(points) // 3 :: 4], "test", "accent")
     for share, run in enumerate(pair):
-        point, color = (
-            np.array([share, np.interp(share, line.shares, line.values)]),
-            frame.colors[run],
-        )
-        marker = Marker(frame.symbols[run], 13, color, "card", 1.6)
-        yield Landmark(point, marker, color, frame.scene.run_names[run])
+        point = np.array([share, np.interp(share, line.shares, line.values)])
+        marker = Marker(frame.symbols[run], 13, frame.colors[run], "card", 1.6)
+        yield Landmark(point, marker, frame.colors[run], frame.scene.run_names[run])
     yield Caption(f"A straight line between two ends, {number(line.distance)} apart", corner=(0, 0))

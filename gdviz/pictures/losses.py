@@ -8,9 +8,9 @@ from gdviz.common.arrays import Array
 from gdviz.common.text import counted
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.losses import LOSSES, Loss
-from gdviz.pictures.examples import ShownExamples
 from gdviz.pictures.frame import Frame
-from gdviz.pictures.picture import UNIT, Axes, Drawing, Page, Picture
+from gdviz.pictures.picture import UNIT, Axes, Drawing, Page
+from gdviz.pictures.predicted import ExamplesPicture
 from gdviz.pictures.shapes import Caption, Label, Line, Shape, Tint
 
 _LEAST_REACH = 3.0
@@ -18,7 +18,7 @@ _MOST_MARGIN_LOSS = 10.0  # or the exponential would flatten the others
 _COMPARED = ("squared", "absolute", "huber", "logistic", "hinge", "exponential", "perceptron")
 
 
-class LossesPicture(Picture):
+class LossesPicture(ExamplesPicture):
     def axes(self, frame: Frame, aspect: float) -> Axes:
         results = frame.results
         if not (fit := results.objective.fit):
@@ -49,15 +49,10 @@ class LossesPicture(Picture):
     def draw(self, frame: Frame, page: Page) -> Drawing:
         if not (fit := frame.results.objective.fit):
             return Drawing()
-        examples, loss = self._examples(fit), _curve(fit)
+        loss = _curve(fit)
         arguments = self._arguments(fit, frame.gliding[frame.scene.selected])
         points = np.column_stack([arguments, loss.value(arguments)])
-        moving: list[Shape] = [
-            *examples.batch(frame, points),
-            *examples.markers(points),
-            *examples.rings(frame, points),
-            *examples.captions(),
-        ]
+        moving = self.example_shapes(frame, fit, points)
         if outside := np.count_nonzero(~page.holds(points)):
             moving.append(Caption(f"{counted(int(outside), 'example')} out of view", corner=(1, 0)))
         compared = "losses" in frame.view.overlays
@@ -65,11 +60,8 @@ class LossesPicture(Picture):
         key = fit.loss, frame.color, page, compared
         return Drawing(still=[self.layer("curves", key, shapes)], moving=moving)
 
-    def _examples(self, fit: FitObjective) -> ShownExamples:
-        return self.kept("examples", fit, lambda: ShownExamples(fit))
-
     def _arguments(self, fit: FitObjective, w: Array) -> Array:
-        examples = self._examples(fit)
+        examples = self.examples(fit)
         scores, data = examples.scores(w), examples.data
         if not fit.classifies:
             return np.asarray(scores[0] - data.y)

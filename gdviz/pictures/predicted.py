@@ -11,7 +11,19 @@ from gdviz.pictures.picture import UNIT, Axes, Drawing, Page, Picture, in_leaps
 from gdviz.pictures.shapes import Caption, Line, Shape
 
 
-class PredictedPicture(Picture):
+class ExamplesPicture(Picture):
+    """It puts each example somewhere other than at its features."""
+
+    def examples(self, fit: FitObjective) -> ShownExamples:
+        return self.kept("examples", fit, lambda: ShownExamples(fit))
+
+    def example_shapes(self, frame: Frame, fit: FitObjective, points: Array) -> list[Shape]:
+        shown = self.examples(fit)
+        marks = *shown.batch(frame, points), *shown.markers(points), *shown.rings(frame, points)
+        return [*marks, *shown.captions()]
+
+
+class PredictedPicture(ExamplesPicture):
     def axes(self, frame: Frame, aspect: float) -> Axes:
         results = frame.results
         if not (fit := results.objective.fit):
@@ -37,22 +49,13 @@ class PredictedPicture(Picture):
     def draw(self, frame: Frame, page: Page) -> Drawing:
         if not (fit := frame.results.objective.fit):
             return Drawing()
-        examples = self.examples(fit)
         points = self.points(fit, frame.gliding[frame.scene.selected])
         ideal = page.upright(0) if fit.classifies else np.transpose([page.window[0]] * 2)
         lines = [page.grid()] * (not fit.classifies) + [Line(ideal, "ink", 1.6, dashed=True)]
-        moving: list[Shape] = [
-            *examples.batch(frame, points),
-            *examples.markers(points),
-            *examples.rings(frame, points),
-            *examples.captions(),
-        ]
+        moving = self.example_shapes(frame, fit, points)
         if outside := np.count_nonzero(~page.holds(points)):
             moving.append(Caption(f"{outside:,} of the predictions lie out of view", corner=(0, 0)))
         return Drawing(still=[self.layer("ideal", (fit.classifies, page), lines)], moving=moving)
-
-    def examples(self, fit: FitObjective) -> ShownExamples:
-        return self.kept("examples", fit, lambda: ShownExamples(fit))
 
     def points(self, fit: FitObjective, w: Array) -> Array:
         examples = self.examples(fit)

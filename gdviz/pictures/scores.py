@@ -73,15 +73,11 @@ def _of_classes(
         yield sheet.text(middle, y - 0.3 * size, percent(scores.accuracy), size=size, bold=True)
         yield sheet.text(middle, y + 0.3 * size + 8, right, "muted")
         return
-    margin, top = (
-        (50 if beside else 22) * zoom,
-        (32 if sheet.height > 54 + 13 * count else 16) * zoom,
-    )
+    margin = (50 if beside else 22) * zoom
+    top = (32 if sheet.height > 54 + 13 * count else 16) * zoom
     size = 26 * zoom if beside else 15
-    room = (
-        width - margin - (4.2 * size if beside else 6),
-        sheet.height - top - 2 - 22 * (not beside),
-    )
+    right_margin, foot = (4.2 * size, 2) if beside else (6, 24)
+    room = width - margin - right_margin, sheet.height - top - foot
     down = max(min(room[1] / count, 28 * zoom, room[0] / count), 1)
     across = max(min(room[0] / count, 1.7 * down, 48 * zoom), 1)
     x = left + margin + (room[0] - across * count) / 2

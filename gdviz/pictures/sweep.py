@@ -28,7 +28,7 @@ from gdviz.pictures.shapes import (
     faded,
 )
 from gdviz.pictures.ticks import ticks
-from gdviz.theory.sweep import Sweep, has_sweep, sweepable
+from gdviz.theory.sweep import Sweep, sweepable
 
 _DECADES = 12  # of the gap that are told apart
 _FREE = (0, 1)  # small steps leave the loss high, and the names of steps are at the top
@@ -50,7 +50,7 @@ class SweepPicture(Picture):
     def draw(self, frame: Frame, page: Page) -> Drawing:
         results, run = frame.results, frame.scene.runs[frame.scene.selected]
         if not (sweep := results.sweep):
-            why = "Sweeping…" if has_sweep(run) else f"{run.name} has no step size to sweep"
+            why = "Sweeping…" if run.has_step_size else f"{run.name} has no step size to sweep"
             why = why if results.objective.examples else "The sweep needs points"
             return Drawing(moving=[Message(why)])
         key = sweep, results.facts, frame.color, page
@@ -115,18 +115,23 @@ def _settings(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
         marks = [("2/L, the limit of plain descent", 2 / facts.L)]
     for _, step in marks:
         yield Line(page.upright(np.log10(step)), "ink" if sweep.against else "muted", 1.6, True)
-    # Each is named beside its line and at its own height, so that it leaves the curve in sight.
+    # The names stand outside the lines, which are close together, and clear of the curve.
     for row, (name, step) in enumerate(marks):
-        heights = top - (top - bottom) * ((0.06 + 0.09 * row + np.arange(9) / 10) % 0.9)
-        spots = np.column_stack([np.full(9, np.log10(step)), heights])
-        yield Label(spots, name if sweep.against else f"{name} = {number(step, 3)}", "ink")
+        left = step**2 <= marks[0][1] * marks[-1][1]
+        x, text = np.log10(marks[0 if left else -1][1]), f"{name} = {number(step, 3)}"
+        if sweep.against:
+            yield Label(np.column_stack([[x] * 9, np.linspace(top, bottom, 11)[1:-1]]), name, "ink")
+        else:
+            high = _log_gap_at(frame, sweep, x - page.units[0] * 40) > 0.7 * top + 0.3 * bottom
+            y = (top + bottom) / 2 if high and left else top
+            yield Text((x, y) + page.units * (-6 if left else 6, -14 - 17 * row), text, align=left)
     if not sweep.against and any(re.search(r"\bL\b", name) for name, _ in marks):
         yield Caption("Dashed: steps from the smoothness L", "muted", _FREE)
     x = np.log10(plan.step_size)
     if sweep.against:
         y = _heights(sweep, np.array([run.parameters.get(sweep.against, plan.pace.batch)]))[0]
     else:
-        y = min(np.interp(x, np.log10(sweep.step_sizes), _log_gaps(frame, sweep)[0]), top)
+        y = min(_log_gap_at(frame, sweep, x), top - 9 * page.units[1])
     point, marker = np.array([x, y]), Marker("circle", 14, frame.color, "card", 2.0)
     yield Landmark(point, marker, frame.color, "" if page.holds(point) else run.name)
 
@@ -141,6 +146,10 @@ def _counts(sweep: Sweep) -> bool:
 
 def _heights(sweep: Sweep, settings: Array) -> Array:
     return np.log10(settings) if _counts(sweep) else settings
+
+
+def _log_gap_at(frame: Frame, sweep: Sweep, x: float) -> float:
+    return float(np.interp(x, np.log10(sweep.step_sizes), _log_gaps(frame, sweep)[0]))
 
 
 def _log_gaps(frame: Frame, sweep: Sweep) -> Array:

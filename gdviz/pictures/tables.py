@@ -17,6 +17,9 @@ class Table(NamedTuple):
     cell: Callable[[int, int], str]  # from its row and its column
 
 
+EMPTY = Table((), 0, lambda row, column: "")
+
+
 def example_table(parts: Contributions) -> Table:
     """Each example's part in this step."""
     columns: list[Callable[[int], str]] = [

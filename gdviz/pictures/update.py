@@ -8,6 +8,7 @@ import numpy as np
 
 from gdviz.common.arrays import Array
 from gdviz.common.text import vector
+from gdviz.engine.plan import RunPlan
 from gdviz.live.moment import Moment
 
 _HEAVY_BALL = r"w \leftarrow w + \beta\, \Delta w - \alpha\, \nabla F(w)"
@@ -40,9 +41,9 @@ def brief(moment: Moment, run_color: str, letter: str, *, reveals: bool) -> Brie
     terms = _terms(moment, run_color)
     colors = {color for _, _, color in terms}
     lines = [line.latex for line in moment.lines if line.latex]
-    if "carried" in _noted(moment) and _is_plain_heavy_ball(moment, lines):
+    if _is_plain_heavy_ball(moment.plan, lines):
         lines = [_HEAVY_BALL.replace("F", letter)]
-    elif _is_true_gradient(moment):
+    elif _is_true_gradient(moment.plan):
         lines = [_DESCENT.replace("F", letter) if line == _STEP else line for line in lines]
     rules = [list(_pieces(line, colors, run_color)) for line in lines]
     if moment.is_last:
@@ -102,33 +103,30 @@ def _terms(moment: Moment, run_color: str) -> list[tuple[str, Array, str]]:
     return terms if np.abs(reached - after).max() <= 1e-12 * size else whole
 
 
-def _is_true_gradient(moment: Moment) -> bool:
+def _is_true_gradient(plan: RunPlan) -> bool:
     """Whether g is ∇F(w), and not a batch's, a clipped one or a subgradient."""
-    plan, full_batch = moment.plan, moment.record and moment.record.batch is None
     smooth = plan.objective.smooth and not plan.objective.l1
-    return bool(plan.run.definition.built_in and full_batch and smooth and not plan.run.clip)
+    return plan.solver.built_in and smooth and not (plan.stochastic or plan.run.clip)
 
 
-def _is_plain_heavy_ball(moment: Moment, lines: list[str]) -> bool:
+def _is_plain_heavy_ball(plan: RunPlan, lines: list[str]) -> bool:
     """Then −αβv is β times the last move."""
-    run = moment.plan.run
-    full_batch = moment.record and moment.record.batch is None
-    return bool(run.definition.built_in and run.rule_name == "constant" and full_batch) and (
-        lines == [r"v \leftarrow \beta\, v + g", r"w \leftarrow w - \alpha\, v"]
-    )
+    steady = plan.solver.built_in and plan.run.rule_name == "constant" and not plan.stochastic
+    return steady and lines == [r"v \leftarrow \beta\, v + g", r"w \leftarrow w - \alpha\, v"]
 
 
 def _pieces(line: str, colors: set[str], run_color: str) -> Iterator[Piece]:
     """Each term is coloured only if the table has a row for it."""
-    for term in _cut_at_signs(line):
+    for term in terms_of(line, "+-"):
         role = next((r for r, sign in _TERM_ROLES.items() if re.search(sign, term)), "ink")
         if role == "downhill" and (r"\alpha\, v" in term or run_color in colors):
             role = run_color  # it is the whole move
         yield Piece(term, role if role in colors and not term.startswith(r"\alpha") else "ink")
 
 
-def _cut_at_signs(line: str) -> list[str]:
-    first, *rest = re.split(r" (?=[+-] )", line)
+def terms_of(line: str, signs: str) -> list[str]:
+    """Cut before each of `signs` that is outside all brackets."""
+    first, *rest = re.split(f" (?=[{signs}] )", line)
     terms = [first]
     for piece in rest:
         if all(terms[-1].count(a) == terms[-1].count(b) for a, b in ("()", "{}", "[]")):

@@ -53,11 +53,7 @@ def worked_step(record: StepRecord) -> list[WorkedLine]:
     values["project"] = partial(_projected, plan.objective)
     values["pull"] = -values["g"] if values.get("g") is not None else None
     values["w_change"] = values["w_next"] - values["w"]
-    return [
-        _worked(line, plan, values)
-        for line in _equations(plan)
-        if (not line.when or _holds(values.get(line.when))) and not _is_ruled_out(line, values)
-    ]
+    return [_worked(line, plan, values) for line in _equations(plan) if _applies(line, values)]
 
 
 def _projected(objective: Objective, w: Any) -> Any:
@@ -66,12 +62,12 @@ def _projected(objective: Objective, w: Any) -> Any:
     return objective.constraint.project(w) if one and objective.constraint else objective.project(w)
 
 
-def _holds(quantity: Any) -> bool:
-    return bool(quantity.any() if isinstance(quantity, np.ndarray) else quantity)
+def _applies(line: Equation, values: dict[str, Any]) -> bool:
+    def holds(name: str) -> bool:
+        quantity = values.get(name)
+        return bool(quantity.any() if isinstance(quantity, np.ndarray) else quantity)
 
-
-def _is_ruled_out(line: Equation, values: dict[str, Any]) -> bool:
-    return any(_holds(values.get(name)) for name in line.unless.split())
+    return (not line.when or holds(line.when)) and not any(map(holds, line.unless.split()))
 
 
 def _constants(plan: RunPlan) -> dict[str, Any]:

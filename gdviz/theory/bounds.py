@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -20,9 +20,9 @@ class _Setting:
     """The symbols of the theorems. The conditions see to it that those which are read exist."""
 
     def __init__(self, plan: RunPlan) -> None:
-        self.plan, self.objective, self.facts = plan, plan.objective, Tuning(plan.analysis)
-        self.L, self.mu = self.facts.L or math.nan, self.facts.mu or 0.0
-        self.kappa, self.q = self.facts.kappa or math.inf, self.facts.accelerated_rate or 0.0
+        self.plan, self.objective, self.tuning = plan, plan.objective, Tuning(plan.analysis)
+        self.L, self.mu = self.tuning.L or math.nan, self.tuning.mu or 0.0
+        self.kappa, self.q = self.tuning.kappa or math.inf, self.tuning.accelerated_rate or 0.0
         self.alpha, self.beta = plan.step_size, plan.run.value_for("momentum")
 
     @lazy
@@ -62,7 +62,6 @@ Condition = Callable[[_Setting], str | None]  # gives what is needed and lacking
 @dataclass(frozen=True)
 class _Theorem:
     name: str
-    source: str
     solvers: Sequence[str]
     conditions: Sequence[Condition]
     value: Callable[[_Setting, Array], Array]
@@ -71,16 +70,13 @@ class _Theorem:
     for_kinks: bool = False
 
 
-@dataclass(frozen=True, eq=False)
 class Bound:
-    name: str
-    source: str
-    measure: Literal["gap", "distance"]
-    failure: str | None  # the first condition that does not hold
-    markers: bool  # it speaks of single steps, so no line may join them
-    best_so_far: bool  # it bounds the lowest gap up to each step, not the gap at that step
-    _theorem: _Theorem = field(repr=False)
-    _setting: _Setting = field(repr=False)
+    def __init__(self, theorem: _Theorem, setting: _Setting) -> None:
+        self._value, self._setting = theorem.value, setting
+        self.name, self.measure = theorem.name, theorem.measure
+        self.markers = theorem.step_rule != "constant"  # it speaks of single steps, not of a line
+        self.best_so_far = theorem.for_kinks  # it bounds the lowest gap up to each step
+        self.failure = _failure(theorem, setting)  # the first condition that does not hold
 
     @np.errstate(all="ignore")
     def at(self, steps: Indices) -> Array:
@@ -88,7 +84,7 @@ class Bound:
         r = np.asarray(steps, dtype=float)
         if self.failure:
             return np.full(r.shape, np.nan)
-        values = self._theorem.value(self._setting, r)
+        values = self._value(self._setting, r)
         speaks = (r >= 1) & (values > self._setting.rounding[self.measure]) & np.isfinite(values)
         return np.where(speaks, values, np.nan)
 
@@ -117,15 +113,16 @@ _ALWAYS = (
     _needs("shrink = 0", lambda s: not s.plan.run.value_for("shrink")),
     _needs("no clipping or warm-up", lambda s: not (s.plan.run.clip or s.plan.run.warmup)),
 )
-_HAS_L = _needs("a smoothness L", lambda s: s.facts.L)
+_HAS_L = _needs("a smoothness L", lambda s: s.tuning.L)
 _SMOOTH = (
     _HAS_L,
     _needs("a smooth objective, so no L1", lambda s: not s.objective.l1),
     _needs("a problem with no constraint", lambda s: s.objective.constraint is None),
 )
-_STRONGLY_CONVEX = _needs("μ > 0", lambda s: s.facts.kappa)
-_BELOW_2_OVER_L = _needs("α < 2/L", lambda s: s.alpha * s.L < 2)
+_STRONGLY_CONVEX = _needs("μ > 0", lambda s: s.tuning.kappa)
+_CONTRACTS = _STRONGLY_CONVEX, _needs("α < 2/L", lambda s: s.alpha * s.L < 2)
 _AT_1_OVER_L = _equals("α = 1/L", lambda s: (s.alpha, 1 / s.L))
+_PROXIMAL = _HAS_L, _AT_1_OVER_L
 _PLAIN = ("gd", "sgd", "minibatch")
 
 
@@ -139,55 +136,28 @@ def _silver(s: _Setting, r: Array) -> Array:
     return np.where(k == k.round(), value, np.nan)
 
 
-_TAYLOR, _BECK = "Taylor, Hendrickx and Glineur 2018", "Beck and Teboulle 2009"
 _THEOREMS = (
-    _Theorem(
+    _Theorem(  # Drori and Teboulle 2014
         "1/r bound",
-        "Drori and Teboulle 2014",
         _PLAIN,
         [*_SMOOTH, _needs("α ≤ 1/L", lambda s: s.alpha * s.L <= 1 + _SAME)],
         lambda s, r: s.L * s.R**2 / (4 * r * s.L * s.alpha + 2),
     ),
-    _Theorem(
-        "linear rate",
-        _TAYLOR,
-        _PLAIN,
-        [*_SMOOTH, _STRONGLY_CONVEX, _BELOW_2_OVER_L],
-        _contraction,
-        "distance",
-    ),
-    _Theorem(
-        "ISTA 1/r bound",
-        _BECK,
-        ["ista"],
-        [_HAS_L, _AT_1_OVER_L],
-        lambda s, r: s.L * s.R**2 / (2 * r),
-    ),
-    _Theorem(
-        "linear rate",
-        _TAYLOR,
-        ["ista"],
-        [_HAS_L, _STRONGLY_CONVEX, _BELOW_2_OVER_L],
-        _contraction,
-        "distance",
-    ),
-    _Theorem(
-        "FISTA 1/r² bound",
-        _BECK,
-        ["fista"],
-        [_HAS_L, _AT_1_OVER_L],
-        lambda s, r: 2 * s.L * s.R**2 / (r + 1) ** 2,
-    ),
-    _Theorem(
+    # Taylor, Hendrickx and Glineur 2018
+    _Theorem("linear rate", _PLAIN, [*_SMOOTH, *_CONTRACTS], _contraction, "distance"),
+    # Beck and Teboulle 2009
+    _Theorem("ISTA 1/r bound", ["ista"], _PROXIMAL, lambda s, r: s.L * s.R**2 / (2 * r)),
+    _Theorem("FISTA 1/r² bound", ["fista"], _PROXIMAL, lambda s, r: 2 * s.L * (s.R / (r + 1)) ** 2),
+    # Taylor, Hendrickx and Glineur 2018
+    _Theorem("linear rate", ["ista"], [_HAS_L, *_CONTRACTS], _contraction, "distance"),
+    _Theorem(  # d'Aspremont, Scieur and Taylor 2021
         "Nesterov rate",
-        "d'Aspremont, Scieur and Taylor 2021",
         ["nesterov"],
         [*_SMOOTH, _STRONGLY_CONVEX, _AT_1_OVER_L, _equals("β", lambda s: (s.beta, s.q))],
         lambda s, r: (1 - 1 / math.sqrt(s.kappa)) ** r * (s.first_gap + s.mu * s.R**2 / 2),
     ),
-    _Theorem(
+    _Theorem(  # Polyak 1964
         "heavy-ball rate",
-        "Polyak 1964",
         ["momentum"],
         [
             _needs("a quadratic", lambda s: s.objective.quadratic),
@@ -201,7 +171,6 @@ _THEOREMS = (
     ),
     _Theorem(
         "subgradient bound",
-        "the standard subgradient argument",
         _PLAIN,
         [
             _needs("absolute or hinge loss", lambda s: s.objective.linear),
@@ -210,14 +179,8 @@ _THEOREMS = (
         lambda s, r: s.R**2 / (2 * s.alpha * (r + 1)) + s.alpha * s.M**2 / 2,
         for_kinks=True,
     ),
-    _Theorem(
-        "silver bound",
-        "Altschuler and Parrilo 2023",
-        _PLAIN,
-        [*_SMOOTH, _AT_1_OVER_L],
-        _silver,
-        step_rule="silver",
-    ),
+    # Altschuler and Parrilo 2023
+    _Theorem("silver bound", _PLAIN, [*_SMOOTH, _AT_1_OVER_L], _silver, step_rule="silver"),
 )
 
 
@@ -226,11 +189,11 @@ def bounds_for(plan: RunPlan) -> tuple[Bound, ...]:
     """The bounds on this run's method, whether or not their conditions hold."""
     setting = _Setting(plan)
     return tuple(
-        Bound(t.name, t.source, t.measure, _failure(t, setting), markers, t.for_kinks, t, setting)
-        for t in _THEOREMS
-        if plan.run.solver in t.solvers
-        and not (t.for_kinks and plan.objective.smooth)
-        and (not (markers := t.step_rule != "constant") or t.step_rule == plan.run.rule_name)
+        Bound(theorem, setting)
+        for theorem in _THEOREMS
+        if plan.run.solver in theorem.solvers
+        and not (theorem.for_kinks and plan.objective.smooth)
+        and theorem.step_rule in ("constant", plan.run.rule_name)
     )
 
 

@@ -52,9 +52,8 @@ def capacity_of(fit: Fit, setting: str) -> float:
 
 def with_capacity(scene: Scene, setting: str, value: float) -> Scene:
     if setting == "width" and scene.fit and (network := scene.fit.network):
-        return with_problem(
-            scene, model=network.replace(hidden=(int(value),) * len(network.hidden))
-        )
+        hidden = (int(value),) * len(network.hidden)
+        return with_problem(scene, model=network.replace(hidden=hidden))
     return with_problem(scene, **{setting: int(value) if setting == "degree" else value})
 
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from gdviz.common.arrays import norms
 from gdviz.common.text import number
-from gdviz.engine.plan import RunPlan
 from gdviz.scene.edits import with_problem, with_run, with_view
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene
@@ -19,9 +18,7 @@ from gdviz.theory.trials import Change, Edit, Trials
 
 Suspects = Iterator[Change | None]
 
-_MOST_IN_VIEW = (
-    40  # weights. With more the map is a thin slice, and each minimiser is slow to find.
-)
+_MOST_IN_VIEW = 40  # weights; with more, the map is a thin slice and each minimiser is slow to find
 STANDARDIZE = "Standardise"
 _LONGEST_NAME = 20
 
@@ -29,8 +26,7 @@ _LONGEST_NAME = 20
 def of_overshooting(trials: Trials) -> Suspects:
     """For a run that blows up, leaves the domain or ends above its start."""
     yield from _scaling(trials)
-    if trials.run.solver.second_order:
-        yield _line_search(trials)
+    yield _line_search(trials)
     yield from _step_size(trials, shorter=True)
     yield _without(trials, "momentum", "Momentum carries it too far.")
 
@@ -39,8 +35,7 @@ def of_bouncing(trials: Trials) -> Suspects:
     run = trials.run
     yield _l1_subgradient(trials)
     yield from _scaling(trials)
-    if run.solver.second_order:
-        yield _line_search(trials)
+    yield _line_search(trials)
     # These bounce at any constant α, so α is not the first thing to blame.
     always = run.plan.stochastic or run.solver.normalizes or not run.objective.smooth
     if run.ends_above_start or not always:
@@ -114,15 +109,10 @@ def quoted(name: str) -> str:
     return f"“{name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + '…'}”"
 
 
-def _automatic_step(trials: Trials) -> float:
-    plan = trials.run.plan
-    return RunPlan(trials.scene, plan.run.replace(step_size=None), plan.analysis).step_size
-
-
 def _step_size(trials: Trials, *, shorter: bool) -> Suspects:
     """The automatic step. If that is no help, a tenth of the run's own, or ten times it."""
     run, alpha = trials.run.run, trials.run.plan.step_size
-    if run.definition.auto_step is None or run.rule.uses_minimum:
+    if not run.has_step_size:
         return
 
     def to(label: str, step: float, setting: float | None) -> Change:
@@ -131,7 +121,7 @@ def _step_size(trials: Trials, *, shorter: bool) -> Suspects:
         cause = "" if run.value_for("shrink") else f"{cause}: {number(step)} does better."
         return Change(label, trials.setting(step_size=setting), cause)
 
-    automatic = _automatic_step(trials)
+    automatic = trials.run.plan.varied(step_size=None).step_size
     if run.step_size and (automatic < alpha or not shorter):
         change = to("Automatic step", automatic, None)
         yield change
@@ -143,7 +133,7 @@ def _step_size(trials: Trials, *, shorter: bool) -> Suspects:
 
 
 def _line_search(trials: Trials) -> Change | None:
-    if trials.run.run.rule_name != "constant":
+    if not trials.run.solver.second_order or trials.run.run.rule_name != "constant":
         return None
     search = trials.same_step(step_rule="backtracking")
     return Change("Backtrack", search, "Its full steps go too far: a line search does better.")

@@ -12,7 +12,7 @@ from gdviz.common.text import counted, number
 from gdviz.scene.edits import with_problem
 from gdviz.theory import causes
 from gdviz.theory.evidence import Evidence
-from gdviz.theory.networks import held_back
+from gdviz.theory.networks import why_network_fails
 from gdviz.theory.outcomes import Verdict
 from gdviz.theory.trials import Change, Trials
 
@@ -85,4 +85,4 @@ def overfitting(verdict: Verdict, run: Evidence, trials: Trials) -> Verdict | No
     return replace(verdict, reason=f"The {rise}.", remedies=remedies, healthy=False)
 
 
-CAVEATS = (collinear, no_intercept, held_back, overfitting)
+CAVEATS = (collinear, no_intercept, why_network_fails, overfitting)

@@ -44,12 +44,6 @@ def contributions(record: StepRecord) -> Contributions | None:
         weight *= min(1.0, quantities["clip"] / quantities["unclipped_norm"])
     terms = np.where(in_batch[:, None], weight * pull(fit.loss.score_slopes(scores, y)), 0.0)
     lengths = norms(terms)
-    return Contributions(
-        "margin" if fit.loss.on_margin else "residual",
-        fit.train.data_rows,
-        values,
-        fit.loss.value(values),
-        terms,
-        lengths / (lengths.sum() or 1.0),
-        in_batch,
-    )
+    losses, shares = fit.loss.value(values), lengths / (lengths.sum() or 1.0)
+    heading = "margin" if fit.loss.on_margin else "residual"
+    return Contributions(heading, fit.train.data_rows, values, losses, terms, shares, in_batch)

@@ -243,7 +243,7 @@ class Evidence:
         if self.best is not None and len(rates) > 1 and 0 < rates.max() < CLEARLY * rates.min():
             span = int(steps[-1] - steps[0])
             factor = ((self.loss - self.best) / (losses[0] - self.best)) ** (1 / span)
-            rate = f"{number(100 - 100 * factor, 2)}%"
+            rate = f"{number(100 - 100 * factor, 2)}%" if factor < 1 - 1e-5 else "less than 0.001%"
             rate = rate if factor > 0.1 else f"{number(1 / factor, 2)}-fold"
             return f"{ends}, shrinking {rate} a step over the last {counted(span, 'step')}."
         late = self.steps > 1 and not self.ends_above_start

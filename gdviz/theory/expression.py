@@ -195,4 +195,6 @@ def _called(name: str, arguments: list[Text]) -> Text:
             return f"{_bracketed(inner, _ATOM)}⁺", _POWER
         case _, [inner] if inner[1] == _ATOM and inner[0].startswith("("):
             return name + inner[0], _ATOM
-    return f"{name}({'; '.join(text for text, _ in arguments)})", _ATOM
+    texts = [text for text, _ in arguments]
+    of_numbers = name in ("max", "min") and "," not in "".join(texts)  # a vector has commas
+    return f"{name}({(', ' if of_numbers else '; ').join(texts)})", _ATOM

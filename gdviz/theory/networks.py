@@ -20,7 +20,7 @@ from gdviz.theory.trials import Change, Remedy, Trials
 _WIDER_GAIN = 2 / 3
 
 
-def held_back(verdict: Verdict, run: Evidence, trials: Trials) -> Verdict | None:
+def why_network_fails(verdict: Verdict, run: Evidence, trials: Trials) -> Verdict | None:
     """Names the cause, for a network whose run is not going well."""
     fit, network = run.objective.fit, trials.scene.fit and trials.scene.fit.network
     if not (fit and network and run.steps):
@@ -76,9 +76,7 @@ def _wider_and_longer(wider: Change, trials: Trials) -> tuple[str, tuple[Remedy,
 def _stays_symmetric(fit: FitObjective, run: Evidence) -> bool:
     """Rounding can part units that start alike, so the end is looked at too."""
     first, last = (fit.model.layers(w)[:-1] for w in (run.trace.w[0], run.last))
-    alike = all(
-        (a == a[0]).all() and np.allclose(b, b[0]) for a, b in zip(first, last, strict=True)
-    )
+    alike = all((a == a[0]).all() for a in first) and all(np.allclose(b, b[0]) for b in last)
     return alike and max(map(len, first)) > 1
 
 

@@ -41,6 +41,11 @@ class Verdict:
     healthy: bool = False
 
     @property
+    def tone(self) -> str:
+        """The role of the colour that it is shown on."""
+        return "good" if self.healthy else "bad" if self.kind == "diverging" else "warning"
+
+    @property
     def text(self) -> str:
         return f"{self.measured} {self.reason}".strip()
 
@@ -56,12 +61,12 @@ def diverged(run: Evidence, trials: Trials) -> Verdict | None:
         text = str(failure)
         return Verdict("diverging", "Cannot take a step.", f"{text[0].upper()}{text[1:]}.")
     step, objective = f"{run.steps + 1:,}", run.objective
-    if not run.steps and (why := _why_undefined(run, run.last)):
+    if not run.steps and (why := objective.why_undefined(run.last)):
         text = f"No step can be taken from this start: {why}. Move the start."
         return Verdict("diverging", "Undefined at the start.", text)
     if not objective.finite(run.trace.w[:1])[0]:
         return Verdict("diverging", "Cannot start.", "The loss at the start is not finite.")
-    if why := run.trace.undefined or _why_undefined(run, None):
+    if why := run.trace.undefined or _why_undefined_ahead(run):
         text = f"Step {step} runs into a place where the formula fails: {why}."
         return _blown_up(run, trials, "Left the domain.", text)
     went = f"from {number(run.first_loss)} to {number(run.loss)}"
@@ -73,12 +78,12 @@ def diverged(run: Evidence, trials: Trials) -> Verdict | None:
     return _blown_up(run, trials, "Diverged.", f"{text} {step} gave no finite number.")
 
 
-def _why_undefined(run: Evidence, w: np.ndarray | None) -> str | None:
-    """At `w`, or else where the failed step took its gradient, which may be ahead of the run."""
-    why_undefined = getattr(run.objective, "why_undefined", None)
-    if why_undefined and w is None:
-        w = Replay(run.plan).record(run.trace, run.steps).quantities.get("at")
-    return why_undefined(w) if why_undefined and w is not None else None
+def _why_undefined_ahead(run: Evidence) -> str | None:
+    """Where the failed step took its gradient, which may be ahead of the run."""
+    if run.objective.fit:
+        return None
+    at = Replay(run.plan).record(run.trace, run.steps).quantities.get("at")
+    return None if at is None else run.objective.why_undefined(at)
 
 
 def diverging(run: Evidence, trials: Trials) -> Verdict | None:
@@ -101,7 +106,7 @@ def _blown_up(run: Evidence, trials: Trials, headline: str, text: str) -> Verdic
         return not stability.blows_up(trial.trace) and trial.level < trial.first_loss
 
     cause, remedies = trials.confirmed(causes.of_overshooting(trials), descends)
-    if theorem := stability.why_unstable(run.trace):
+    if not trials.scene.goal and (theorem := stability.why_unstable(run.trace)):
         scaled = remedies and remedies[0].label == causes.STANDARDIZE
         text, cause = theorem, cause if scaled else text
     return Verdict("diverging", headline, text, cause, remedies)
@@ -146,10 +151,9 @@ def converged(run: Evidence, trials: Trials) -> Verdict | None:
     # A minimum of 0 is seldom computed as exactly that.
     value = number(0.0 if abs(run.best) < 1e-16 * abs(run.first_loss) else run.best, 4)
     if run.at_rest:
-        when = (
-            f"{'in' if run.trace.status == 'converged' else 'within'} {counted(run.steps, 'step')}"
-        )
-        text = f"reached {run.goal}, {value}, {when}" if run.steps else f"starts at {run.goal}"
+        within = "in" if run.trace.status == "converged" else "within"
+        reached = f"reached {run.goal}, {value}, {within} {counted(run.steps, 'step')}"
+        text = reached if run.steps else f"starts at {run.goal}"
         headline = "Converged."
     elif run.steps and run.late_losses[-2:].max() <= run.best + run.rounding:
         headline = "Converged, to rounding."
@@ -301,9 +305,8 @@ def under_way(run: Evidence, trials: Trials) -> Verdict:
     """What is left: it is on its way, quickly or hardly at all."""
     if not run.steps:
         _, more = trials.confirmed([trials.more_steps])
-        return Verdict(
-            "stalled", "No steps taken.", "The budget does not cover one step.", "", more
-        )
+        text = "The budget does not cover one step."
+        return Verdict("stalled", "No steps taken.", text, "", more)
     text, longer, theorem = run.ending(), trials.longer, stability.why_converges(run.trace)
     if run.run.value_for("shrink") and run.run.rule_name != "constant":
         why = "λ outside α acts as an L2 penalty of λ/α, and α keeps changing."
@@ -311,9 +314,8 @@ def under_way(run: Evidence, trials: Trials) -> Verdict:
     arrives = trials.helps(longer) if longer else run.gains
     quick = run.is_clearly_lower(run.level, run.late_losses[0])
     if run.ends_above_start:
-        cause, remedies = trials.confirmed(
-            chain(causes.of_overshooting(trials), [trials.more_steps])
-        )
+        changes = chain(causes.of_overshooting(trials), [trials.more_steps])
+        cause, remedies = trials.confirmed(changes)
         kind: Kind = "converging" if arrives or theorem else "stalled"
         return Verdict(kind, "Above its start.", text, cause or theorem, remedies)
     if quick or (arrives and run.is_best(run.loss)):

@@ -24,6 +24,13 @@ def inertia(plan: RunPlan) -> Inertia | None:
     return plan.solver.inertia(**plan.run.parameters)
 
 
+def is_linear_recurrence(plan: RunPlan) -> bool:
+    """For a solver with `inertia`: constant, full, unclipped steps on a free quadratic."""
+    objective, run = plan.objective, plan.run
+    free = objective.quadratic and not (objective.l1 or objective.constraint)
+    return free and run.rule_name == "constant" and not (run.clip or plan.stochastic)
+
+
 def growth(motion: Inertia, steps: Array) -> Array:
     """The factor by which an error changes each step in the long run, for each α·curvature."""
     half_sum = (1 + motion.carried - steps * (1 + motion.look_ahead)) / 2
@@ -40,15 +47,12 @@ class Stability(NamedTuple):
 @memoized
 @np.errstate(all="ignore")
 def stability(trace: Trace) -> Stability | None:
-    """None unless the run is a linear recurrence on a quadratic that curves upward somewhere."""
+    """None unless the run is a linear recurrence whose quadratic curves upward somewhere."""
     plan, motion = trace.plan, inertia(trace.plan)
-    objective = plan.target.objective
-    if motion is None or plan.run.rule_name != "constant":
-        return None
-    if not objective.quadratic or objective.l1 or objective.constraint is not None:
+    if motion is None or not is_linear_recurrence(plan):
         return None
     # An axis that the start has no error along may still be set off by rounding, so look at both.
-    steps = plan.step_size * excited_curvatures(objective, trace.w[[0, -1]])
+    steps = plan.step_size * excited_curvatures(plan.target.objective, trace.w[[0, -1]])
     if not len(steps):
         return None
     # Rounding near a double root must not make a stable axis look unstable.
@@ -73,9 +77,8 @@ def blows_up(trace: Trace) -> bool:
     first, last = first_and_last_loss(trace)
     if not last > CLEARLY * abs(first):
         return False
-    thirds = trace.losses(
-        trace.plan.kept(np.linspace(0, trace.steps, 12).round().astype(np.intp))
-    ).reshape(3, -1)
+    steps = np.linspace(0, trace.steps, 12).round().astype(np.intp)
+    thirds = trace.losses(trace.plan.kept(steps)).reshape(3, -1)
     early, middle, late = np.median(thirds, axis=1) - min(first, 0.0)
     return bool(early < middle and late > CLEARLY * max(middle, CLEARLY * abs(first)))
 

@@ -18,6 +18,7 @@ from gdviz.scene.pace import Pace
 from gdviz.scene.run import Run
 from gdviz.scene.scene import Scene
 from gdviz.solvers.scales import Scales
+from gdviz.theory.stability import is_linear_recurrence
 
 MOST_STEPS = 1000  # of one run
 BLOWN_UP = 1000  # times the start's loss
@@ -37,14 +38,13 @@ class Sweep:
 
 
 def has_sweep(run: Run) -> bool:
-    """Whether the run has a step size to sweep."""
-    return run.definition.auto_step is not None and not run.rule.uses_minimum
+    return run.has_step_size
 
 
 def sweepable(scene: Scene, index: int) -> dict[str, str]:
     """The settings that can be swept beside the step size, with their labels."""
     run = scene.runs[index]
-    if not has_sweep(run):
+    if not run.has_step_size:
         return {}
     names = {name: p.label for name, p in run.definition.parameters.items() if p.log is None}
     batches = run.definition.batches == "any" and not run.rule.full_batch
@@ -63,33 +63,29 @@ def sweep_key(scene: Scene, index: int, against: str = "") -> Hashable:
 def sweep(
     scene: Scene, index: int, analysis: Analysis, against: str = "", size: int = 64
 ) -> Iterator[Sweep]:
-    """Ever finer pictures, of which the last is complete. None unless `has_sweep`."""
+    """Ever finer pictures, of which the last is complete. None without a step size."""
     run = scene.runs[index]
     if size < 2:
         raise InputError("a sweep's `size` must be at least 2")
     if against and against not in (choices := sweepable(scene, index)):
         raise unknown("setting to sweep", against, choices)
-    if not has_sweep(run):
+    if not run.has_step_size:
         return
     budget = _budget(scene, run, analysis, against)
     scene = scene.replace(steps=budget, runs=(run,))
-    settings = _settings(scene, analysis, against, size)
+    settings = read_only(_settings(scene, analysis, against, size))
     rows = [run.replace(**{against: value}) for value in settings.tolist()] or [run]
-    step_sizes = _step_sizes(scene, [rows[0], rows[-1]], analysis, size)
+    step_sizes = read_only(_step_sizes(scene, [rows[0], rows[-1]], analysis, size))
     with np.errstate(all="ignore"):
         start_loss = analysis.objective.value(scene.starting_weights(analysis.objective, run))
-    step_sizes.setflags(write=False)
-    settings.setflags(write=False)
-
     losses, computed = np.empty((len(rows), size)), np.zeros((len(rows), size), dtype=bool)
     shown_at = perf_counter()
     for cells, final in _final_losses(scene, analysis, against, settings, step_sizes):
         losses[*cells.T], computed[*cells.T] = final, True
         checkpoint(done := float(computed.mean()))
         if done == 1 or perf_counter() - shown_at > _PICTURE_SECONDS:
-            yield Sweep(
-                step_sizes, against, settings, _filled(losses, computed), start_loss, budget, done
-            )
+            picture = _filled(losses, computed)
+            yield Sweep(step_sizes, against, settings, picture, start_loss, budget, done)
             shown_at = perf_counter()
 
 
@@ -112,16 +108,14 @@ def _final_losses(
         for some, w in run_variants(plan, variants, np.array([plan.steps])):
             with np.errstate(all="ignore"):
                 losses = plan.objective.values(w[:, 0])
-            tame = np.isfinite(losses) & (losses - first <= BLOWN_UP * (abs(first) or 1.0))
+                tame = np.isfinite(losses) & (losses - first <= BLOWN_UP * (abs(first) or 1.0))
             yield group[some], np.where(tame & ~unstable[some], losses, np.inf)
 
 
 def _unstable(plan: RunPlan, variants: dict[str, Array]) -> Mask:
     """Which of the runs are bound to diverge, even if their loss still falls."""
     objective, run, step_sizes = plan.objective, plan.run, variants["step_size"]
-    plain = run.rule_name == "constant" and not (run.clip or run.value_for("shrink"))
-    free = objective.quadratic and not objective.l1 and objective.constraint is None
-    if not (plan.solver.inertia and plain and free) or plan.stochastic:
+    if not (plan.solver.inertia and is_linear_recurrence(plan)) or run.value_for("shrink"):
         return np.zeros(len(step_sizes), dtype=bool)
     parameters = {name: variants.get(name, value) for name, value in run.parameters.items()}
     steepest = excited_curvatures(objective, plan.start[None]).max(initial=0.0)
@@ -134,9 +128,8 @@ def _filled(losses: Array, computed: Mask) -> Array:
     for i in np.flatnonzero(~computed.all(axis=1)):
         source = rows[np.abs(rows - i).argmin()]
         known = np.flatnonzero(computed[source])
-        picture[i] = losses[
-            source, known[np.abs(known - np.arange(losses.shape[1])[:, None]).argmin(axis=1)]
-        ]
+        nearest = np.abs(known - np.arange(losses.shape[1])[:, None]).argmin(axis=1)
+        picture[i] = losses[source, known[nearest]]
     return read_only(picture)
 
 

@@ -123,4 +123,4 @@ class Trials:
         weights, function = plan.objective.dimension, self.scene.function
         cells = plan.pace.batch * weights * (weights if plan.solver.second_order else 1)
         cost = 1 + (len(function.formula) / 100 if function else cells / _CELLS_A_STEP)
-        return self.budget // math.floor(cost * (_SEARCH_COST if plan.run.rule.full_batch else 1))
+        return self.budget // math.floor(cost * (1 if plan.run.rule.vectorized else _SEARCH_COST))

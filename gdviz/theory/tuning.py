@@ -71,19 +71,21 @@ class Tuning:
 
 def step_marks(plan: RunPlan) -> list[SliderMark]:
     """The step sizes that mean something to this run, smallest first."""
-    facts, motion, run = Tuning(plan.analysis), inertia(plan), plan.run
-    if motion is None or facts.L is None or (run.rule.full_batch and run.rule_name != "silver"):
+    tuning, motion, run = Tuning(plan.analysis), inertia(plan), plan.run
+    if motion is None or tuning.L is None or (run.rule.full_batch and run.rule_name != "silver"):
         return []
-    marks = [("1/L", 1 / facts.L)]
+    marks = [("1/L", 1 / tuning.L)]
     if run.rule_name != "constant" or run.value_for("shrink"):
         return marks
-    has_momentum = plan.solver.parameter_for("momentum")
     if not any(motion):
-        marks.append(("2/L", 2 / facts.L))
+        marks.append(("2/L", 2 / tuning.L))
     elif plan.objective.quadratic:
-        marks.append(("limit", motion.edge / facts.L))
-    if facts.best_step and facts.best_momentum and not motion.look_ahead:
-        marks.append(("best", facts.best_momentum[0] if has_momentum else facts.best_step))
+        marks.append(("limit", motion.edge / tuning.L))
+    if tuning.best_step and tuning.best_momentum and not motion.look_ahead:
+        # The step of the best pair is also the best for any larger β, but not for a smaller one.
+        marks.append(
+            ("best", min((1 + motion.carried) * tuning.best_step, tuning.best_momentum[0]))
+        )
     # Where κ = 1 the best step is 1/L, and one mark will do.
     distinct = [marks[0], *(m for m in marks[1:] if not math.isclose(m[1], marks[0][1]))]
     return sorted(distinct, key=lambda mark: mark[1])
@@ -91,41 +93,41 @@ def step_marks(plan: RunPlan) -> list[SliderMark]:
 
 def parameter_marks(plan: RunPlan, name: str) -> list[SliderMark]:
     """The values of one of the solver's parameters that mean something at this run's step."""
-    facts, shape = Tuning(plan.analysis), plan.solver.inertia
+    tuning, shape = Tuning(plan.analysis), plan.solver.inertia
     if name != plan.solver.parameter_for("momentum") or shape is None:
         return []
-    if plan.stochastic or plan.run.rule_name != "constant" or not (facts.L and facts.mu):
+    if plan.stochastic or plan.run.rule_name != "constant" or not (tuning.L and tuning.mu):
         return []
-    flat, steep = (math.sqrt(plan.step_size * c) for c in (facts.mu, facts.L))
+    flat, steep = (math.sqrt(plan.step_size * c) for c in (tuning.mu, tuning.L))
     if shape(**plan.run.parameters | {name: 1.0}).look_ahead:
         label = "best" if plan.objective.quadratic else "theory"
         return [(label, max(1 - flat, 0) / (1 + flat))] if steep <= 1 + 1e-9 else []
     # The least β at which both the flattest and the steepest direction ring, and so fade as √β.
     best = max(abs(1 - flat), abs(1 - steep))
-    return [("best", best**2)] if facts.best_momentum and best < 1 else []
+    return [("best", best**2)] if tuning.best_momentum and best < 1 else []
 
 
 def describe_curvature(analysis: Analysis) -> list[tuple[str, str]]:
     """Labels and values for a small panel."""
-    facts, objective = Tuning(analysis), analysis.objective
+    tuning, objective = Tuning(analysis), analysis.objective
     if analysis.L is not None:
         rows = [("smoothness L", number(analysis.L))]
     elif not objective.smooth:
         rows = [("smoothness L", "none: it has a kink")]
     else:
         rows = [("smoothness L", "no bound known")]
-    if facts.mu is None:
+    if tuning.mu is None:
         rows.append(("strong convexity μ", "not known to be convex"))
     else:
-        rows.append(("strong convexity μ", number(facts.mu)))
-    if facts.L and facts.mu is not None:
-        rows.append(("condition number κ", number(facts.kappa or math.inf)))
-    if facts.best_step and facts.best_momentum:
-        step, beta = facts.best_momentum
-        rows.append(("best step", number(facts.best_step)))
+        rows.append(("strong convexity μ", number(tuning.mu)))
+    if tuning.L and tuning.mu is not None:
+        rows.append(("condition number κ", number(tuning.kappa or math.inf)))
+    if tuning.best_step and tuning.best_momentum:
+        step, beta = tuning.best_momentum
+        rows.append(("best step", number(tuning.best_step)))
         rows.append(("best momentum", f"α = {number(step)}, β = {number(beta)}"))
-    if not objective.quadratic and facts.local_curvatures:
-        least, most = facts.local_curvatures
+    if not objective.quadratic and tuning.local_curvatures:
+        least, most = tuning.local_curvatures
         span = number(most) if objective.dimension == 1 else f"{number(least)} to {number(most)}"
         rows.append((f"local curvature at {'w*' if analysis.exact else 'lowest known'}", span))
         if least > 0 and objective.dimension > 1:

@@ -1,15 +1,17 @@
 """Says in words what a run did and, where a theorem or a trial run shows it, why."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gdviz.engine.trace import Trace
 from gdviz.scene.scene import Scene
 from gdviz.theory.caveats import CAVEATS
 from gdviz.theory.evidence import Evidence
-from gdviz.theory.outcomes import OUTCOMES, Kind, Verdict, under_way
-from gdviz.theory.trials import TRIAL_STEPS, Remedy, Trials
+from gdviz.theory.outcomes import OUTCOMES, Verdict, under_way
+from gdviz.theory.trials import TRIAL_STEPS, Trials
 
-__all__ = ["Kind", "Remedy", "Verdict", "judge"]
+__all__ = ["Verdict", "judge"]
 
 
 @np.errstate(all="ignore")
@@ -26,4 +28,5 @@ def judge(scene: Scene, index: int, trace: Trace, *, trials: bool = True) -> Ver
     verdict = next(fitting, None) or under_way(run, tried)
     for caveat in CAVEATS if verdict.kind != "diverging" else ():
         verdict = caveat(verdict, run, tried) or verdict
-    return verdict
+    # In a challenge, finding the cause and its cure is the student's task.
+    return replace(verdict, reason="", remedies=()) if scene.goal else verdict

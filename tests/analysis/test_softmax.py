@@ -97,7 +97,7 @@ def test_rare_categories_are_separable_and_the_rest_are_not(seed):
 @pytest.mark.parametrize("options", [{"l2": 0.01}, {"l1": 0.01}])
 def test_newtons_method_takes_few_steps(options):
     objective = softmax(*classes(count=200, kinds=5), 5, **options).objective()
-    design = design_of(objective)
+    design = design_of(objective.train, objective.loss)
     with np.errstate(all="ignore"):
         assert newton(objective, design, design.loss, np.zeros(objective.dimension), steps=9)[1]
 

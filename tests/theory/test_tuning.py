@@ -70,3 +70,14 @@ def test_local_curvature_of_logistic_regression():
 )
 def test_no_marks_where_they_would_mislead(settings):
     assert step_marks(trace_of(scene_for(steps=0, **settings)).plan) == []
+
+
+@pytest.mark.parametrize("beta", [0, 0.1, 0.3, 0.444, 0.9])
+def test_the_best_step_is_the_fastest_for_the_runs_own_momentum(beta):
+    def rate(alpha):
+        return max(np.abs(np.roots([1, alpha * h - 1 - beta, beta])).max() for h in (1, 25))
+
+    run = gdviz.Run("momentum", beta=beta)
+    scene = gdviz.Scene(gdviz.Function("(x^2 + 25y^2)/2"), start=(1, 1), runs=(run,))
+    best = dict(step_marks(gdviz.run(scene).runs[0].trace.plan))["best"]
+    assert rate(best) <= min(map(rate, np.linspace(0.001, 0.16, 300))) + 1e-6

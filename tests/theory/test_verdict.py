@@ -9,8 +9,10 @@ import gdviz
 from gdviz.engine.descent import Descent
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.losses import LOSSES
+from gdviz.scene.goal import Goal
 from gdviz.solvers.step_rules import STEP_RULES
-from gdviz.theory.trials import TRIAL_STEPS
+from gdviz.theory.evidence import Evidence
+from gdviz.theory.trials import TRIAL_STEPS, Trials
 from gdviz.theory.verdict import judge
 from tests.solvers.problems import BUILT_IN, data, trace_of
 
@@ -32,6 +34,21 @@ def typed(formula, *start, steps=200, tolerance=1e-10, **run):
 
 def verdict_on(scene):
     return gdviz.run(scene).runs[0].verdict
+
+
+@pytest.mark.parametrize("step_size", [2.5 / L, 1e-3 / L])
+def test_a_challenge_says_what_happened_and_not_how_to_mend_it(step_size):
+    scene = fit(step_size=step_size, steps=20)
+    told, posed = verdict_on(scene), verdict_on(scene.replace(goal=Goal("gap", below=1e-6)))
+    assert told.remedies and "α" in told.text
+    assert posed.headline == told.headline and posed.text
+    assert not posed.remedies and "α" not in posed.text
+
+
+def test_silver_steps_are_given_ten_times_the_steps_like_any_schedule():
+    scene = fit(step_rule="silver", steps=1000, tolerance=0)
+    evidence = Evidence(gdviz.run(scene).runs[0].trace)
+    assert Trials(scene, 0, evidence, TRIAL_STEPS).longer.steps == 10_000
 
 
 AUTO = "Automatic step"

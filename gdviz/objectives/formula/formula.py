@@ -2,10 +2,13 @@
 
 from functools import lru_cache
 
+import numpy as np
+
 from gdviz.common.lazy import lazy
 from gdviz.objectives.formula.domain import may_be_undefined
 from gdviz.objectives.formula.latex import to_latex
 from gdviz.objectives.formula.program import Program
+from gdviz.objectives.formula.properties import degrees, is_convex, is_smooth
 from gdviz.objectives.formula.source import function_source
 from gdviz.objectives.formula.terms import VARIABLES, Term, derivative, ordered, second_derivatives
 from gdviz.objectives.formula.variables import Variable
@@ -40,6 +43,12 @@ class Formula:
     @lazy
     def hessian(self) -> Program:
         return Program(second_derivatives(self.slopes), self.dimension)
+
+    @lazy
+    def traits(self) -> dict[str, bool]:
+        tree, origin = self.tree, np.zeros(self.dimension)
+        quadratic = degrees(tree)[tree] <= 2 and bool(np.isfinite(self.hessian.at(origin)).all())
+        return {"smooth": is_smooth(tree), "convex": is_convex(tree), "quadratic": quadratic}
 
     def python_source(self) -> dict[str, str]:
         """By name, functions of a float array `w` that need only `import numpy as np`."""

@@ -1,14 +1,12 @@
 """A typed formula as something to minimise."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from gdviz.common.arrays import Array
 from gdviz.objectives.formula.domain import why_undefined
 from gdviz.objectives.formula.formula import Formula
-from gdviz.objectives.formula.properties import degrees, is_convex, is_smooth
 from gdviz.objectives.objective import Objective
 
 
@@ -17,7 +15,7 @@ class FormulaObjective(Objective):
     formula: Formula
 
     def __post_init__(self) -> None:
-        self._describe(**_traits(self.formula))
+        self._describe(**self.formula.traits, dimension=self.formula.dimension)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -50,15 +48,3 @@ class FormulaObjective(Objective):
 
     def why_undefined(self, w: Array) -> str | None:
         return why_undefined(self.formula.tree, self.formula.slopes, w)
-
-
-@lru_cache(maxsize=32)
-def _traits(formula: Formula) -> dict[str, int]:
-    tree, origin = formula.tree, np.zeros(formula.dimension)
-    return {
-        "dimension": formula.dimension,
-        "smooth": is_smooth(tree),
-        "convex": is_convex(tree),
-        "quadratic": degrees(tree)[tree] <= 2
-        and bool(np.isfinite(formula.hessian.at(origin)).all()),
-    }

@@ -22,7 +22,7 @@ class Program:
         # Adding zero makes −0.0 and 0.0 one constant.
         self.constants = list({t.value + 0.0: None for t in terms if t.value is not None})
         leaves: list[object] = [*self.variables, *self.constants]
-        known = {repr(leaf): slot for slot, leaf in enumerate(leaves)}
+        known = {repr(leaf): slot for slot, leaf in enumerate(leaves)}  # NaN is unequal to itself
         numbered: dict[tuple[str, tuple[int, ...]], int] = {}
         slots: dict[Term, int] = {}
         for term in terms:

@@ -175,9 +175,8 @@ def _paired(tokens: list[Token], mistake: FormulaError | None) -> Iterator[Token
             if not opened:
                 raise FormulaError(f"Unmatched '{token.text}'", token.column)
             if (closer := _CLOSERS[opened.pop().text]) != token.text:
-                raise FormulaError(
-                    f"Unmatched '{token.text}'", token.column, f"expected '{closer}'"
-                )
+                hint = f"expected '{closer}'"
+                raise FormulaError(f"Unmatched '{token.text}'", token.column, hint)
         elif token.kind == "NUMBER":
             _check_number(token, previous)
         yield (previous := token)

@@ -174,12 +174,8 @@ def _edges(
             onward[:] = False
             onward[:, chosen.unit if layer > chosen.layer else slice(0)] = True
         for some, opacity in ((~onward.ravel(), 0.25), (onward.ravel(), 0.72)):
-            for color, signs in (
-                ("muted", values == 0),
-                ("minus", values < 0),
-                ("plus", values > 0),
-            ):
-                if (these := some & signs).any():
+            for color, sign in (("muted", 0), ("minus", -1), ("plus", 1)):
+                if (these := some & (np.sign(values) == sign)).any():
                     pair = sheet.at(starts[these]), sheet.at(ends[these])
                     yield Links(*pair, widths[these], faded(color, opacity))
     for layer, box in layout.matrices.items():
@@ -204,6 +200,7 @@ def _numbers(
 ) -> Iterator[Shape]:
     """The example's value after each unit, or going back its δ before each."""
     back, last = frame.view.network == "gradients", len(layout.columns) - 1
+    taken: list[tuple[float, float]] = []  # the right end and the row of each number so far
     for layer, column in enumerate(layout.columns):
         tight = layer and column.left - layout.columns[layer - 1].right < 56
         before = back or layer == last
@@ -216,6 +213,9 @@ def _numbers(
             text = number(value, 2 if back else 3)
             reach = text_width(text, size) / 2 + 3
             x = column.left - reach - 2 if before else column.right + reach + 2
+            rows = [row for right, row in taken if right > x - reach and layer == last]
+            y = next((row + 1.5 * size for row in rows if abs(row - y) < 1.5 * size), y)
+            taken += [(x + reach, y)] * (layer < last)
             yield sheet.filled([x - reach, y - 0.7 * size, x + reach, y + 0.7 * size], "tint")
             yield sheet.text(x, y, text, size=size)
 

@@ -25,11 +25,8 @@ def fields(sheet: Sheet, layout: Layout, units: Units, w: Array) -> Iterator[Sha
 
 def curves(sheet: Sheet, layout: Layout, units: Units, w: Array, color: Color) -> Iterator[Shape]:
     """Each unit's output against one feature. A regression's fit is drawn over its terms."""
-    values, last, across = (
-        units.values(w),
-        len(layout.columns) - 1,
-        np.linspace(0, 1, len(units.xs)),
-    )
+    values, last = units.values(w), len(layout.columns) - 1
+    across = np.linspace(0, 1, len(units.xs))
 
     def drawn(boxes: Array, heights: Array, color: Color, width: float) -> Line:
         """`heights` run from 0 to 1 in the box, and are cut where they leave it."""
@@ -47,9 +44,8 @@ def curves(sheet: Sheet, layout: Layout, units: Units, w: Array, color: Color) -
             zeros = column.boxes.copy()
             zeros[:, 1] = zeros[:, 3] = column.rows
             yield sheet.outlines(zeros, "line", 0)
-        yield drawn(
-            column.boxes, heights, color if layer == last else "plus", 1.2 + column.side / 40
-        )
+        width = 1.2 + column.side / 40
+        yield drawn(column.boxes, heights, color if layer == last else "plus", width)
     if layout.large_output:
         box, (low, high) = layout.columns[-1].boxes, units.window[1]
         spare = 0.5 * (high - low)  # terms that cancel reach further than the data

@@ -105,6 +105,5 @@ def unit_name(fit: FitObjective, layer: int, unit: int) -> str:
         return input_names(fit)[unit]
     if layer < len(fit.model.layout):
         return f"unit {layer}.{unit + 1}"
-    return (
-        f"the probability of {fit.train.data.classes[unit]}" if fit.loss.multiclass else "the score"
-    )
+    classes = fit.train.data.classes
+    return f"the probability of {classes[unit]}" if fit.loss.multiclass else "the score"

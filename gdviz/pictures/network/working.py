@@ -19,7 +19,7 @@ _LARGEST, _LEGIBLE, _SMALLEST = 22, 12, 9
 _TWO_COLUMNS = 760
 _BREAKS = re.compile(r" (?=[=+−] )|(?<=[;,:.]) ")
 # What is left out as the room shrinks: other units' sums, the sums forward, then the sums back.
-EVERY_SUM, KEY_SUMS, SUMS_BACK, LAST_SUM = 3, 2, 1, 0
+EVERY_SUM, KEY_SUMS, SUMS_BACK = 3, 2, 1
 
 
 class Row(NamedTuple):
@@ -54,9 +54,9 @@ class WorkingPicture(Diagram):
             fits = max(map(len, columns)) * _PITCH * size <= sheet.height
             if fits or (size <= _SMALLEST and not detail):
                 break
-            detail, size = (
-                (detail - 1, _LARGEST) if size <= _LEGIBLE and detail else (detail, size - 1)
-            )
+            size -= 1
+            if size < _LEGIBLE and detail:
+                detail, size = detail - 1, _LARGEST
         self._fitted = key, detail, size
         for place, rows in enumerate(columns):
             for line, (text, color, bold, indent) in enumerate(rows):

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QMargins, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPixmap
+from PySide6.QtCore import QMargins, QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.update import Piece, Row, brief
 from gdviz.scene.objective_latex import objective_latex
 from gdviz.ui.context import Context
 from gdviz.ui.style.typeset import TypesetMath
+from gdviz.ui.views.explain.rules import Placed, RulePainter
 
 _RULE, _OBJECTIVE, _TEXT = 25, 17, 17
 _PITCH = 1.42
@@ -20,8 +21,7 @@ Line = tuple[float, list[TypesetMath]]  # a font's size, and what is set in it
 
 class BriefStep:
     def __init__(self, context: Context) -> None:
-        self._context = context
-        self._rules: tuple[object, QPixmap] = (None, QPixmap())
+        self._context, self._rules = context, RulePainter(context)
 
     def draw(self, painter: QPainter, size: QSize, frame: Frame, *, exact: bool) -> None:
         """`exact` draws the rules as outlines, for an export."""
@@ -48,11 +48,8 @@ class BriefStep:
             del lines[0]
         shrink = min(max(size.height() / (_height(lines) + table + 1), 0.3), 1.0)
         lines = [(font * shrink, pieces) for font, pieces in lines]
-        if exact:
-            _draw_lines(painter, lines, left)
-        else:
-            ratio = painter.device().devicePixelRatioF()
-            painter.drawPixmap(left, 0, self._typeset(lines, width, ratio))
+        room = QSizeF(size.width(), _height(lines))
+        self._rules.draw(painter, _placed(lines, left), room, exact=exact)
         self._draw_table(painter, step.rows, QRectF(left, _height(lines), width, table * shrink))
 
     def _line(self, pieces: Sequence[Piece], size: float, width: float) -> Line:
@@ -65,16 +62,6 @@ class BriefStep:
         ready = [piece for piece in typeset if piece]
         length = sum(piece.size(1).width() + _GAP for piece in ready)
         return min(size * theme.scale, width / (length or 1)), ready
-
-    def _typeset(self, lines: list[Line], width: int, ratio: float) -> QPixmap:
-        if (key := (lines, width, ratio)) != self._rules[0]:
-            pixmap = QPixmap(QSize(max(width, 1), int(_height(lines)) + 1) * ratio)
-            pixmap.setDevicePixelRatio(ratio)
-            pixmap.fill(self._context.theme.card)
-            with QPainter(pixmap) as painter:
-                _draw_lines(painter, lines, 0)
-            self._rules = key, pixmap
-        return self._rules[1]
 
     def _draw_table(self, painter: QPainter, rows: Sequence[Row], room: QRectF) -> None:
         theme, pitch = self._context.theme, room.height() / len(rows)
@@ -96,12 +83,14 @@ class BriefStep:
             painter.drawText(cell, middle | Qt.AlignmentFlag.AlignRight, row.value)
 
 
-def _draw_lines(painter: QPainter, lines: Sequence[Line], left: float) -> None:
+def _placed(lines: Sequence[Line], left: float) -> Placed:
+    placed = []
     for place, (size, pieces) in enumerate(lines):
-        at = QPointF(left, _height(lines[:place]) + 1.1 * size)
+        x, y = left, _height(lines[:place]) + 1.1 * size
         for piece in pieces:
-            piece.draw(painter, at, size)
-            at += QPointF(piece.size(size).width() + _GAP * size, 0)
+            placed.append((piece, QPointF(x, y), size))
+            x += piece.size(size).width() + _GAP * size
+    return placed
 
 
 def _height(lines: Sequence[Line]) -> float:

@@ -1,22 +1,26 @@
 """The update rule, typeset, and under it the same rule with this step's numbers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QPixmap
+from PySide6.QtCore import QPointF, QSizeF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from gdviz.common.text import counted, number, vector
 from gdviz.live.moment import Moment
 from gdviz.pictures.frame import Frame
+from gdviz.pictures.update import terms_of
 from gdviz.scene.layout import explains_briefly
 from gdviz.ui.context import Context
 from gdviz.ui.faults import reporting_faults
 from gdviz.ui.style.typeset import TypesetMath
 from gdviz.ui.views.explain.brief_step import BriefStep
+from gdviz.ui.views.explain.rules import Placed, RulePainter
 
 Row = tuple[float, str]  # an indent, and text
+Length = Callable[[str], float]  # in pixels
 
 _RULE_TO_TEXT = 1.3
 _GAP = 1.4  # between rules on one line, in their font's size
@@ -35,12 +39,10 @@ class StepView(QWidget):
         self.exact = False  # draw the rules as outlines, for an export
         self.on_slide = False
         self._moment: Moment | None = None
-        self._reveals = True
-        self._letter = "F"
+        self._reveals, self._letter = True, "F"
         self._frame: Frame | None = None
-        self._brief = BriefStep(context)
+        self._brief, self._rules = BriefStep(context), RulePainter(context)
         self._fitted: tuple[object, int, int] = (None, 0, 0)  # what for, the detail, the size
-        self._rules: tuple[object, QPixmap] = (None, QPixmap())
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         context.typesetter.ready.connect(self.update)
 
@@ -62,9 +64,7 @@ class StepView(QWidget):
         results = _APART.join(f"{line.name} = {line.result}" for line in named[:-1])
         return lines if detail == 2 or not results else [*[results] * detail, lines[-1]]
 
-    def summary(self) -> str:
-        if not (moment := self._moment) or not moment.record:
-            return ""
+    def _summary(self, moment: Moment) -> str:
         mistakes = "" if moment.mistakes is None else f", {counted(moment.mistakes, 'mistake')}"
         w = f"w = {vector(moment.w, 7)}, " if len(moment.w) == 1 else ""
         when = "At the end" if moment.is_last else f"At step {moment.r:,}"
@@ -92,17 +92,19 @@ class StepView(QWidget):
         typeset = (typesetter.formula(line.latex, theme.ink) for line in moment.lines if line.latex)
         rules = [rule for rule in typeset if rule]
         size, rules, rows = self._fit(rules, (moment.plan.solver.name, len(moment.w)))
-        places, top = self._flow(rules, size * _RULE_TO_TEXT)
-        self._draw_rules(painter, rules, places, size * _RULE_TO_TEXT, top)
+        placed, top = self._flow(rules, size * _RULE_TO_TEXT)
+        self._rules.draw(painter, placed, QSizeF(self.width(), top), exact=self.exact)
         painter.setFont(theme.font(size / theme.scale))
-        painter.setPen(QColor(theme.ink))
+        painter.setPen(theme.color("ink"))
         for indent, text in rows:
             painter.drawText(QPointF(indent, top + size), text)
             top += _pitch(size)
         painter.setFont(theme.font(min(size / theme.scale, 13)))
-        painter.setPen(QColor(theme.muted))
+        painter.setPen(theme.color("muted"))
         if top + painter.fontMetrics().height() <= self.height():
-            painter.drawText(QPointF(0, top + painter.fontMetrics().ascent() + 2), self.summary())
+            painter.drawText(
+                QPointF(0, top + painter.fontMetrics().ascent() + 2), self._summary(moment)
+            )
 
     def _fit(
         self, rules: list[TypesetMath], subject: object
@@ -114,14 +116,15 @@ class StepView(QWidget):
         detail, size = self._fitted[1:] if self._fitted[0] == key else (2, largest)
         widest = max((rule.size(_RULE_TO_TEXT).width() for rule in rules), default=0.0)
         while True:
-            metrics, lines = QFontMetricsF(theme.font(size / theme.scale)), self.text_lines(detail)
+            length = cache(QFontMetricsF(theme.font(size / theme.scale)).horizontalAdvance)
+            lines = self.text_lines(detail)
             roomy = len(lines) == 1 and size > theme.px(13)
-            rows = [row for line in lines for row in _wrapped(line, metrics, self.width(), roomy)]
+            rows = [row for line in lines for row in _wrapped(line, length, self.width(), roomy)]
             shown = rules if detail else rules[-1:]
             height = self._flow(shown, size * _RULE_TO_TEXT)[1] + _pitch(size) * len(rows)
             height += _pitch(theme.px(13)) * (size > theme.px(13))  # for the summary
             tidy = len(lines) > 1 or len(rows) <= 2 or size <= theme.px(14)
-            tidy &= all(x + metrics.horizontalAdvance(text) <= self.width() for x, text in rows)
+            tidy &= all(x + length(text) <= self.width() for x, text in rows)
             if size <= _SMALLEST or (
                 tidy and widest * size <= self.width() and height <= self.height()
             ):
@@ -131,82 +134,44 @@ class StepView(QWidget):
             if size < max(theme.px(_LEGIBLE), _SMALLEST + 1) and detail and len(lines) > 1:
                 detail, size = detail - 1, largest
 
-    def _flow(self, rules: Sequence[TypesetMath], size: float) -> tuple[list[QPointF], float]:
-        """Where each rule's baseline starts when they wrap like words, and the height they take."""
-        places, x, row = [], 0.0, 0
+    def _flow(self, rules: Sequence[TypesetMath], size: float) -> tuple[Placed, float]:
+        """The rules, wrapped like words, and the height that they take."""
+        placed, x, row = [], 0.0, 0
         for rule in rules:
             if x and x + rule.size(size).width() > self.width():
                 x, row = 0.0, row + 1
-            places.append(QPointF(x, size * (1.05 + 1.45 * row)))
+            placed.append((rule, QPointF(x, size * (1.05 + 1.45 * row)), size))
             x += rule.size(size).width() + _GAP * size
-        return places, size * (1.45 * row + 1.7)
-
-    def _draw_rules(
-        self,
-        painter: QPainter,
-        rules: Sequence[TypesetMath],
-        places: Sequence[QPointF],
-        size: float,
-        height: float,
-    ) -> None:
-        def paint(on: QPainter) -> None:
-            for rule, place in zip(rules, places, strict=True):
-                rule.draw(on, place, size)
-
-        if self.exact:
-            paint(painter)
-            return
-        ratio = self.devicePixelRatioF()
-        key = rules, size, self.width(), ratio
-        if key != self._rules[0]:
-            pixmap = QPixmap((QRectF(0, 0, self.width(), height).size() * ratio).toSize())
-            pixmap.setDevicePixelRatio(ratio)
-            pixmap.fill(self._context.theme.card)
-            with QPainter(pixmap) as own:
-                paint(own)
-            self._rules = key, pixmap
-        painter.drawPixmap(0, 0, self._rules[1])
+        return placed, size * (1.45 * row + 1.7)
 
 
 def _pitch(size: int) -> float:
     return 1.35 * size
 
 
-def _wrapped(line: str, metrics: QFontMetricsF, width: float, result_apart: bool) -> list[Row]:
+def _wrapped(line: str, length: Length, width: float, result_apart: bool) -> list[Row]:
     """Breaks before an operator, and lines up what follows under the first equals sign."""
-    if not result_apart and metrics.horizontalAdvance(line) <= width:
+    if not result_apart and length(line) <= width:
         return [(0.0, line)]
     if _APART in line:
-        return _filled(line.split(_APART), _APART, 0.0, metrics, width)
-    first, *terms = _terms(line)
-    indent = min(metrics.horizontalAdvance(f"{first} "), width / 5)
+        return _filled(line.split(_APART), _APART, 0.0, length, width)
+    first, *terms = terms_of(line, "=+−")
+    indent = min(length(f"{first} "), width / 5)
     result = [(indent, terms.pop())] if result_apart and len(terms) > 1 else []
     pieces = [first]
     for term in terms:
-        fits = indent + metrics.horizontalAdvance(term) <= width
+        fits = indent + length(term) <= width
         pieces += [term] if fits else _BEFORE_OPERATOR.split(term)
-    return _filled(pieces, " ", indent, metrics, width) + result
-
-
-def _terms(line: str) -> list[str]:
-    """Cut before each equals, plus or minus sign that is outside all brackets."""
-    first, *pieces = _BEFORE_OPERATOR.split(line)
-    terms = [first]
-    for piece in pieces:
-        if piece[0] in "=+−" and terms[-1].count("(") == terms[-1].count(")"):
-            terms.append(piece)
-        else:
-            terms[-1] += f" {piece}"
-    return terms
+    return _filled(pieces, " ", indent, length, width) + result
 
 
 def _filled(
-    pieces: Sequence[str], between: str, indent: float, metrics: QFontMetricsF, width: float
+    pieces: Sequence[str], between: str, indent: float, length: Length, width: float
 ) -> list[Row]:
     rows = [(0.0, pieces[0])]
     for piece in pieces[1:]:
         left, text = rows[-1]
-        if left + metrics.horizontalAdvance(text + between + piece) > width:
+        if left + length(text + between + piece) > width:
             rows.append((indent, piece))
         else:
             rows[-1] = left, text + between + piece

@@ -1,6 +1,6 @@
 """Each example's part in this step, and the problem's curvature, as tables."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,15 +9,15 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeE
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from gdviz.pictures.frame import Frame
-from gdviz.pictures.tables import coefficient_table, curvature_table, example_table
+from gdviz.pictures.tables import EMPTY, Table, coefficient_table, curvature_table, example_table
 from gdviz.theory.contributions import MOST_EXAMPLES
 from gdviz.ui.context import Context
 from gdviz.ui.faults import reporting_faults
 
 Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 
 _TEXT_ON_STAGE = 18
+_FOREGROUND = Qt.ItemDataRole.ForegroundRole.value
 
 
 class _Cells(QAbstractTableModel):
@@ -25,36 +25,31 @@ class _Cells(QAbstractTableModel):
 
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
-        self._headings: Sequence[str] = ()
-        self._rows = 0
-        self._cell: Callable[[int, int], str] = lambda row, column: ""
+        self.table = EMPTY
         self.color: Callable[[int], QColor | None] = lambda row: None
 
-    def show(self, headings: Sequence[str], rows: int, cell: Callable[[int, int], str]) -> None:
-        reshaped = (headings, rows) != (self._headings, self._rows)
-        if reshaped:
+    def show(self, table: Table) -> None:
+        if table[:2] == self.table[:2]:
+            self.table = table
+        else:
             self.beginResetModel()
-        self._headings, self._rows, self._cell = headings, rows, cell
-        if reshaped:
+            self.table = table
             self.endResetModel()
 
     def rowCount(self, parent: Index | None = None) -> int:
-        return self._rows
+        return self.table.rows
 
     def columnCount(self, parent: Index | None = None) -> int:
-        return len(self._headings)
+        return len(self.table.headings)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         across = orientation == Qt.Orientation.Horizontal
-        return self._headings[section] if across and role == 0 else None
+        return self.table.headings[section] if across and role == 0 else None
 
     def data(self, index: Index, role: int = 0) -> Any:
         if role == 0:  # the display role; comparing with Qt's enum would slow every frame
-            return self._cell(index.row(), index.column())
+            return self.table.cell(index.row(), index.column())
         return self.color(index.row()) if role == _FOREGROUND else None
-
-
-_FOREGROUND = Role.ForegroundRole.value
 
 
 class _Table(QTableView):
@@ -74,8 +69,8 @@ class _Table(QTableView):
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
 
-    def _show(self, headings: Sequence[str], rows: int, cell: Callable[[int, int], str]) -> None:
-        self._cells.show(headings, rows, cell)
+    def _show(self, table: Table) -> None:
+        self._cells.show(table)
         self._fit_rows()
         self.viewport().update()
 
@@ -116,11 +111,11 @@ class ExamplesView(_Table):
         if parts is not self._presented and parts:
             self._rows, muted = parts.rows, QColor(self._context.theme.muted)
             self._cells.color = lambda i: None if parts.in_batch[i] else muted
-            self._show(*example_table(parts))
+            self._show(example_table(parts))
             self.horizontalHeader().setSectionResizeMode(3, QHeaderView.ResizeMode.Fixed)
             self.setColumnWidth(3, self.viewport().width() * 2 // 5)
         elif not parts and frame.moment:
-            self._show((), 0, lambda i, column: "")
+            self._show(EMPTY)
         self._presented = parts
         for place in np.flatnonzero(self._rows == frame.hovered):
             self.selectRow(int(place))
@@ -144,7 +139,7 @@ class CurvatureView(_Table):
         self.why_empty = "Working it out…"
         if curvature is not self._presented:
             self._presented = curvature
-            self._show(*curvature_table(curvature))
+            self._show(curvature_table(curvature))
 
     def _fit_rows(self) -> None:
         """On the stage, in the largest type that fits."""
@@ -171,9 +166,14 @@ class CoefficientsView(_Table):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context, "coefficients_view", "Coefficients")
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a category is at a name's end
 
     def present(self, frame: Frame) -> None:
         shown = frame.results, frame.steps[frame.scene.selected], frame.reveals
         if shown != self._presented:
             self._presented = shown
-            self._show(*coefficient_table(frame))
+            self._show(table := coefficient_table(frame))
+            wide = self.fontMetrics().horizontalAdvance("−0.0001234567") + self._context.theme.px(8)
+            for column in range(1, len(table.headings)):  # the names get what is left
+                self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
+                self.setColumnWidth(column, min(wide, self.width() // len(table.headings)))
