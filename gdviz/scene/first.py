@@ -29,4 +29,5 @@ def opening_scene() -> Scene:
 
 
 def blank_scene() -> Scene:
-    return Scene(Fit(Dataset([], [])))
+    """It rests on its last step, so that the fit follows each point that is placed."""
+    return Scene(Fit(Dataset([], [])), steps=200, view=View(playhead=200))

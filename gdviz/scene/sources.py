@@ -40,7 +40,8 @@ def with_source(scene: Scene, source: Source) -> Scene:
             return _with_plain_fit(scene, entry.load(), entry.task)
         case "blank", name:
             _, features, task = BLANKS[name]
-            return _with_plain_fit(scene, Dataset([], [], features), task)
+            scene = _with_plain_fit(scene, Dataset([], [], features), task)
+            return edits.with_view(scene, playhead=scene.steps)  # so the fit follows each click
         case "function", name:
             return edits.with_test_function(scene, name)
         case "formula", _:

@@ -31,6 +31,17 @@ def test_clicks_place_the_chosen_class_and_right_clicks_the_other(blank):
     assert "no finite minimiser" in blank.window.status.outcome.text()
 
 
+def test_the_fit_follows_the_first_clicks_on_a_blank_plot(user):
+    for clear in (
+        lambda: user.control("Data or function").choose(("blank", "pairs")),
+        lambda: user.press("Ctrl+N"),
+    ):
+        clear()
+        user.settle().click("data_view", (1, 1))
+        user.settle().click("data_view", (-1, -1), RIGHT)
+        assert user.settle().frame.weights[0, 1:].min() > 0
+
+
 def test_a_drag_moves_one_point_and_is_one_undo_entry(user):
     before, window = user.scene, user.view("data_view").mapping.window
     start = data(user).x[5]
@@ -95,6 +106,14 @@ def test_with_one_feature_the_height_of_a_click_gives_the_class_or_the_target(op
     fitted = open_scenes(gdviz.from_arrays([0, 4], [0.0, 8.0]))
     fitted.click("data_view", (1, 5))
     np.testing.assert_allclose([data(fitted).x[-1, 0], data(fitted).y[-1]], [1, 5], atol=0.05)
+
+
+def test_the_plotted_features_are_chosen_and_swap(open_scenes):
+    user = open_scenes(gdviz.from_arrays(np.eye(3), [1, -1, 1]))
+    user.control("Feature up").choose(2)
+    assert user.scene.view.features == (0, 2)
+    user.control("Feature across").choose(2)
+    assert user.scene.view.features == (2, 0)
 
 
 def test_the_table_takes_exact_values_and_refuses_nonsense(user):

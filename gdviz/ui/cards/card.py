@@ -1,6 +1,6 @@
 """A titled panel that shows one of several views."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtGui import QResizeEvent
@@ -20,7 +20,7 @@ from gdviz.scene.scene import Scene
 from gdviz.scene.view import Pane
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, IconButton, button, fill, label
-from gdviz.ui.controls.choices import Choice, Option
+from gdviz.ui.controls.choices import Choice
 
 _MARGINS = (8, 5, 6, 6)
 _AROUND_TITLE = 22  # the header's margins and gaps
@@ -117,28 +117,6 @@ def menu_button(text: str, name: str) -> tuple[QToolButton, QMenu]:
     opener.setMenu(menu)
     opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return opener, menu
-
-
-class PairChoice(QWidget):
-    """Which of several named things go across and up."""
-
-    def __init__(self, name: str, chosen: Callable[[tuple[int, int]], object]) -> None:
-        super().__init__()
-        self._chosen, self._pair = chosen, (0, 1)
-        self.across = Choice(f"{name} across", lambda j: self._choose(0, j))
-        self.up = Choice(f"{name} up", lambda j: self._choose(1, j))
-        fill(QHBoxLayout(self), self.across, self.up, spacing=4)
-
-    def offer(self, names: tuple[str, ...], shown: tuple[int, ...]) -> None:
-        self._pair = shown[0], shown[1] if len(shown) > 1 else int(not shown[0])
-        for place, (choice, arrow) in enumerate(((self.across, "→"), (self.up, "↑"))):
-            choice.offer(
-                [Option(j, f"{arrow} {name}") for j, name in enumerate(names)], self._pair[place]
-            )
-        self.up.setVisible(len(shown) > 1)
-
-    def _choose(self, place: int, index: int) -> None:
-        self._chosen(with_axis(self._pair, place, index))
 
 
 def with_axis(pair: tuple[int, int], place: int, index: int) -> tuple[int, int]:

@@ -1,16 +1,19 @@
 """The data card, with the tools for placing points."""
 
+from functools import partial
+
 from gdviz.pictures.by_hand import why_not_by_hand
 from gdviz.pictures.chart import Chart
 from gdviz.pictures.choice import data_picture
 from gdviz.scene.class_edits import with_added_class, without_class
 from gdviz.scene.edits import with_view
 from gdviz.scene.scene import Scene
-from gdviz.ui.cards.card import Card, PairChoice
+from gdviz.ui.cards.card import Card, with_axis
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import button
-from gdviz.ui.controls.choices import Segments, options
+from gdviz.ui.controls.choices import Choice, Option, Segments, options
 from gdviz.ui.controls.class_buttons import ClassButtons
+from gdviz.ui.controls.form import Form
 from gdviz.ui.views.data.editor import Editor, Tool
 from gdviz.ui.views.data.hand import Hand
 from gdviz.ui.views.data.images import ImagesView
@@ -37,7 +40,7 @@ class DataCard(Card):
         self.tools = Segments("Tool", {"spray": "spray", "erase": "erase"}, self.toggle_tool)
         self._by_hand = button("by hand", self.toggle_hand, name="Fit by hand")
         self._by_hand.setCheckable(True)
-        self._features = PairChoice("Feature", self._choose_features)
+        self._features = Form(context, across=True)
         self.head(self._title, self.classes, self.tools, self._by_hand)
         self.body.insertWidget(1, self._features)
 
@@ -52,8 +55,12 @@ class DataCard(Card):
         self._by_hand.setChecked(self.hand.is_on)
         self.tools.show_value(self.editor.tool)
         self._features.setVisible(shown == "points" and not chart.shows_all_features)
-        if not self._features.isHidden():
-            self._features.offer(fit.data.features, tuple(chart.columns))
+        with self._features as line:
+            for place, column in enumerate(() if line.isHidden() else chart.columns):
+                name, arrow = (("Feature across", "→"), ("Feature up", "↑"))[place]
+                offered = [Option(j, f"{arrow} {text}") for j, text in enumerate(fit.data.features)]
+                build = partial(Choice, name, partial(self._choose_feature, place))
+                line.add(name, build).offer(offered, column)
 
     def fit_title(self) -> None:
         scene = self.document.scene
@@ -111,5 +118,8 @@ class DataCard(Card):
         self.hand.toggle()
         self.sync(self.document.scene)
 
-    def _choose_features(self, pair: tuple[int, int]) -> None:
-        self.document.set_view(features=pair, data_x=None, data_y=None)
+    def _choose_feature(self, place: int, column: int) -> None:
+        if fit := self.document.scene.fit:
+            across, *up = Chart(fit, self.document.scene.view.features).columns
+            pair = with_axis((across, up[0] if up else int(not across)), place, column)
+            self.document.set_view(features=pair, data_x=None, data_y=None)

@@ -3,20 +3,20 @@
 from collections.abc import Callable
 from functools import lru_cache, partial
 
-from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QToolButton
 
 from gdviz.common.limits import MAX_CLASSES
 from gdviz.pictures.examples import class_marker
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import button, fill, plain_tip
+from gdviz.ui.controls.basic import button, plain_tip
 from gdviz.ui.controls.choices import Choice, Option
+from gdviz.ui.controls.form import Form
 from gdviz.ui.drawing.marks import sprite
 from gdviz.ui.style.theme import Theme
 
 
-class ClassButtons(QWidget):
+class ClassButtons(Form):
     """A button for each class, or a list where there is no room for them."""
 
     def __init__(
@@ -26,41 +26,35 @@ class ClassButtons(QWidget):
         add: Callable[[], object],
         remove: Callable[[], object],
     ) -> None:
-        super().__init__()
-        self._context = context
-        self._shown: object = None
-        self.setAccessibleName("Classes to place")
-        self.buttons = [button("", partial(chosen, k)) for k in range(MAX_CLASSES)]
-        for one in self.buttons:
-            one.setCheckable(True)
-            one.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
-        self._list = Choice("Class to place", chosen, compact=True)
-        self._add = button("+", add, name="Add a class")
-        self._remove = button("−", remove, name="Remove this class and its points")
-        fill(QHBoxLayout(self), *self.buttons, self._list, self._remove, self._add, spacing=2)
+        super().__init__(context, across=True, spacing=2)
+        self._chosen, self._add_class, self._remove_class = chosen, add, remove
 
     def width_for(self, classes: int) -> int:
         """As buttons."""
-        return self._context.theme.px(26) * (classes + 1 + (classes > 2))
+        return self.context.theme.px(26) * (classes + 1 + (classes > 2))
 
     def show_classes(self, names: tuple[str, ...], label: int, *, as_list: bool) -> None:
-        theme = self._context.theme
-        for k, one in enumerate(self.buttons):
-            one.setChecked(k == label)
-        if (names, label, as_list, theme) == self._shown:
-            return
-        self._shown = names, label, as_list, theme
-        for k, one in enumerate(self.buttons):
-            one.setVisible(k < len(names) and not as_list)
-            one.setAccessibleName(f"Class to place: {names[k] if k < len(names) else k}")
-            one.setToolTip(plain_tip(one.accessibleName()))
-            one.setIcon(_icon(k, theme))
-            one.setIconSize(QSize(theme.px(15), theme.px(15)))
-        listed = [Option(k, name[:10], icon=_icon(k, theme)) for k, name in enumerate(names)]
-        self._list.offer(listed, label)
-        self._list.setVisible(as_list)
-        self._add.setVisible(len(names) < MAX_CLASSES)
-        self._remove.setVisible(len(names) > 2)
+        theme = self.context.theme
+        with self:
+            if as_list:
+                listed = [Option(k, n[:10], icon=_icon(k, theme)) for k, n in enumerate(names)]
+                build = partial(Choice, "Class to place", self._chosen, compact=True)
+                self.add("list", build).offer(listed, label)
+            else:
+                for k, name in enumerate(names):
+                    one = self.add(f"{k} {name} {theme.dark}", partial(self._button, k, name))
+                    one.setChecked(k == label)
+            if len(names) > 2:
+                self.button("Remove this class and its points", "−", self._remove_class, role="")
+            if len(names) < MAX_CLASSES:
+                self.button("Add a class", "+", self._add_class, role="")
+
+    def _button(self, label: int, name: str) -> QToolButton:
+        one = button("", partial(self._chosen, label), "class", f"Class to place: {name}")
+        one.setCheckable(True)
+        one.setToolTip(plain_tip(one.accessibleName()))
+        one.setIcon(_icon(label, self.context.theme))
+        return one
 
 
 @lru_cache(maxsize=4 * MAX_CLASSES)

@@ -56,8 +56,7 @@ class Form(QWidget):
 
     def gap(self) -> None:
         """It takes a line's spare room."""
-        policy = QSizePolicy.Policy
-        self.add("gap", QWidget).setSizePolicy(policy.Expanding, policy.Preferred)
+        self.add("gap", _gap)
 
     def label(self, text: str, role: str, *, wrap: bool = False) -> QLabel:
         """One of each role."""
@@ -97,6 +96,12 @@ class Form(QWidget):
 
     def editor(self, name: str, put: Put) -> Callable[[Any], object]:
         return lambda value: self.document.edit(f"Change {name}", lambda scene: put(scene, value))
+
+
+def _gap() -> QWidget:
+    gap = QWidget()
+    gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    return gap
 
 
 class Section(Form):
