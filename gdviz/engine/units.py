@@ -22,6 +22,8 @@ def idle_units(fit: FitObjective, w: Array) -> list[Mask]:
     """By hidden layer, those whose slope is 0 (dead) or slight (saturated) on every example."""
     model, activation = fit.model, fit.model.activation
     idle = [np.full(width, bool(fit.examples)) for width in model.widths[1:-1]]
+    if not idle:
+        return idle
     steepest = activation.slope(np.mean([activation.limits], axis=1)) if activation.limits else 0.0
     for some in blocks(fit.examples, _CELLS_AT_ONCE // max(model.widths)):
         if not any(layer.any() for layer in idle):

@@ -70,6 +70,8 @@ class Plot(pg.PlotWidget):
         self.plotItem.layout.setSpacing(0)
         self.plotItem.vb.disableAutoRange()
         self.plotItem.vb.setMouseEnabled(False, False)
+        # pyqtgraph would ask for its axes a turn after the picture, and so have it painted twice.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)
         self.viewport().installEventFilter(context.pointer)
@@ -122,6 +124,7 @@ class Plot(pg.PlotWidget):
 
     def restyle(self) -> None:
         self.setBackground(self.context.theme.card)
+        self.viewport().update()
         self.refresh()
 
     @property
@@ -174,10 +177,10 @@ class Plot(pg.PlotWidget):
             self.plotItem.layout.setContentsMargins(0, top, self.width() - left - width, 0)
             self.plotItem.layout.activate()
             self._canvas = QRect(left, top, width + self._margin, height)
-            self.viewport().update()
             self.reshaped.emit()
         if window != previous.window:
             self.plotItem.vb.setRange(xRange=window[0], yRange=window[1], padding=0)
+        self.viewport().update()
 
     @np.errstate(all="ignore")
     def _paint(self, painter: QPainter) -> None:
