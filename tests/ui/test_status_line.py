@@ -34,3 +34,11 @@ def test_a_solver_that_raises_is_shown_as_far_as_it_got(open_scenes, monkeypatch
     results = user.settle().frame.results
     assert results.selected.w.ravel().tolist() == [8, 4, 2, 1]
     assert "failed at step 3: IndexError" in results.verdict.text
+
+
+def test_a_challenge_does_not_name_the_safe_step(open_scenes):
+    scene = gdviz.Scene(gdviz.Function("x^2"), start=[1], runs=[gdviz.Run(step_size=1.5)])
+    user = open_scenes(scene, scene.replace(goal=gdviz.Goal("loss", below=1e-6)))
+    assert "safe below" in user.window.status.outcome.text()
+    user.document.go_to(1)
+    assert "safe below" not in user.settle().window.status.outcome.text()

@@ -128,7 +128,8 @@ def describe(frame: Frame) -> str:
     for index in range(len(names)):
         verdict = results.verdict if index == frame.scene.selected else None
         kind = verdict.kind if verdict else "diverging" if results.diverging[index] else ""
-        safe_step = guidance.safe_step if (guidance := results.guidance[index]) else None
+        guidance = results.guidance[index]
+        safe_step = guidance.safe_step if guidance and not frame.scene.goal else None
         parts.append(f"{names[index]}: {_ending(results.traces[index], safe_step, kind)}")
     return "  ·  ".join(parts)
 
