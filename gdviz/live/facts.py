@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdviz.analysis.facts import Analysis
-from gdviz.analysis.optimum import TIE
+from gdviz.analysis.optimum import tie
 from gdviz.engine.plan import RunPlan
 from gdviz.theory.tuning import describe_curvature, parameter_marks, step_marks
 
@@ -21,10 +21,9 @@ class Facts:
         self.local_minima, self.L = analysis.local_minima, analysis.L
         self.tied = int(self.minimizer is not None)  # how many of the local minima are the best
         if self.minimum is not None and not self.exact:
-            slack = TIE * max(abs(self.minimum), 1e-3)
             with np.errstate(all="ignore"):
                 values = analysis.objective.values(self.local_minima)
-            self.tied = max(int(np.count_nonzero(values <= self.minimum + slack)), 1)
+            self.tied = max(int(np.count_nonzero(values <= self.minimum + tie(self.minimum))), 1)
 
 
 class Guidance:

@@ -36,7 +36,7 @@ from gdviz.theory.basins import Basins, basins
 from gdviz.theory.bounds import Bound
 from gdviz.theory.capacity import Errors, capacities, errors, errors_key
 from gdviz.theory.stability import blows_up
-from gdviz.theory.sweep import Sweep, has_sweep, sweep, sweep_key, sweepable
+from gdviz.theory.sweep import Sweep, sweep, sweep_key, sweepable
 from gdviz.theory.verdict import Verdict, judge
 
 Penalty = Literal["l1", "l2"]
@@ -209,7 +209,9 @@ class Results(Table):
     @in_stages
     def sweep(self) -> Task[Iterator[Sweep]] | None:
         scene, view, index = self.scene, self._view, self.scene.selected
-        if not (view.surface == "sweep" and has_sweep(self._plan.run) and self.objective.examples):
+        if not (
+            view.surface == "sweep" and self._plan.run.has_step_size and self.objective.examples
+        ):
             return None
         if view.sweep in capacities(scene):
             return None

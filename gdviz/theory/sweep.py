@@ -37,10 +37,6 @@ class Sweep:
     done: float  # the share of cells computed; the others copy their nearest
 
 
-def has_sweep(run: Run) -> bool:
-    return run.has_step_size
-
-
 def sweepable(scene: Scene, index: int) -> dict[str, str]:
     """The settings that can be swept beside the step size, with their labels."""
     run = scene.runs[index]

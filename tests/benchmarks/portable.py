@@ -91,21 +91,22 @@ def drag(what, hertz, scene=None, plots=PLOTS):
 
 
 def click(n):
-    """Milliseconds from pressing the button on an empty spot until the new scene is painted."""
+    """Milliseconds from letting go of the button, which places a point, until all is painted."""
     with opened(race(n, 200, runs=RACE[:1]), (1280, 720)) as user:
         user.document.seek(200)
         screen, plot, loop = Screen(user.settle()), user.view("data_view"), QEventLoop()
-        screen.on_shown, times = loop.quit, []
+        screen.on_shown, times, handle = loop.quit, [], user.window.windowHandle()
         for k in range(15):
             spot = plot.mapping.rect.bottomLeft().toPoint() + QPoint(20 + 22 * k, -4)
             spot = _in_window(user, plot.viewport(), spot)
-            QTest.mouseMove(user.window.windowHandle(), spot)  # a hand gets there first
+            QTest.mouseMove(handle, spot)
+            QTest.mousePress(handle, LEFT, pos=spot)
             user.settle()
             wait(20)
             began = perf_counter()
-            QTest.mouseClick(user.window.windowHandle(), LEFT, pos=spot)
+            QTest.mouseRelease(handle, LEFT, pos=spot)
             assert len(user.scene.problem.data) == n + k + 1, "the click placed no point"
-            if len(screen.scenes) < k + 2:  # the click itself attends to events
+            if len(screen.scenes) < k + 2:  # the release itself attends to events
                 loop.exec()
             times.append(perf_counter() - began)
             user.settle()

@@ -34,7 +34,7 @@ from gdviz.pictures.shapes import (
     Trail,
 )
 from gdviz.ui.drawing.crowd import BOLD, Crowd
-from gdviz.ui.drawing.lettering import Lettering
+from gdviz.ui.drawing.lettering import Lettering, Phase
 from gdviz.ui.drawing.mapping import Mapping
 from gdviz.ui.drawing.marks import draw_marker, sprite
 from gdviz.ui.style.theme import Theme
@@ -52,7 +52,7 @@ class Ink:
     exact: bool = False  # as for an export: all is drawn as outlines, and nothing is cached
     rough: bool = False  # as for a drag: speed matters more than finish
     margin: int = 0  # to the right of the plot, in pixels, for labels
-    resting: bool = False  # no other frame is about to follow, so a label may seek a better place
+    phase: Phase = "playing"
     crowd: Crowd = field(default_factory=Crowd)
 
     def __post_init__(self) -> None:
@@ -99,7 +99,7 @@ class Ink:
                     self.text.on(self.pixels(shape.point), shape.text, shape.color)
                 case Label():
                     spots, name = self.pixels(shape.point), shape.text
-                    self.text.beside(spots, name, shape.color, shape.style, rechecks=self.resting)
+                    self.text.beside(spots, name, shape.color, shape.style, phase=self.phase)
                 case Arrow():
                     self.arrow(shape)
                 case Area():
@@ -255,13 +255,14 @@ class Ink:
         if width > BOLD:
             self.text.lines.append(pieces)
         pen = self.theme.pen(self.theme.color(color), width or 0.9 * self.exact, dashed=dashed)
-        if self.exact or dashed:
+        if self.exact or (dashed and len(pieces) > 1):
             breaks = np.ones((len(pieces), 2), dtype=bool)  # one path keeps dashes and joins even
             breaks[:-1, 1] = (pieces[1:, :2] == pieces[:-1, 2:]).all(axis=1)
             path = pg.arrayToQPath(*pieces.reshape(-1, 2).T, breaks.ravel(), finiteCheck=False)
             self.painter.strokePath(path, pen)
             return
-        pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # round caps take Qt's slow road
+        if not dashed:
+            pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # round caps take Qt's slow road
         self.painter.setPen(pen)
         _LINES.resize(len(pieces))
         _LINES.ndarray()[:] = pieces

@@ -38,7 +38,7 @@ class Layers:
         if (look := (ink.look, bool(drawing.under))) != self._look:
             self._look, self._layers, seen = look, [], ((), [])
         crowded = self._seen, sum(isinstance(shape, Line) for shape in drawing.under)
-        lasts = ink.resting or (seen == self._seen and not ink.rough)
+        lasts = not ink.rough and (ink.phase != "passing" or seen == self._seen)
         if not seen[0] or (lasts and self._crowd[0] != crowded):
             self._crowd = crowded, Crowd(drawing, ink.pixels, self._crowd[1])
         ink.crowd = self._crowd[1]

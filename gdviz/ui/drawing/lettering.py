@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import product
 from math import inf, isfinite
+from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -13,6 +14,9 @@ from gdviz.common.arrays import Array
 from gdviz.pictures.shapes import Caption, Color, Label, Style, Text, faded
 from gdviz.ui.drawing.crowd import Crowd, Pieces
 from gdviz.ui.style.theme import Theme
+
+# A passing picture is about to be replaced by a finer one, so labels wait for that.
+Phase = Literal["playing", "passing", "resting"]
 
 _SIDES = np.array([(1, 0), (1, -1), (-1, 0), (-1, -1), (1, 1), (-1, 1), (0, -1.5), (0, 1.5)])
 _ON_LINE = 3.0  # times as bad as on one that is still to come: it would read as that line's name
@@ -70,11 +74,11 @@ class Lettering:
         style: Style = "plain",
         *,
         dodges: bool = False,
-        rechecks: bool = False,
+        phase: Phase = "playing",
     ) -> None:
         """It keeps the side that it had, while it can. With no free side, it is left out.
 
-        With `rechecks` it also leaves a point or a path that it has come to hide.
+        One of several anchors leaves a line that comes to cross it, and at rest a point too.
         """
         anchors, name = pixels.reshape(-1, 2), (text.partition("=")[0], color)
         box, gap = self._box(text, _LABEL, style), self._theme.px(10)
@@ -94,10 +98,11 @@ class Lettering:
         obstacles = self.taken if before == where and not dodges else everything
         stays = place < len(centres) and is_free(place, obstacles)
         # A name on a line that moves must not end up across it, or across another.
-        if not stays or (len(where) > 1 and (rechecks or before != where)):
+        rechecks = phase == "resting" or (phase == "playing" and before != where)
+        if not stays or (rechecks and len(where) > 1):
             lines = Pieces(np.vstack([np.empty((0, 4)), *self.lines]))
             hidden = _ON_LINE * lines.hidden_by(centres, wide, high)
-            if not stays or rechecks or hidden[place]:
+            if not stays or phase == "resting" or hidden[place]:
                 hidden += self._crowd.hidden_by(centres, wide, high)
             better = np.flatnonzero(hidden < (hidden[place] / 2 if stays else inf))
             ranked = better[hidden[better].argsort(kind="stable")].tolist()

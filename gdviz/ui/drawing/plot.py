@@ -29,7 +29,7 @@ from gdviz.ui.controls.range_box import RangeBox, typed_range
 from gdviz.ui.drawing.axis import PlotAxis
 from gdviz.ui.drawing.ink import Ink
 from gdviz.ui.drawing.layers import Layers
-from gdviz.ui.drawing.lettering import width_of
+from gdviz.ui.drawing.lettering import Phase, width_of
 from gdviz.ui.drawing.mapping import Mapping, is_drawable
 from gdviz.ui.faults import reporting_faults
 from gdviz.ui.playback.lanes import right_of_way
@@ -189,8 +189,9 @@ class Plot(pg.PlotWidget):
         theme, mapping = self.context.theme, self.mapping
         painter.save()
         try:
-            resting = frame.partway is None and not (frame.dragging or frame.results.deferred)
-            ink = Ink(painter, mapping, theme, self.exact, frame.dragging, self._margin, resting)
+            ink = Ink(
+                painter, mapping, theme, self.exact, frame.dragging, self._margin, _phase(frame)
+            )
             page = Page(mapping.window, mapping.box[2:], theme.scale, ink.ratio, self.interactive)
             drawing = self.picture.draw(frame, page)
             moving = [*drawing.moving, *self.pointer_shapes(frame)]
@@ -336,3 +337,9 @@ class Plot(pg.PlotWidget):
     def _navigate(self, window: Extent) -> None:
         if is_drawable(window):
             self.navigate(window)
+
+
+def _phase(frame: Frame) -> Phase:
+    if frame.partway is not None:
+        return "playing"
+    return "passing" if frame.dragging or frame.results.deferred else "resting"
