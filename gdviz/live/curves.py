@@ -68,8 +68,9 @@ class CurveBuilder:
         """Catch up with `trace`, or get as far as the thread's time allows."""
         available = int(np.searchsorted(self._steps, trace.steps, side="right"))
         behind = available - len(self._curve.steps)
-        if trace.status and not self._sketch and _LEAST_SKETCH <= self._at_once < behind // 2:
-            steps = trace.sampled(self._at_once)
+        few = max(self._at_once, _LEAST_SKETCH)  # which is too many if each takes a whole slice
+        if trace.status and not self._sketch and self._at_once > 1 and few < behind // 2:
+            steps = trace.sampled(few)
             self._sketch = self._from(steps, self._measured(trace, steps))
             return self._sketch
         while (done := len(self._curve.steps)) < available:
