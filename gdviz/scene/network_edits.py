@@ -80,17 +80,17 @@ def with_layers(scene: Scene, hidden: tuple[int, ...]) -> Scene:
 
 
 def with_units(scene: Scene, layer: int, more: int) -> Scene:
-    """`more` units, or fewer, in a hidden layer, counted from 0. A layer left with none goes."""
-    hidden = list(_network(scene).hidden)
-    hidden[layer] += more
-    if max(hidden) < 1:
-        raise InputError("a network needs at least one hidden unit")
-    return with_layers(scene, tuple(units for units in hidden if units > 0))
+    """`more` units, or fewer, in a hidden layer, counted from 0."""
+    return with_width(layer, scene, _network(scene).hidden[layer] + more)
 
 
 def with_width(layer: int, scene: Scene, units: int) -> Scene:
-    hidden = _network(scene).hidden
-    return with_layers(scene, (*hidden[:layer], units, *hidden[layer + 1 :]))
+    """A layer left with no units goes."""
+    hidden = list(_network(scene).hidden)
+    hidden[layer] = units
+    if max(hidden) < 1:
+        raise InputError("a network needs at least one hidden unit")
+    return with_layers(scene, tuple(width for width in hidden if width > 0))
 
 
 def with_depth(scene: Scene, more: int) -> Scene:

@@ -115,7 +115,8 @@ class TerrainInk(Ink):
 
     def _stroke_laid(self, laid: Array, color: Color, width: float, dashed: bool) -> None:
         shown, behind = self.sight.split(laid)
-        self.stroke(behind, faded(color, _BEHIND), 0 if self.rough else width / 2, dashed)
+        if not np.isnan(behind).all():
+            self.stroke(behind, faded(color, _BEHIND), 0 if self.rough else width / 2, dashed)
         self.stroke(shown, color, width, dashed)
 
     def _ball(self, point: Array, pixel: Array, color: Color, size: float) -> None:

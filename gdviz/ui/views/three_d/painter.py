@@ -67,8 +67,12 @@ class TerrainPainter:
         angles = angles or self.usual_angles
         floor = (terrain.half * min(sides) / 2).astype(int).tolist()  # about as large as it looks
         x, y = map(tuple, terrain.window.tolist())
-        frame = replace(frame, dragging=rough)
-        drawing = self._picture.draw(frame, Page((x, y), tuple(floor), theme.scale, ratio))
+        page = Page((x, y), tuple(floor), theme.scale, ratio)
+        drawing = kept(
+            "drawing",
+            (frame, page, rough),
+            lambda: self._picture.draw(replace(frame, dragging=rough), page),
+        )
         ground = drawing.still[0]
 
         def render() -> tuple[QImage, Sight, bool]:

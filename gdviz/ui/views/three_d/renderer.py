@@ -19,7 +19,7 @@ from gdviz.ui.views.three_d.camera import USUAL_ANGLES, Camera, Sight
 from gdviz.ui.views.three_d.terrain import TOP
 
 _MOST_PIXELS = 10_000_000  # a larger picture is rendered at this size and stretched
-_ROUGH_PIXELS = 130_000  # the same while it moves: software OpenGL pays for every pixel
+_ROUGH_PIXELS = 110_000  # the same while it moves: software OpenGL pays for every pixel
 
 # Light is worked out at the vertices, for both faces: there are far fewer of them than pixels.
 _VERTEX = """#version 120
