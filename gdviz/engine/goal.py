@@ -38,7 +38,8 @@ def goal_sentence(scene: Scene) -> str:
         return ""
     value, side = number(goal.value, 6), "above" if goal.below is None else "below"
     quantity = "test " * goal.test + MEASURES[goal.measure].label
-    aim = f"the {quantity} {side} {value}".replace("the ‖", "‖")
+    unit = "°" * (goal.measure == "angle")
+    aim = f"the {quantity} {side} {value}{unit}".replace("the ‖", "‖")
     if goal.measure == "gap" and side == "below":
         aim = f"the loss to within {value} of its best"
     budget = counted(scene.steps, "step" if scene.clock == "steps" else "example")

@@ -336,7 +336,8 @@ def _heights(scales: _Scales, curves: list[Array], *, whole: bool) -> Range:
     if scales.measure == "angle":
         return padded(np.array([0.0, values.max()]), 0.06)
     low = min(values.min(), 0.0) if scales.measure != "loss" else values.min()
-    top = min(values.max(), low + 4 * (start - low)) if start > low else values.max()
+    explodes = start > low and values.max() > low + 10 * (start - low)
+    top = low + 4 * (start - low) if explodes else values.max()
     return padded(np.array([low, min(top, 1e280)]), 0.06)
 
 

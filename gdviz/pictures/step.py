@@ -75,9 +75,9 @@ def _upper_model(frame: Frame, moment: Moment, page: Page) -> Iterator[Shape]:
     yield Line(np.array([landing, page.upright(landing[0])[0]]), color, 1.2, dashed=True)
     yield Markers(landing, Marker("diamond", 10, color, "card"))
     yield Label(landing, "next", color)
-    yield Caption("The step minimises this parabola", color)
     if facts and facts.L and alpha * facts.L <= 1 + 1e-12 and not moment.plan.objective.l1:
         yield Caption("With α ≤ 1/(smoothness L) it lies above the loss", color)
+    yield Caption("The step minimises this parabola", color)  # captions stack upwards
 
 
 def _hessian_axes(centre: Array, hessian: Array, page: Page) -> Iterator[Shape]:

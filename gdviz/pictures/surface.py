@@ -105,10 +105,12 @@ class SurfacePicture(Picture):
                 Markers(end, Marker("diamond", 10, color, "card")),
                 Label(end, "average", color),
             )
+        lost = ~page.holds(heads) & (self._flat and not frame.dragging)
         for i in frame.drawing_order:
             size = 14 if frame.progress[i] else 9
             marker = Marker(frame.symbols[i], size, frame.colors[i], "card", 1.8)
-            moving.append(Landmark(heads[i], marker, frame.colors[i]))
+            name = frame.scene.run_names[i] if lost[i] else ""
+            moving.append(Landmark(heads[i], marker, frame.colors[i], name))
         below = self.layer("ground", (ground_key(frame), page), ground(frame, page))
         extras = id(results.path), id(results.max_margin), results.anchor
         key = below, paths, extras, view.ghosts, view.overlays, frame.color, on_plane, results.facts

@@ -27,7 +27,7 @@ def ticks(
     """For an axis of `length` pixels. On a log scale the values are the logarithms."""
     if not (high > low and length > 0):
         return Ticks()
-    if log and high - low < 1.5:
+    if log and (high - low < 1.5 or math.floor(high) == math.ceil(low)):
         decades = range(math.floor(low), math.ceil(high) + 1)
         marks = (decade + math.log10(m) for decade in decades for m in (1, 2, 5))
         values = tuple(mark for mark in marks if low - 1e-9 <= mark <= high + 1e-9)

@@ -134,6 +134,7 @@ def test_the_sentence():
     assert goal_sentence(bowl(Goal("gap", below=1e-6))) == (
         "Get the loss to within 1e−6 of its best in at most 20 steps."
     )
+    assert "below 10° in" in goal_sentence(gdviz.load("max-margin")[-1])
 
 
 @pytest.mark.parametrize("sides", [{}, {"below": 1, "above": 0}])

@@ -21,6 +21,7 @@ from gdviz.pictures.predicted import PredictedPicture
 from gdviz.pictures.predictions import Predictions
 from gdviz.pictures.shapes import Arrow, Caption, Image, Label, Landmark, Line, Markers
 from gdviz.pictures.surface import SurfacePicture
+from gdviz.pictures.ticks import ticks
 from gdviz.pictures.weights import WeightsPicture
 from gdviz.scene.edits import with_view
 from gdviz.scene.first import welcome_scene
@@ -190,3 +191,31 @@ def test_a_goal_far_below_the_curve_is_drawn_in_view():
     [line] = [s for s in shapes(drawn(picture, frame), Line) if s.color == "accent"]
     assert line.points[:, 1] == pytest.approx(-6)
     assert picture.axes(frame, 4 / 3).window[1][0] < -6
+
+
+@pytest.mark.parametrize("low", np.linspace(-1.99, -1.01, 9))
+@pytest.mark.parametrize("decades", [0.7, 1.2, 1.6, 1.9, 2.5])
+def test_a_log_axis_has_enough_numbers_to_read_its_scale(low, decades):
+    assert len(ticks(low, low + decades, 300, log=True).values) >= 2
+
+
+def test_a_spike_in_the_loss_is_in_view_and_an_explosion_is_not():
+    def top_and_peak(scene):
+        [frame] = frames(scene := with_view(scene, measure="loss", log_y=False), 0)
+        top = ConvergencePicture().axes(frame, 4 / 3).window[1][1]
+        return top, gdviz.run(scene).runs[0].loss.max()
+
+    top, peak = top_and_peak(gdviz.load("softmax")[-1])
+    assert peak < top
+    bowl, run = gdviz.Function("x^2 + 10y^2"), gdviz.Run("gd", step_size=0.15)
+    top, peak = top_and_peak(gdviz.Scene(bowl, start=[1, 0.01], steps=20, runs=[run]))
+    assert top < 5 < peak
+
+
+def test_a_run_that_is_out_of_view_is_named_at_the_edge():
+    runs = [gdviz.Run("gd", step_size=1.5, label="Wild"), gdviz.Run("gd", step_size=0.1)]
+    scene = gdviz.Scene(gdviz.Function("x^2 + y^2"), start=[1, 1], steps=10, runs=runs)
+    scene = with_view(scene, surface_x=(-3, 3), surface_y=(-3, 3))
+    for frame, name in zip(frames(scene, 1, 10), ("", "Wild"), strict=True):
+        names = {m.color: m.label for m in shapes(drawn(SurfacePicture(), frame), Landmark)}
+        assert (names["run0"], names["run1"]) == (name, "")
