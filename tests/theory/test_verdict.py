@@ -9,6 +9,7 @@ import gdviz
 from gdviz.engine.descent import Descent
 from gdviz.objectives.fit import FitObjective
 from gdviz.objectives.losses import LOSSES
+from gdviz.scene.edits import with_view
 from gdviz.scene.goal import Goal
 from gdviz.solvers.step_rules import STEP_RULES
 from gdviz.theory.evidence import Evidence
@@ -43,6 +44,11 @@ def test_a_challenge_says_what_happened_and_not_how_to_mend_it(step_size):
     assert told.remedies and "α" in told.text
     assert posed.headline == told.headline and posed.text
     assert not posed.remedies and "α" not in posed.text
+
+
+def test_a_scene_that_calls_its_loss_L_does_not_call_the_smoothness_that():
+    text = verdict_on(with_view(typed("x^2", 1, step_size=1.5, steps=9), letter="L")).text
+    assert text.startswith("α = 1.5 is above the limit 1 (smoothness 2).")
 
 
 def test_silver_steps_are_given_ten_times_the_steps_like_any_schedule():

@@ -78,6 +78,7 @@ class VerdictBox(QWidget):
         self._draw_headline(painter, verdict.headline, top)
         room.setTop(top.bottom() + 1)
         text = verdict.text.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+        text = text.replace("/L", "/\N{WORD JOINER}L")
         for size in range(theme.px(self._size), 8, -1):
             paragraph, height = _laid_out(text, theme.font(size / theme.scale), room.width())
             if height <= room.height():
