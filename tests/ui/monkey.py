@@ -16,6 +16,7 @@ from pathlib import Path
 from time import monotonic
 
 import numpy as np
+import pytest
 from PySide6.QtCore import (
     QEvent,
     QMimeData,
@@ -86,6 +87,7 @@ TABLES = (
 )
 TOUCHES = ("point", "click", "click", "double-click", "drag", "wheel")
 FILLED = ("Open recent", "Recover unsaved work", "Open a lesson", "Present on")
+ON_A_POINT = ("Relabel the point under the pointer", "Delete the point under the pointer")
 FORWARD = "Forward: play, reveal, next scene"
 RESTYLING = ("Dark theme", "Larger text", "Smaller text", "Usual text size", "Present")
 MOST_WORK = 40_000  # steps × rows, so that a session covers many scenes and not a few long ones
@@ -119,7 +121,7 @@ class Monkey:
             self.change_classes: 2, self.drag_line: 3, self.type_range: 1.5, self.pinch: 1.5,
             self.open_more: 1, self.use_pen: 1, self.touch: 6, self.press_keys: 3,
             self.use_menu: 2, self.open_dialog: 1, self.edit_deck: 0.3, self.bring_table: 0.4,
-            self.click_through: 1,
+            self.click_through: 1, self.point_at_example: 1.5,
         }  # fmt: skip
         self.in_dialog = {
             self.choose: 4, self.push: 2, self.type_number: 1, self.type_words: 2, self.touch: 2,
@@ -309,8 +311,7 @@ class Monkey:
             fit = self.document.scene.problem
             on_points = plot.objectName() == "data_view" and isinstance(fit, gdviz.Fit)
             if on_points and len(fit.data) and fit.data.width == 2:
-                pixel = np.clip(plot.mapping.pixels(self.random.choice(fit.data.x)), 1, 5000)
-                spots[0] = QPoint(*pixel.astype(int).tolist())
+                spots[0] = self.example_in(plot)
             self.user.drag_pixels(plot.viewport(), *spots)
             return plot.objectName(), spots
         return None
@@ -361,6 +362,18 @@ class Monkey:
             self.window.commands.by_text[text].trigger()
         return text, times
 
+    def point_at_example(self):
+        plot, fit = self.user.view("data_view"), self.document.scene.fit
+        if plot.isVisible() and fit and len(fit.data) and fit.data.width == 2:
+            QTest.mouseMove(plot.viewport(), self.example_in(plot))
+            self.window.commands.by_text[text := self.random.choice(ON_A_POINT)].trigger()
+            return text
+        return None
+
+    def example_in(self, plot):
+        pixel = plot.mapping.pixels(self.random.choice(self.document.scene.fit.data.x))
+        return QPoint(*np.clip(pixel, 1, 5000).astype(int).tolist())
+
     def drag_line(self):
         plot = self.user.view("data_view")
         if plot.isVisible() and (line := plot.hand.line()) and line.exists:
@@ -405,6 +418,9 @@ class Monkey:
             model, text = table.model(), self.random.choice(NUMBERS)
             cell = [self.random.randrange(n) for n in (model.rowCount(), model.columnCount())]
             model.setData(model.index(*cell), text)
+            if self.random.random() < 0.3:
+                table.selectRow(cell[0])
+                QTest.keyClick(table, Qt.Key.Key_Delete)
             return cell, text
         return None
 
@@ -443,7 +459,12 @@ class Monkey:
         self.user.until(lambda: self.is_current() and self.user.frame.results.complete)
         self.user.until(lambda: not self.user.frame.results.request.dragging)  # it skips panes
         self.user.until(lambda: self.user.frame.results.complete)
-        frame, expected = self.user.frame, gdviz.run(self.document.scene)
+        frame = self.user.frame
+        if any(trace.failure for trace in frame.results.traces):
+            with pytest.raises(gdviz.InputError):
+                gdviz.run(self.document.scene)
+            return
+        expected = gdviz.run(self.document.scene)
         for trace, run in zip(frame.results.traces, expected.runs, strict=True):
             assert trace.status == run.status
             np.testing.assert_array_equal(trace.w, run.w)
