@@ -120,6 +120,15 @@ def test_an_edit_that_takes_the_minimum_out_of_view_offers_to_refit(user):
     assert plot.mapping.inside(plot.mapping.pixels(minimizer))
 
 
+def test_a_pan_that_loses_the_points_says_how_to_get_them_back(open_scenes):
+    fit = gdviz.Fit(gdviz.Dataset([[1.0], [2.0], [3.0]], [1.0, 2.0, 3.0]), "squared")
+    user = open_scenes(gdviz.Scene(fit, view=gdviz.View(data_x=(0, 10), data_y=(0, 10))))
+    user.drag("data_view", (2, 8), (2.5, 8), (3, 8))
+    assert user.settle().scene.view.data_x[0] < 0 and not user.message
+    user.drag("data_view", (8, 8), (5, 8), (1, 8))
+    assert "Press F" in user.settle().message
+
+
 def test_the_map_follows_the_first_points_and_then_keeps_offering(open_scenes):
     fit = gdviz.Fit(gdviz.Dataset([[-2.0]], [-1.0]), "squared")
     view = gdviz.View(data_x=(-3, 3), data_y=(-10, 10))

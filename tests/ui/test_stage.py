@@ -193,6 +193,8 @@ def test_keys_choose_a_layout(user):
     assert shown() == ["data", "surface"] and "not a network" in user.message
     user.window.commands.by_text["Enlarge the surface"].trigger()
     assert user.window.card_grid.surface.width() > 1.5 * user.window.card_grid.data.width()
+    user.press("2", "0")
+    assert shown() == ["data", "surface"] and user.scene.view.large == "surface"
     user.press("0")
     assert len(shown()) == 4
 

@@ -111,8 +111,14 @@ def layout_entries(window: Workspace) -> list[Entry]:
             Command(f"Maximise the {name}", maximize, key, alone, why),
         )
 
+    def usual() -> None:
+        """From one view alone, it keeps the scene's layout: Undo would not bring that back."""
+        if document.scene.view.maximized:
+            document.set_view(maximized=None)
+        else:
+            document.set_view(panes=(), large=None)
+
     shows, enlargements, maximizings = zip(*map(commands, _PANE_KEYS), strict=True)
-    usual = partial(document.set_view, panes=(), large=None, maximized=None)
     return [
         *(*shows, None, *enlargements, None),
         Submenu("One view alone", maximizings),

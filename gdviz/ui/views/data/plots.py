@@ -1,6 +1,7 @@
 """The plots of the data card. Points are placed and dragged in the first."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -8,6 +9,7 @@ from PySide6.QtGui import QMouseEvent
 
 from gdviz.engine.surface import Extent
 from gdviz.pictures.by_hand import by_hand_shapes
+from gdviz.pictures.chart import Chart
 from gdviz.pictures.data import DataPicture
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.losses import LossesPicture
@@ -28,6 +30,14 @@ class PointsView(Plot):
         self._moving = False
 
     def navigate(self, window: Extent) -> None:
+        if fit := self.document.scene.fit:
+            points = Chart(fit, self.document.scene.view.features).points
+            before, after = (
+                mapping.inside(mapping.pixels(points)).sum()
+                for mapping in (self.mapping, replace(self.mapping, window=window))
+            )
+            if after < len(points) / 2 <= before:  # as after a drag that just missed its point
+                self.document.noted.emit("Most points are out of view. Press F to fit the view.")
         self.document.set_view(data_x=window[0], data_y=window[1])
 
     def pointer_shapes(self, frame: Frame) -> Sequence[Shape]:
