@@ -24,6 +24,10 @@ _ANALYSIS_FIELDS = (
     *("separation", "has_minimizer", "minimizer", "coefficients", "minimum"),
     *("L", "mu", "max_margin_direction", "infimum", "exact", "unique"),
 )
+_RUN_FIELDS = (
+    *("solver", "status", "steps", "step_size", "w", "loss"),
+    *("coefficients", "scores", "sharpness", "goal_met_at"),
+)
 
 
 class DataSummary:
@@ -80,20 +84,8 @@ class RunResult:
         require_at_most(
             self.w.shape[0] * self.w.shape[1], MAX_TRACE_CELLS, "numbers of `w` as JSON"
         )
-        fields = (
-            "solver",
-            "status",
-            "steps",
-            "step_size",
-            "w",
-            "loss",
-            "coefficients",
-            "scores",
-            "sharpness",
-            "goal_met_at",
-        )
         verdict = {"kind": self.verdict.kind, "text": self.verdict.full_text}
-        return {name: _plain(getattr(self, name)) for name in fields} | {"verdict": verdict}
+        return {name: _plain(getattr(self, name)) for name in _RUN_FIELDS} | {"verdict": verdict}
 
 
 class Result:

@@ -33,7 +33,8 @@ def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
 def existing(file: str) -> Path:
     path = locate(file)
     if not path.exists():
-        raise InputError(f"{file}: no such file, and no built-in lesson of that name")
+        cause = "no such file, and no built-in lesson of that name; `gdviz lessons` lists those"
+        raise InputError(f"{file}: {cause}")
     return path
 
 

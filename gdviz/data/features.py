@@ -7,6 +7,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from gdviz.common.arrays import Array, blocks, read_only
+from gdviz.common.interrupt import checkpoint
 from gdviz.common.text import superscript
 
 
@@ -32,8 +33,9 @@ class FeatureMap:
         self.centres, self.scales = read_only(self.centres), read_only(self.scales)
 
     def _standardize_on(self, x: Array) -> None:
-        for j in blocks(len(self.monomials), 1):
-            column = self._monomial(x, j.start)
+        for j in range(len(self.monomials)):
+            checkpoint()
+            column = self._monomial(x, j)
             constant = column.min() == column.max()
             if self.intercept:
                 self.centres[j] = column[0] if constant else column.mean()

@@ -63,9 +63,8 @@ class Recipe(Record, frozen=True, omit_defaults=True):
         choice = [self.class_count] if self.class_count else []
         x, y = GENERATORS[self.name].draw(random, self.size, self.noise, *choice)
         names = range(self.class_count or 0) if self.loss == "softmax" else SIGNS
-        return Dataset(
-            x.round(3), y.round(3), classes=names
-        )  # short enough to copy onto a blackboard
+        # Short enough to copy onto a blackboard.
+        return Dataset(x.round(3), y.round(3), classes=names)
 
 
 def usual_loss(task: Task, classes: int) -> str:

@@ -8,7 +8,6 @@ from typing import Any
 
 import msgspec
 import numpy as np
-from msgspec import Raw
 
 from gdviz.common.arrays import Array, blocks
 from gdviz.common.errors import InputError
@@ -25,8 +24,8 @@ Aside = dict[bytes, memoryview]  # long arrays, by the placeholders that stand f
 
 
 class _Fields(msgspec.Struct, forbid_unknown_fields=True):
-    x: Raw
-    y: Raw
+    x: Any
+    y: Any
     features: tuple[str, ...] = ()
     target: str = "y"
     classes: tuple[str, ...] = SIGNS
@@ -64,16 +63,16 @@ class DatasetReader:
         self._by_id: dict[str, Dataset] = {}
         self._distinct: dict[Dataset, Dataset] = {}
 
-    def decode(self, raw: Raw) -> Dataset:
+    def decode(self, value: Any) -> Dataset:
         try:
-            if "same_as" in msgspec.json.decode(raw, type=dict[str, Raw]):
-                return self._earlier(msgspec.json.decode(raw, type=_Repeat).same_as)
-            fields = msgspec.structs.asdict(msgspec.json.decode(raw, type=_Fields))
+            if isinstance(value, dict) and "same_as" in value:
+                return self._earlier(msgspec.convert(value, _Repeat).same_as)
+            fields = msgspec.structs.asdict(msgspec.convert(value, _Fields))
         except msgspec.ValidationError as error:
             raise InputError(str(error).replace(" - at `$.", " in `")) from None
         for name in "xy":
-            text = fields[name]
-            fields[name] = _decode_array(self._aside.get(bytes(text)) or memoryview(text), name)
+            text = msgspec.json.encode(fields[name])
+            fields[name] = _decode_array(self._aside.get(text) or memoryview(text), name)
         name = fields.pop("id")
         data = Dataset(**fields)
         data = self._distinct.setdefault(data, data)

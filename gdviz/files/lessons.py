@@ -1,13 +1,11 @@
 """The built-in lessons."""
 
 import os
-import stat
 from functools import cache
 from pathlib import Path
 
 import msgspec
 
-from gdviz.common.errors import naming
 from gdviz.common.paths import resource
 from gdviz.files.scene_file import SUFFIX
 
@@ -20,15 +18,9 @@ def lesson_paths() -> dict[str, Path]:
 
 def locate(file: str | Path) -> Path:
     """The file itself, or else the built-in lesson of that name."""
-    path = Path(file)
-    with naming(file):
-        try:
-            if not stat.S_ISDIR(path.stat().st_mode):
-                return path
-        except OSError as error:
-            if not isinstance(error, FileNotFoundError) and str(file) not in lesson_paths():
-                raise
-    return lesson_paths().get(str(file), path)
+    lesson = lesson_paths().get(str(file))
+    # `Path.is_file` raises where a folder may not be entered.
+    return lesson if lesson and not os.path.isfile(file) else Path(file)  # noqa: PTH113
 
 
 def is_lesson(path: Path) -> bool:

@@ -24,8 +24,6 @@ from gdviz.scene.scene import Deck, Scene
 FORMAT = 1
 SUFFIX = ".gdviz"
 
-_HOLD_DATA = ("problem", "shelved", "shelved_earlier")
-
 
 def is_scene_file(path: Path) -> bool:
     """A `.json` file may hold a table instead, and then has neither field of a scene file."""
@@ -115,33 +113,18 @@ def _require_json(content: bytes) -> None:
 def _require_known_format(raw: Raw | None) -> None:
     version = None if raw is None else msgspec.json.decode(raw)
     if isinstance(version, int | float) and version > FORMAT:
-        raise InputError(f"it is in `format` {version:g}, which needs a newer gdviz than this one")
+        raise InputError(f"it is in `format` {version}, which needs a newer gdviz than this one")
     if version != FORMAT:
         raise InputError(f'a scene file needs `"format": {FORMAT}`')
 
 
 def _scenes(raw: Raw) -> Any:
+    """One at a time, so that no call holds the GIL for long."""
     if bytes(memoryview(raw)[:1]) != b"[":
         return msgspec.json.decode(raw)
     scenes = msgspec.json.decode(raw, type=list[Raw])
     require_at_most(len(scenes), MAX_SCENES, "`scenes`")
-    return [_leaving_data_raw(scene) for scene in scenes]
-
-
-def _leaving_data_raw(raw: Raw) -> Any:
-    """Plain values, except that a dataset stays as text, to be decoded in blocks."""
-    opening = bytes(memoryview(raw)[:1])
-    if opening == b"[":
-        return [_leaving_data_raw(item) for item in msgspec.json.decode(raw, type=list[Raw])]
-    if opening != b"{":
-        return msgspec.json.decode(raw)
-    fields = msgspec.json.decode(raw, type=dict[str, Raw])
-    return {
-        key: value
-        if key == "data"
-        else (_leaving_data_raw if key in _HOLD_DATA else msgspec.json.decode)(value)
-        for key, value in fields.items()
-    }
+    return [msgspec.json.decode(scene) for scene in scenes]
 
 
 def _decode_part(datasets: DatasetReader, kind: type, value: Any) -> Any:

@@ -306,3 +306,10 @@ def test_the_verdict_waits_for_the_end_and_moves_nothing(show):
     slide(tab, "Playhead", VALLEY.steps)
     assert verdict.is_visible() and gdviz.run(VALLEY).runs[0].verdict.text in verdict.inner_text()
     assert controls.bounding_box()["y"] == pytest.approx(before["y"], abs=30)
+
+
+def test_a_list_of_runs_stands_in_for_the_key(show):
+    tab = show(with_view(VALLEY, panes=("explain",)).replace(notes="Press N for the other."))
+    before = tab.locator(".rules").inner_html()
+    tab.get_by_label("Run shown").select_option(index=1)
+    assert "beta" in tab.locator(".rules").inner_html() and "beta" not in before

@@ -1,5 +1,6 @@
 """Makes a dataset from chosen columns, and accounts for every row that it leaves out."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -97,7 +98,10 @@ def _warning(dropped: dict[str, int], rows: int) -> str:
 def _columns(table: Table, selection: Selection) -> tuple[Column, list[Column]]:
     target = None if selection.target is None else table.column(selection.target)
     features = [table.column(name) for name in selection.features]
-    target = target or default_target(table, besides=tuple(features))
+    if target is None:
+        target = default_target(table, besides=tuple(features))
+        if repeated := re.fullmatch(r"(.+) \(column \d+\)", target.name):
+            table.column(repeated[1])  # which refuses a name that different columns share
     features = features or default_features(table, target)
     if not target.can_be_target:
         raise InputError(f"column `{short(target.name)}` cannot be the target: {_holds(target)}")

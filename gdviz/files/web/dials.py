@@ -18,6 +18,7 @@ from gdviz.common.text import number
 from gdviz.engine.descent import Descent
 from gdviz.engine.goal import standing
 from gdviz.engine.plan import RunPlan
+from gdviz.files.web.gestures import run_choices
 from gdviz.scene.kept import kept_choices, kept_sliders
 from gdviz.scene.scene import Scene
 from gdviz.scene.settings import ChoiceSetting, NumberSetting
@@ -60,6 +61,7 @@ class Dials:
         sliders = kept_sliders(scene, [plan.step_size for plan in plans])
         sliders = [*start, *sorted(sliders, key=lambda slider: slider.run is None)]
         choices = [choice for choice in kept_choices(scene) if len(_allowed(scene, choice)) > 1]
+        choices += run_choices(scene)
         if affordable < 1:
             sliders, choices = [], []
         winning = self._winning(sliders, 2 * affordable * len(plans)) if scene.goal else {}

@@ -1,13 +1,13 @@
-"""What a scene's notes ask the reader to do with the pointer, and how much of it a page can."""
+"""What a scene's notes ask of the pointer and the keys, and how much of that a page can do."""
 
 import re
 from functools import partial
 
 from gdviz.engine.surface import Extent
-from gdviz.scene.edits import with_start
+from gdviz.scene.edits import with_start, with_view
 from gdviz.scene.layout import shown_panes
 from gdviz.scene.scene import Scene
-from gdviz.scene.settings import NumberSetting
+from gdviz.scene.settings import ChoiceSetting, NumberSetting
 from gdviz.scene.span import Span
 
 _MOVE = r"\b(?:drag|move|nudge)\s+"
@@ -30,6 +30,16 @@ def moves_start(scene: Scene) -> bool:
 def needs_window(scene: Scene) -> bool:
     unmet = _ON_START.search(scene.notes) and not moves_start(scene)
     return bool(unmet or _ON_PLOT.search(scene.notes))
+
+
+def run_choices(scene: Scene) -> list[ChoiceSetting]:
+    """A list of the runs, in place of the key that selects the next one."""
+    if len(scene.runs) < 2 or not re.search(r"\b[Pp]ress \W*N\b", scene.notes):
+        return []
+    names = {run: f"Show {name}" for run, name in enumerate(scene.run_names)}
+    return [
+        ChoiceSetting("Run shown", names, scene.selected, lambda s, run: with_view(s, selected=run))
+    ]
 
 
 def start_sliders(scene: Scene, window: Extent) -> list[NumberSetting]:

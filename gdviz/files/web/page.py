@@ -12,7 +12,7 @@ from gdviz.common.limits import OverLimit
 from gdviz.common.paths import resource
 from gdviz.engine.goal import goal_sentence
 from gdviz.files.atomic import replacing
-from gdviz.files.web.gestures import needs_window
+from gdviz.files.web.gestures import needs_window, run_choices
 from gdviz.files.web.recording import FULL, LIGHT_EFFORT, Effort, record, usable_effort
 from gdviz.files.web.text import notes_html, title_html
 from gdviz.pictures.palette import DARK, LIGHT, Palette
@@ -27,6 +27,7 @@ _DECK_BYTES, _DECK_DRAWINGS, _DECK_SCENES = 2_000_000, 20_000, 8
 
 _UNTITLED = "Gradient descent"
 _ELSEWHERE = "Pointing at, clicking and dragging the things in a plot need the gdviz app."
+_IN_PLACE_OF_N = "In place of the N key, choose the run from the list under the figure."
 _SCRIPTS = "shapes.js", "plot.js", "player.js"
 
 
@@ -127,6 +128,7 @@ def _section(deck: Deck, index: int, recording: str) -> str:
     title = f"<h2>{place}{title_html(scene.title)}</h2>" if scene.title or place else ""
     goal = f'<p class="goal"><b>Challenge</b> {escape(goal_sentence(scene))}</p>'
     aside = f'<p class="aside">{_ELSEWHERE}</p>' * needs_window(scene)
+    aside += f'<p class="aside">{_IN_PLACE_OF_N}</p>' * bool(run_choices(scene))
     return (
         f'<section id="scene-{number}">{title}<div class="notes">{notes_html(scene)}{aside}'
         f'{goal if scene.goal else ""}</div>\n<figure tabindex="-1">'

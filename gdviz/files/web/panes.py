@@ -1,8 +1,9 @@
 """What each view of a scene shows in one frame, as plain data for the player."""
 
 from functools import lru_cache
-from typing import Any, NamedTuple, Protocol
+from typing import Any
 
+from gdviz.files.web.gestures import run_choices
 from gdviz.files.web.pool import UNITS, Pool
 from gdviz.files.web.text import maths_html
 from gdviz.live.moment import shown_explanation
@@ -44,19 +45,8 @@ _EXPLANATIONS = {
 }
 
 
-class Pane(Protocol):
-    description: dict[str, Any]
-
-    def at(self, frame: Frame) -> list[Any]: ...
-
-
-class _Choice(NamedTuple):
-    picture: type[Picture] | None
-    title: str
-
-
-def panes_of(scene: Scene, pool: Pool) -> dict[str, Pane]:
-    places, panes = layout.places(scene, staged=True), dict[str, Pane]()
+def panes_of(scene: Scene, pool: Pool) -> "dict[str, _Drawn | _Written]":
+    places, panes = layout.places(scene, staged=True), dict[str, _Drawn | _Written]()
     if len(places) == 4 and scene.view.large not in places:  # an article is tall, unlike a stage
         places = layout.places(scene)
     for name, place in places.items():
@@ -73,23 +63,23 @@ def panes_of(scene: Scene, pool: Pool) -> dict[str, Pane]:
     return panes
 
 
-def _chosen(scene: Scene, pane: str) -> _Choice:
+def _chosen(scene: Scene, pane: str) -> tuple[type[Picture] | None, str]:
+    """Its picture, unless it is words, and its title."""
     view = scene.view
     if pane == "data":
-        return _Choice(
-            *_DATA.get(view.data, (data_picture(scene) or DataPicture, "Data and model"))
-        )
+        return _DATA.get(view.data, (data_picture(scene) or DataPicture, "Data and model"))
     if pane == "network":
-        return _Choice(NetworkPicture, "Network")
+        return NetworkPicture, "Network"
     if pane == "convergence":
-        return _Choice(ConvergencePicture, "Convergence")
+        return ConvergencePicture, "Convergence"
+    if pane == "surface" and view.surface == "sweep":
+        return surface_picture(scene) or SweepPicture, "Sweep"
     if pane == "surface":
-        swept = view.surface == "sweep"
-        usual = SweepPicture if swept else SurfacePicture
-        return _Choice(surface_picture(scene) or usual, "Sweep" if swept else "Loss surface")
+        return surface_picture(scene) or SurfacePicture, "Loss surface"
     title = _EXPLANATIONS[shown_explanation(view, scene.problem.objective())]
-    whose = f": {scene.runs[scene.selected].name}" if len(scene.runs) > 1 else ""
-    return _Choice(explain_picture(scene), title + whose)
+    if len(scene.runs) > 1 and not run_choices(scene):
+        title += f": {scene.runs[scene.selected].name}"
+    return explain_picture(scene), title
 
 
 class _Drawn:

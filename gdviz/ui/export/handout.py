@@ -59,12 +59,8 @@ def handout(deck: Deck, out: Path, figure: Figure) -> Job[str]:
                 top = pages.write(sheet, notes)
                 size = _WIDTH + 24, _PAGE[1] - _FOOT - top
                 wanted = replace(figure, size=size, scale=1.0, step=None)
-                with (
-                    naming(f"scene {sheet.number}"),
-                    closing(
-                        Slide(sheet.scene.replace(title=""), wanted, None, exact=True)
-                    ) as slide,
-                ):
+                untitled = sheet.scene.replace(title="")
+                with naming(f"scene {sheet.number}"), closing(Slide(untitled, wanted)) as slide:
                     results = yield from computed(slide, wanted)
                     pages.draw(slide, top, _last_word(sheet, results))
                     remark = FLATTENED if slide.flattened else remark

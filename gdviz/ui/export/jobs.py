@@ -80,7 +80,7 @@ def to_file(
 
 def image(scene: Scene, figure: Figure, terrain: "TerrainView | None" = None) -> Job[QImage]:
     figure.require_pixels_fit(animated=False)
-    with closing(Slide(scene, figure, terrain, exact=True)) as slide:
+    with closing(Slide(scene, figure, terrain)) as slide:
         yield from computed(slide, figure)
         return slide.image()
 

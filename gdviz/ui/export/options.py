@@ -27,7 +27,7 @@ _FIGURES = {".png": "PNG", ".svg": "SVG (vector)", ".pdf": "PDF (vector)", CLIPB
 
 
 class PictureDialog(QDialog):
-    """Calls `chosen` with a file's ending and a picture."""
+    """Calls `chosen` with a file's ending and a figure."""
 
     def __init__(
         self,

@@ -34,7 +34,12 @@ class Slide:
     """It takes its views, their titles and their places from a card grid that is never shown."""
 
     def __init__(
-        self, scene: Scene, figure: Figure, terrain: "TerrainView | None", *, exact: bool
+        self,
+        scene: Scene,
+        figure: Figure,
+        terrain: "TerrainView | None" = None,
+        *,
+        exact: bool = True,
     ) -> None:
         self.scene = scene = _as_pictured(scene, figure)
         self._figure, self._exact, panes = figure, exact, shown_panes(scene)

@@ -5,13 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QGridLayout,
     QHBoxLayout,
-    QLabel,
     QProgressBar,
     QPushButton,
     QWidget,
@@ -34,6 +33,7 @@ from gdviz.files.tables import (
     suggest,
 )
 from gdviz.files.tables.cells import listed, short
+from gdviz.ui.controls.basic import STRETCH, fill, label
 from gdviz.ui.panels.import_forms import ReadingForm, SelectionForm
 from gdviz.ui.panels.import_origins import Origin, remember
 from gdviz.ui.panels.import_preview import TablePreview
@@ -102,14 +102,14 @@ class ImportDialog(QDialog):
 
     def _build(self, name: str) -> None:
         self.setWindowTitle("Import a table")
-        self._title, self._size = _label("Title", "title"), _label("Size", "hint")
-        self._title.setText(short(name, 48))
+        title, self._size = label(short(name, 48), "title"), label(role="hint")
         self._reading = ReadingForm(self._options, is_file=isinstance(self._source, Path))
         self._columns, self._preview = SelectionForm(), TablePreview()
-        self._status, self._details = _label("Status"), _label("Details", "hint")
-        self._error = _label("Problem", "error")
-        for label in (self._status, self._details, self._error):
-            label.setWordWrap(True)
+        self._error, self._status, self._details = messages = [
+            label(role=role, wrap=True) for role in ("error", "", "hint")
+        ]
+        for message, called in zip(messages, ("problem", "status", "details"), strict=True):
+            message.setObjectName(called)
         self._progress = QProgressBar()
         self._progress.setAccessibleName("Progress")
         self._progress.setTextVisible(False)
@@ -124,17 +124,11 @@ class ImportDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
 
-        top, bottom = QHBoxLayout(), QHBoxLayout()
-        top.setSpacing(10)
-        bottom.setSpacing(10)
-        top.addWidget(self._title)
-        top.addWidget(self._size, 1)
         for button in self._answers:
             button.clicked.connect(self._on_answered)
-            bottom.addWidget(button)
-        bottom.addWidget(self._progress, 1)
-        bottom.addStretch()
-        bottom.addWidget(buttons)
+        top = fill(QHBoxLayout(), title, self._size, STRETCH, spacing=10)
+        bottom = fill(QHBoxLayout(), *self._answers, self._progress, STRETCH, buttons, spacing=10)
+        bottom.setStretchFactor(self._progress, 100)
         grid = QGridLayout(self)
         grid.setContentsMargins(16, 14, 16, 14)
         grid.setHorizontalSpacing(16)
@@ -143,8 +137,8 @@ class ImportDialog(QDialog):
         grid.addWidget(self._columns, 1, 0, 2, 1)
         grid.addWidget(self._reading, 1, 1)
         grid.addWidget(self._preview, 2, 1)
-        for row, label in enumerate((self._error, self._status, self._details), start=3):
-            grid.addWidget(label, row, 0, 1, 2)
+        for row, message in enumerate(messages, start=3):
+            grid.addWidget(message, row, 0, 1, 2)
         grid.addLayout(bottom, 6, 0, 1, 2)
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(2, 1)
@@ -265,23 +259,15 @@ class ImportDialog(QDialog):
     def _report(
         self, status: str = "", details: str = "", error: str = "", doubt: Ambiguous | None = None
     ) -> None:
-        for label, text in ((self._status, status), (self._details, details), (self._error, error)):
-            label.setText(text)
-            label.setVisible(bool(text))
+        for shown, text in ((self._status, status), (self._details, details), (self._error, error)):
+            shown.setText(text)
+            shown.setVisible(bool(text))
         self._doubt = doubt
         answers = doubt.choices.values() if doubt else ("", "")
         for button, answer in zip(self._answers, answers, strict=True):
             button.setText(answer)
             button.setAccessibleName(answer or "Answer")
             button.setVisible(bool(answer))
-
-
-def _label(name: str, role: str = "") -> QLabel:
-    label = QLabel()
-    label.setObjectName(name.lower())
-    label.setTextFormat(Qt.TextFormat.PlainText)
-    label.setProperty("role", role)
-    return label
 
 
 def _load(

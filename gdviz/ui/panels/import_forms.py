@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
@@ -11,13 +12,13 @@ from PySide6.QtWidgets import (
     QLabel,
     QListWidget,
     QListWidgetItem,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
 from gdviz.common.limits import MAX_CLASSES
 from gdviz.files.tables import DECIMALS, DELIMITERS, Selection, Table, TableOptions
+from gdviz.ui.controls.basic import button
 
 Choices = Iterable[tuple[str, object]]
 
@@ -130,12 +131,8 @@ class SelectionForm(QWidget):
         heading = QHBoxLayout()
         heading.addWidget(QLabel("Features"), 1)
         for text, state in (("All", _CHECKED), ("None", _UNCHECKED)):
-            button = QToolButton()
-            button.setText(text)
-            button.setAccessibleName(f"{text} of the features")
-            button.setProperty("role", "link")
-            button.clicked.connect(lambda *_, state=state: self._set_all(state))
-            heading.addWidget(button)
+            tick = partial(self._set_all, state)
+            heading.addWidget(button(text, tick, "link", f"{text} of the features"))
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)

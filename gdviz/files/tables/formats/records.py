@@ -16,7 +16,7 @@ from gdviz.files.tables.options import MAX_COLUMNS
 Record = dict[str, Any]
 
 _MOST_CHARACTERS = 50_000_000  # as Python's objects they take twenty times the memory
-_JSON = re.compile(r"""\s*+(?:\w++ *+= *+)?(?=(\[\s*+)?\{\s*+["'])""")
+_JSON = re.compile(r"""(?:\s*+(?:```|//|#).*+)*+\s*+(?:\w++ *+= *+)?(?=(\[\s*+)?\{\s*+["'])""")
 _NEXT_LINE = re.compile(r"\}(?=[ \r]*+\n\s*+\{)")  # of JSON Lines
 _NAME = r"[^\W\d]\w{0,40}?"
 _NUMBERED = r"\^\{?\(\d++\)\}?|⁽[⁰¹²³⁴-⁹]++⁾"
@@ -31,7 +31,8 @@ def read_json(text: str) -> Declared | None:
     if not has_records and len(text) > _MOST_CHARACTERS:
         return None  # long columns are read as arrays
     require_at_most(len(text), _MOST_CHARACTERS, "characters of JSON")
-    body = text[start.end() :] if '"' in text else text[start.end() :].replace("'", '"')
+    body = text[start.end() :].rstrip("`; \r\n")
+    body = body if '"' in body else body.replace("'", '"')  # as Python prints it
     try:
         documents = json.loads(
             f"[{_NEXT_LINE.sub('},', body)}]", parse_float=_as_written, parse_int=_as_written
