@@ -141,5 +141,5 @@ def test_a_slip_in_a_long_file_is_placed_by_its_line(old, new):
 
 
 def test_a_format_too_large_for_a_float_is_refused():
-    with pytest.raises(InputError, match="newer gdviz"):
+    with pytest.raises(gdviz.InputError, match="newer gdviz"):
         decode_deck(b'{"format": 1' + b"0" * 400 + b"}")
