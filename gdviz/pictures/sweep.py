@@ -9,6 +9,7 @@ from gdviz.common.arrays import Array
 from gdviz.common.text import counted, number
 from gdviz.live.framing import padded
 from gdviz.pictures.convergence import gap_title
+from gdviz.pictures.diagram import text_width
 from gdviz.pictures.frame import Frame
 from gdviz.pictures.picture import UNIT, Axes, Drawing, Page, Picture
 from gdviz.pictures.shapes import (
@@ -115,16 +116,17 @@ def _settings(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
         marks = [("2/L, the limit of plain descent", 2 / facts.L)]
     for _, step in marks:
         yield Line(page.upright(np.log10(step)), "ink" if sweep.against else "muted", 1.6, True)
-    # The names stand outside the lines, which are close together, and clear of the curve.
     for row, (name, step) in enumerate(marks):
-        left = step**2 <= marks[0][1] * marks[-1][1]
-        x, text = np.log10(marks[0 if left else -1][1]), f"{name} = {number(step, 3)}"
+        x, text = np.log10(step), f"{name} = {number(step, 3)}"
         if sweep.against:
             yield Label(np.column_stack([[x] * 9, np.linspace(top, bottom, 11)[1:-1]]), name, "ink")
-        else:
-            high = _log_gap_at(frame, sweep, x - page.units[0] * 40) > 0.7 * top + 0.3 * bottom
-            y = (top + bottom) / 2 if high and left else top
-            yield Text((x, y) + page.units * (-6 if left else 6, -14 - 17 * row), text, align=left)
+            continue
+        # The lines are close together, so a name ends at its own, and covers any other.
+        high = _log_gap_at(frame, sweep, x - 40 * page.units[0]) > 0.7 * top + 0.3 * bottom
+        end = (x, (top + bottom) / 2 if high else top) - page.units * (3, 14 + 19 * row)
+        wide = text_width(text, 12)
+        yield Area(end + page.units * [(1, 9), (-wide, 9), (-wide, -9), (1, -9)], "card")
+        yield Text(end, text, align=1)
     if not sweep.against and any(re.search(r"\bL\b", name) for name, _ in marks):
         yield Caption("Dashed: steps from the smoothness L", "muted", _FREE)
     x = np.log10(plan.step_size)

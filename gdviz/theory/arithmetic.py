@@ -47,7 +47,9 @@ class WorkedLine:
 @np.errstate(all="ignore")
 def worked_step(record: StepRecord) -> list[WorkedLine]:
     plan = record.plan
-    values = _constants(plan) | record.quantities
+    values: dict[str, Any] = {"alpha0": plan.step_size, "steps": plan.steps, "lms": _is_lms(plan)}
+    values["free_intercept"] = plan.objective.free_intercept
+    values |= plan.run.parameters | record.quantities
     if "unprojected" in values:
         values["w_projected"], values["w_next"] = values["w_next"], values["unprojected"]
     values["project"] = partial(_projected, plan.objective)
@@ -68,11 +70,6 @@ def _applies(line: Equation, values: dict[str, Any]) -> bool:
         return bool(quantity.any() if isinstance(quantity, np.ndarray) else quantity)
 
     return (not line.when or holds(line.when)) and not any(map(holds, line.unless.split()))
-
-
-def _constants(plan: RunPlan) -> dict[str, Any]:
-    run = {"alpha0": plan.step_size, "steps": plan.steps, "lms": _is_lms(plan)}
-    return run | {"free_intercept": plan.objective.free_intercept} | plan.run.parameters
 
 
 def _is_lms(plan: RunPlan) -> bool:

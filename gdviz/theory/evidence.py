@@ -7,7 +7,6 @@ import numpy as np
 from gdviz.analysis.optimum import TIE
 from gdviz.common.arrays import EPSILON, Array, Indices, norm, norms
 from gdviz.common.lazy import lazy
-from gdviz.common.memo import memoized
 from gdviz.common.text import counted, number
 from gdviz.engine.scores import RegressionScores, scores
 from gdviz.engine.stopping import Stopping, is_held_back
@@ -22,11 +21,6 @@ def apart(a: float, b: float, least: int = 3) -> tuple[str, str]:
     """Two numbers, with enough digits to tell them apart."""
     digits = next((n for n in range(least, 12) if number(a, n) != number(b, n)), least)
     return number(a, digits), number(b, digits)
-
-
-@memoized
-def first_and_last_loss(trace: Trace) -> list[float]:
-    return trace.losses([0, -1]).tolist()
 
 
 class Evidence:
@@ -65,8 +59,6 @@ class Evidence:
 
     @lazy
     def first_loss(self) -> float:
-        if self.analysis is self.plan.analysis:
-            return first_and_last_loss(self.trace)[0]
         return self.objective.value(self.trace.w[0])
 
     @lazy

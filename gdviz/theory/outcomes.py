@@ -194,14 +194,15 @@ def at_rest(run: Evidence, trials: Trials) -> Verdict | None:
     return Verdict("stalled", headline, text, *trials.confirmed(causes.of_slowness(trials)))
 
 
-def _has_hessian(run: Evidence) -> bool:
+def _hessian_decides(run: Evidence) -> bool:
+    """Whether its eigenvalues tell a saddle from a dip, where that is in doubt and affordable."""
     objective = run.objective
-    plain = objective.smooth and not objective.l1 and not run.on_boundary
-    return plain and not objective.convex and bool(objective.linear or not objective.fit)
+    free = objective.smooth and not objective.l1 and not run.on_boundary
+    return free and not objective.convex and bool(objective.linear or not objective.fit)
 
 
 def _saddle(run: Evidence) -> list[float]:
-    return downward_curvatures(run.objective, run.last) if _has_hessian(run) else []
+    return downward_curvatures(run.objective, run.last) if _hessian_decides(run) else []
 
 
 def _in_local_minimum(run: Evidence) -> bool:
@@ -209,7 +210,7 @@ def _in_local_minimum(run: Evidence) -> bool:
         return False
     distances = norms(run.analysis.local_minima - run.last)
     listed = distances.min(initial=np.inf) <= 1e-6 * (1 + norm(run.last))
-    return bool(listed) or (_has_hessian(run) and is_strict_minimum(run.objective, run.last))
+    return bool(listed) or (_hessian_decides(run) and is_strict_minimum(run.objective, run.last))
 
 
 def _lower_elsewhere(run: Evidence) -> str:

@@ -12,7 +12,7 @@ from gdviz.common.text import number
 from gdviz.engine.plan import RunPlan
 from gdviz.engine.trace import Trace
 from gdviz.solvers.contract import Inertia
-from gdviz.theory.evidence import CLEARLY, apart, first_and_last_loss
+from gdviz.theory.evidence import CLEARLY, apart
 
 NEUTRAL = 1e-9  # growth this close to 1 is neither growth nor decay
 
@@ -74,7 +74,7 @@ def blows_up(trace: Trace) -> bool:
         return trace.status == "diverged"
     if linear := stability(trace):
         return linear.growth > 1 + NEUTRAL
-    first, last = first_and_last_loss(trace)
+    first, last = trace.losses([0, -1])
     if not last > CLEARLY * abs(first):
         return False
     steps = np.linspace(0, trace.steps, 12).round().astype(np.intp)

@@ -1,7 +1,6 @@
 """What a problem's curvature says about the step size and the momentum."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,26 +14,14 @@ from gdviz.theory.stability import inertia
 SliderMark = tuple[str, float]
 
 
-@dataclass(frozen=True)
 class Tuning:
     """Each is None where it does not exist. Only the local curvatures need the minimiser."""
 
-    analysis: Analysis
-
-    @property
-    def L(self) -> float | None:
-        L = self.analysis.L
-        return L if L and math.isfinite(L) else None
-
-    @property
-    def mu(self) -> float | None:
-        return self.analysis.mu
-
-    @property
-    def kappa(self) -> float | None:
-        if not (self.L and self.mu and math.isfinite(self.L / self.mu)):
-            return None
-        return max(self.L / self.mu, 1.0)
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self.mu = analysis, analysis.mu
+        self.L = analysis.L if analysis.L and math.isfinite(analysis.L) else None
+        ratio = self.L / self.mu if self.L and self.mu else math.inf
+        self.kappa = max(ratio, 1.0) if math.isfinite(ratio) else None
 
     @property
     def accelerated_rate(self) -> float | None:
@@ -110,16 +97,12 @@ def parameter_marks(plan: RunPlan, name: str) -> list[SliderMark]:
 def describe_curvature(analysis: Analysis) -> list[tuple[str, str]]:
     """Labels and values for a small panel."""
     tuning, objective = Tuning(analysis), analysis.objective
-    if analysis.L is not None:
-        rows = [("smoothness L", number(analysis.L))]
-    elif not objective.smooth:
-        rows = [("smoothness L", "none: it has a kink")]
-    else:
-        rows = [("smoothness L", "no bound known")]
-    if tuning.mu is None:
-        rows.append(("strong convexity μ", "not known to be convex"))
-    else:
-        rows.append(("strong convexity μ", number(tuning.mu)))
+    no_L = "no bound known" if objective.smooth else "none: it has a kink"
+    no_mu = "lost in rounding" if objective.convex else "not known to be convex"
+    rows = [
+        ("smoothness L", no_L if analysis.L is None else number(analysis.L)),
+        ("strong convexity μ", no_mu if tuning.mu is None else number(tuning.mu)),
+    ]
     if tuning.L and tuning.mu is not None:
         rows.append(("condition number κ", number(tuning.kappa or math.inf)))
     if tuning.best_step and tuning.best_momentum:

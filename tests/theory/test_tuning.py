@@ -81,3 +81,10 @@ def test_the_best_step_is_the_fastest_for_the_runs_own_momentum(beta):
     scene = gdviz.Scene(gdviz.Function("(x^2 + 25y^2)/2"), start=(1, 1), runs=(run,))
     best = dict(step_marks(gdviz.run(scene).runs[0].trace.plan))["best"]
     assert rate(best) <= min(map(rate, np.linspace(0.001, 0.16, 300))) + 1e-6
+
+
+def test_a_convex_fit_whose_mu_is_lost_in_rounding_is_not_called_doubtful():
+    x = np.linspace(1950, 2020, 45)
+    scene = gdviz.from_arrays(x, np.sin(x), degree=14, steps=1)
+    rows = dict(describe_curvature(gdviz.run(scene).analysis))
+    assert rows["strong convexity μ"] == "lost in rounding"

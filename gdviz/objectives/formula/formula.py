@@ -15,8 +15,8 @@ from gdviz.objectives.formula.variables import Variable
 
 
 class Formula:
-    def __init__(self, text: str, tree: Term, variables: tuple[Variable, ...]) -> None:
-        self.text, self.tree = text, tree
+    def __init__(self, tree: Term, variables: tuple[Variable, ...]) -> None:
+        self.tree = tree
         self.dimension = 2 if any(term.op == "y" for term in ordered([tree])) else 1
         self.names = tuple(variable.name for variable in variables[: self.dimension])
         self.latex_names = tuple(variable.latex for variable in variables[: self.dimension])
@@ -67,4 +67,4 @@ def parse_formula(text: str) -> Formula:
     """Read `text`, or raise FormulaError with the column of its first mistake."""
     from gdviz.objectives.formula.grammar import read  # lark is slow to import
 
-    return Formula(text, *read(text))
+    return Formula(*read(text))

@@ -18,17 +18,7 @@ from gdviz.pictures.network import tiles
 from gdviz.pictures.network.layout import FOOTER, HEADER, Button, Layout
 from gdviz.pictures.network.units import SIGNED, Units, input_names, unit_name
 from gdviz.pictures.picture import Drawing, Page
-from gdviz.pictures.shapes import (
-    Arrow,
-    Line,
-    Links,
-    Marker,
-    Markers,
-    Message,
-    Shape,
-    Tiles,
-    faded,
-)
+from gdviz.pictures.shapes import Arrow, Line, Links, Marker, Markers, Message, Shape, Tiles, faded
 from gdviz.scene.layout import shown_panes
 from gdviz.theory.backpropagation import Backpropagation, Edge
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
+from operator import attrgetter
 
 from PySide6.QtCore import QPointF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
@@ -38,8 +39,6 @@ class StepView(QWidget):
         self._context = context
         self.exact = False  # draw the rules as outlines, for an export
         self.on_slide = False
-        self._moment: Moment | None = None
-        self._reveals, self._letter = True, "F"
         self._frame: Frame | None = None
         self._brief, self._rules = BriefStep(context), RulePainter(context)
         self._fitted: tuple[object, int, int] = (None, 0, 0)  # what for, the detail, the size
@@ -47,28 +46,21 @@ class StepView(QWidget):
         context.typesetter.ready.connect(self.update)
 
     def present(self, frame: Frame) -> None:
-        self._frame = frame
-        shown = frame.moment, frame.reveals, frame.view.letter
-        if shown != (self._moment, self._reveals, self._letter):
-            self._moment, self._reveals, self._letter = shown
+        before, self._frame = self._frame, frame
+        shown = attrgetter("moment", "reveals", "view.letter")
+        if not before or shown(before) != shown(frame):
             self.update()
 
     def text_lines(self, detail: int = 2) -> list[str]:
         """With less `detail` the lines before the last give only their results, or nothing."""
-        if not (moment := self._moment) or not moment.record:
+        if not (frame := self._frame) or not (moment := frame.moment) or not moment.record:
             return []
         if moment.is_last and not moment.r:
             return [f"The run ends where it starts, at w = {vector(moment.w, 7)}"]
         named = [line for line in moment.lines if line.name]
-        lines = [line.text(reveals=self._reveals) for line in named]
+        lines = [line.text(reveals=frame.reveals) for line in named]
         results = _APART.join(f"{line.name} = {line.result}" for line in named[:-1])
         return lines if detail == 2 or not results else [*[results] * detail, lines[-1]]
-
-    def _summary(self, moment: Moment) -> str:
-        mistakes = "" if moment.mistakes is None else f", {counted(moment.mistakes, 'mistake')}"
-        w = f"w = {vector(moment.w, 7)}, " if len(moment.w) == 1 else ""
-        when = "At the end" if moment.is_last else f"At step {moment.r:,}"
-        return f"{when}: {w}{self._letter} = {number(moment.loss, 6)}{mistakes}"
 
     @reporting_faults()
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -83,10 +75,10 @@ class StepView(QWidget):
         return (context.presenting or squeezed) and explains_briefly(scene)
 
     def draw(self, painter: QPainter) -> None:
-        if not (moment := self._moment) or not moment.record:
+        if not (frame := self._frame) or not (moment := frame.moment) or not moment.record:
             return
-        if self._frame and self._is_brief():
-            self._brief.draw(painter, self.size(), self._frame, exact=self.exact)
+        if self._is_brief():
+            self._brief.draw(painter, self.size(), frame, exact=self.exact)
             return
         theme, typesetter = self._context.theme, self._context.typesetter
         typeset = (typesetter.formula(line.latex, theme.ink) for line in moment.lines if line.latex)
@@ -102,9 +94,8 @@ class StepView(QWidget):
         painter.setFont(theme.font(min(size / theme.scale, 13)))
         painter.setPen(theme.color("muted"))
         if top + painter.fontMetrics().height() <= self.height():
-            painter.drawText(
-                QPointF(0, top + painter.fontMetrics().ascent() + 2), self._summary(moment)
-            )
+            baseline = QPointF(0, top + painter.fontMetrics().ascent() + 2)
+            painter.drawText(baseline, _summary(moment, frame.view.letter))
 
     def _fit(
         self, rules: list[TypesetMath], subject: object
@@ -143,6 +134,13 @@ class StepView(QWidget):
             placed.append((rule, QPointF(x, size * (1.05 + 1.45 * row)), size))
             x += rule.size(size).width() + _GAP * size
         return placed, size * (1.45 * row + 1.7)
+
+
+def _summary(moment: Moment, letter: str) -> str:
+    mistakes = "" if moment.mistakes is None else f", {counted(moment.mistakes, 'mistake')}"
+    w = f"w = {vector(moment.w, 7)}, " if len(moment.w) == 1 else ""
+    when = "At the end" if moment.is_last else f"At step {moment.r:,}"
+    return f"{when}: {w}{letter} = {number(moment.loss, 6)}{mistakes}"
 
 
 def _pitch(size: int) -> float:
