@@ -188,7 +188,8 @@ class Results(Table):
         scene, trace = self.scene, self.selected
         task = Task(by, scene, scene.selected, trace)
         wanted = self.facts and trace.status
-        return task.keyed_on(trace, scene.runs, scene.clock, scene.steps) if wanted else None
+        read = scene.runs, scene.clock, scene.steps, bool(scene.goal), scene.view.letter
+        return task.keyed_on(trace, read) if wanted else None
 
     @if_quick
     def bounds(self) -> Task[tuple[tuple[Bound, Curve | None], ...]] | None:
