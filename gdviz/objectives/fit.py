@@ -138,7 +138,7 @@ class FitObjective(Objective):
         for some in blocks(len(points), CACHE_CELLS // self.dimension):
             at = points[some]
             values[some] = largest_eigenvalues(
-                lambda v, at=at: self._loss_hessian_products(at, v) + self._ridge * v,  # type: ignore[misc]
+                lambda v, at=at: self._loss_hessian_products(at, v) + self.ridge * v,  # type: ignore[misc]
                 at.shape,
             )
         return values
@@ -146,7 +146,7 @@ class FitObjective(Objective):
     def curvature_bound(self) -> Array | None:
         if self.loss.max_curvature is None or not self.model.linear:
             return None
-        ridge = np.diag(self._ridge[: self.train.dimension])
+        ridge = np.diag(self.ridge[: self.train.dimension])
         return self.scale * self.loss.max_curvature * self.train.gram + ridge
 
     def finite(self, points: Array) -> Mask:

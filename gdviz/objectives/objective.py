@@ -92,7 +92,8 @@ class Objective(ABC):
         return read_only(np.where(free, 0.0, 1.0))
 
     @lazy
-    def _ridge(self) -> Array:
+    def ridge(self) -> Array:
+        """The L2 penalty's gradient is ridge * w."""
         return self.l2 * self.penalized
 
     @lazy
@@ -114,7 +115,7 @@ class Objective(ABC):
     def penalties(self, points: Array) -> Array | float:
         total: Array | float = 0.0
         if self.l2:
-            total = total + 0.5 * (self._ridge * points * points).sum(axis=-1)
+            total = total + 0.5 * (self.ridge * points * points).sum(axis=-1)
         if self.l1:
             total = total + self.l1 * (np.abs(points) @ self.penalized)
         return total
@@ -127,13 +128,13 @@ class Objective(ABC):
 
     def gradient(self, w: Array) -> Array:
         g = self.loss_gradient(w)
-        return g + self._ridge * w if self.l2 else g
+        return g + self.ridge * w if self.l2 else g
 
     def gradients(self, points: Array) -> Array:
-        return self.loss_gradients(points) + self._ridge * points
+        return self.loss_gradients(points) + self.ridge * points
 
     def hessian(self, w: Array) -> Array:
-        return self.loss_hessian(w) + np.diag(self._ridge)
+        return self.loss_hessian(w) + np.diag(self.ridge)
 
     def sharpnesses(self, points: Array) -> Array:
         """The Hessian's largest eigenvalue at each point."""

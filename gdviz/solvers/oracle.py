@@ -51,7 +51,8 @@ class Oracle:
             slopes, pull = self.fit.batch_slopes(w, self.batch)
             g = pull(slopes) * self.example_weight()
             if self.objective.l2:
-                g += self.share() * self.objective.l2 * self.penalized * w
+                ridge = self.objective.ridge
+                g += (ridge if self.fit.mean else self.share() * ridge) * w
             if self._l1_slope:
                 g += self.share() * self._l1_slope * self.penalized * np.sign(w)
         if not self.clip:

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtCore import QTimer
+
 from gdviz.live.moment import shown_explanation
 from gdviz.pictures.choice import explain_picture
 from gdviz.pictures.frame import Frame
@@ -17,6 +19,8 @@ from gdviz.ui.style.icons import icon
 from gdviz.ui.views.explain.step import StepView
 from gdviz.ui.views.explain.tables import CoefficientsView, CurvatureView, ExamplesView
 from gdviz.ui.views.explain.verdict import VerdictBox
+
+_DRAG_MS = 70
 
 
 def _diagram(picture: type[Picture], name: str, title: str, context: Context) -> Plot:
@@ -54,6 +58,8 @@ class ExplainCard(Card):
         self.run.setProperty("role", "quiet")
         self.verdict = VerdictBox(context)
         self.following = False  # an example, whose sums need the verdict's room
+        self._due = QTimer(self, interval=_DRAG_MS)
+        self._due.timeout.connect(self._show_latest)
         self.head(self._title, self.run)
         self.body.addWidget(self.verdict)
         self.stack.setContentsMargins(4, 0, 4, 0)
@@ -73,6 +79,16 @@ class ExplainCard(Card):
         self.run.offer(runs, scene.selected)
 
     def present(self, frame: Frame) -> None:
-        super().present(frame)
-        self.following = explain_picture(frame.scene) is WorkingPicture
-        self.verdict.present(frame)
+        """A drag changes words faster than they can be read, and the plots need the time."""
+        self.frame = frame
+        if not frame.dragging or self.context.presenting:
+            self._show_latest()
+        elif not self._due.isActive():
+            self._due.start()
+
+    def _show_latest(self) -> None:
+        self._due.stop()
+        if frame := self.frame:
+            super().present(frame)
+            self.following = explain_picture(frame.scene) is WorkingPicture
+            self.verdict.present(frame)
