@@ -48,14 +48,14 @@ class Numbers:
 
 def decimal_marks(chunks: Chunks) -> set[str]:
     """The marks that some cell shows to be decimal, as 1,5 and 1.234.567 show the comma."""
-    marks = set()
+    marks: set[str] = set()
     for chunk in chunks:
         checkpoint()
-        for mark, pattern in _SHOWS_DECIMAL.items():
-            other = "," if mark == "." else "."
-            if mark in marks or not (mark in chunk or _twice_in_a_cell(other, chunk)):
-                continue
-            if any(_numbers_matching(pattern, chunk)):
+        undecided = not marks  # groups take long to look for, and say less than a fraction does
+        for mark, other in (".,", ",."):
+            possible = mark in chunk or (undecided and _twice_in_a_cell(other, chunk))
+            showing = _numbers_matching(_SHOWS_DECIMAL[mark], chunk) if possible else ()
+            if mark not in marks and any(showing):
                 marks.add(mark)
     return marks
 
@@ -136,6 +136,8 @@ def _floats(chunk: str, decimal: str) -> list[float]:
     if "," not in chunk and chunk.strip():
         with suppress(msgspec.DecodeError, UnicodeError):  # JSON is decoded fastest
             return _decode_floats("[" + chunk.replace("\n", ",") + "]")
+    if any(sign in chunk[:50] for sign in "$€£%"):  # `float` would refuse cell after cell
+        return [math.nan] * (chunk.count("\n") + 1)
     floats, cells = list[float](), map(float, chunk.split("\n"))
     while True:
         try:

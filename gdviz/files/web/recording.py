@@ -182,6 +182,7 @@ class _Recorder:
             moment = moments.at(results.selected, steps[scene.selected][place], view)
             frame = Frame(results, scene.view, time, moment)
             said = standing.said_at(time, reveals=frame.reveals) if standing else ""
+            verdict = results.verdict if frame.reveals else None
             frames.append(
                 {
                     "time": time,
@@ -191,7 +192,9 @@ class _Recorder:
                     "goal": self.pool.ref(
                         [said, bool(said and standing and standing.time is not None)]
                     ),
-                    "verdict": self.pool.ref(_verdict(frame)),
+                    "verdict": self.pool.ref(
+                        [verdict.tone, verdict.headline, verdict.text] if verdict else []
+                    ),
                     "panes": [pane.at(frame) for pane in self.panes],
                 }
             )
@@ -206,14 +209,6 @@ class _Recorder:
         self._bytes_left -= size
         self._frames_left -= len(frames)
         return size
-
-
-def _verdict(frame: Frame) -> list[str]:
-    """The role of its background, its headline and its text."""
-    if not (frame.reveals and (verdict := frame.results.verdict)):
-        return []
-    tone = "good" if verdict.healthy else "bad" if verdict.kind == "diverging" else "warning"
-    return [tone, verdict.headline, verdict.text]
 
 
 def _stops(results: Results, most: float) -> list[int]:

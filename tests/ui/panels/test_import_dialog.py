@@ -69,6 +69,14 @@ def test_enter_accepts_the_suggestion_even_before_it_is_ready(qtbot):
     assert not driver.dialog.isVisible()
 
 
+def test_a_repeated_header_under_group_names_is_asked_about(qtbot):
+    driver = Driver(qtbot, "I,,II,\nx,y,x,y\n1,3,1,9\n2,4,2,7\n4,8,4,2\n")
+    driver.click("One table")
+    assert "6 rows used" in driver.text("status")
+    driver.choose("Repeats", "Separate")
+    assert "3 rows used" in driver.text("status")
+
+
 def test_choosing_two_of_three_species(qtbot):
     driver = Driver(qtbot, PENGUINS.path)
     driver.choose("Target", "species")
