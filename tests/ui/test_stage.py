@@ -10,6 +10,7 @@ from gdviz.pictures.update import brief
 from gdviz.scene.edits import with_problem, with_run, with_view
 from gdviz.scene.first import welcome_scene
 from gdviz.scene.goal import Goal
+from gdviz.ui.controls.basic import Steady
 from gdviz.ui.controls.dial import Dial
 from gdviz.ui.keys import hint, keys_on, spelled
 from gdviz.ui.shell.actions import Command
@@ -292,3 +293,15 @@ def test_plots_side_by_side_start_level_under_the_formula(open_scenes):
     grid = user.window.card_grid
     tops = {card.shown.mapTo(grid, QPoint()).y() for card in (grid.surface, grid.convergence)}
     assert grid.surface.formula.isVisible() and len(tops) == 1
+
+
+def test_the_step_is_worded_for_the_stage_or_the_desk_at_once(user):
+    def readings():
+        texts = (label.text() for label in user.window.transport.findChildren(Steady))
+        return [text for text in texts if text.startswith("step")]
+
+    user.press("Home")
+    user.settle().press("F5")
+    assert readings() == ["step 0"]
+    user.press("Escape")
+    assert readings() == ["step 0 of"]

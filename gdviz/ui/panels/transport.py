@@ -30,7 +30,7 @@ class Transport(QFrame):
         self.play.setProperty("role", "play")
         self.scrubber = Slider(context, "Playhead")
         self.scrubber.valueChanged.connect(self._scrub)
-        self._time = Steady()
+        self._time, self._shown = Steady(), 0
         self.steps = NumberBox("Number of steps", self._set_steps, whole=True, characters=8)
         self._clock = Choice("Clock: what the race is timed in", self._set_clock, compact=True)
         self._speed = Choice("Speed", lambda speed: document.set_view(speed=speed), compact=True)
@@ -91,11 +91,13 @@ class Transport(QFrame):
         self._layout.setContentsMargins(*margins)
         side = Qt.AlignmentFlag.AlignLeft if staged else Qt.AlignmentFlag.AlignRight
         self._time.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+        self._time.setText(self._reading(self._shown))
         self.sync()
 
     def present(self, frame: Frame) -> None:
         steps, results = frame.scene.steps, frame.results
         positions = min(steps, _SCRUB_POSITIONS)
+        self._shown = frame.time
         self._time.setText(self._reading(frame.time))
         if not self.scrubber.isSliderDown():
             self.scrubber.show_position(frame.time * positions // max(steps, 1), positions)
