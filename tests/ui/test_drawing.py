@@ -109,11 +109,13 @@ def test_labels_hold_still_in_playback_and_never_overlap(user, monkeypatch):
 
     monkeypatch.setattr(Lettering, "_write", record)
     view, pictures = user.view("surface_view"), []
+    view.viewport().repaint()  # so that the captions are in a layer, and are not written again
     for time in range(0, 40, 3):
         written.clear()
         view.present(replace(user.frame, time=time, partway=0.5))
         view.viewport().repaint()
         pictures.append(dict(written))
     assert {"start", "best fit", "GD"} <= pictures[0].keys()
-    assert all(picture == pictures[0] for picture in pictures)
+    for picture in pictures:
+        assert picture == pictures[0]
     assert not any(a.intersects(b) for a, b in combinations(pictures[0].values(), 2))

@@ -78,7 +78,7 @@ class Lettering:
     ) -> None:
         """It keeps the side that it had, while it can. With no free side, it is left out.
 
-        One of several anchors leaves a line that comes to cross it, and at rest a point too.
+        With several anchors it also leaves a line or a point that it comes to hide.
         """
         anchors, name = pixels.reshape(-1, 2), (text.partition("=")[0], color)
         box, gap = self._box(text, _LABEL, style), self._theme.px(10)
@@ -102,8 +102,7 @@ class Lettering:
         if not stays or (rechecks and len(where) > 1):
             lines = Pieces(np.vstack([np.empty((0, 4)), *self.lines]))
             hidden = _ON_LINE * lines.hidden_by(centres, wide, high)
-            if not stays or phase == "resting" or hidden[place]:
-                hidden += self._crowd.hidden_by(centres, wide, high)
+            hidden += self._crowd.hidden_by(centres, wide, high)
             better = np.flatnonzero(hidden < (hidden[place] / 2 if stays else inf))
             ranked = better[hidden[better].argsort(kind="stable")].tolist()
             free = (other for other in ranked if is_free(other, everything))
