@@ -39,13 +39,13 @@ def claims(window: Window) -> Iterator[Claim]:
     yield "it has its typeface", lambda: QFontInfo(window.font()).family() == "Inter"
 
     for name, dataset in BUILTIN_DATASETS.items():
-        document.edit("Load", lambda scene, d=dataset: with_data(scene, d.load(), d.task))
+        document.edit(lambda scene, d=dataset: with_data(scene, d.load(), d.task))
         yield (
             f"it fits {name}",
             lambda d=dataset: scheduler.settled and scheduler.frame.scene.problem.data == d.load(),
         )
 
-    document.edit("Network", with_network)
+    document.edit(with_network)
     yield (
         "it trains and draws a network",
         lambda: (
@@ -56,7 +56,7 @@ def claims(window: Window) -> Iterator[Claim]:
         ),
     )
 
-    document.edit("Type", lambda scene: with_formula(scene, "(1-x)^2 + 10(y-x^2)^2"), anew=True)
+    document.edit(lambda scene: with_formula(scene, "(1-x)^2 + 10(y-x^2)^2"), anew=True)
     yield (
         "it typesets a formula",
         lambda: (

@@ -17,11 +17,14 @@ from gdviz.scene.problems import Fit, Function, Problem
 from gdviz.scene.run import Run, start_objection
 from gdviz.scene.view import View
 
+MAX_TITLE, MAX_NOTES = 500, 20_000  # characters
+Title = Annotated[str, msgspec.Meta(max_length=MAX_TITLE)]
+
 
 class Scene(Record, frozen=True, omit_defaults=True):
     problem: Problem
-    title: Annotated[str, msgspec.Meta(max_length=500)] = ""
-    notes: Annotated[str, msgspec.Meta(max_length=20_000)] = ""
+    title: Title = ""
+    notes: Annotated[str, msgspec.Meta(max_length=MAX_NOTES)] = ""
     start: tuple[Finite, ...] = ()  # when left out, zeros; a network's is drawn from `seed`
     steps: Whole = 200  # the budget, in units of `clock`
     clock: Clock = "steps"
@@ -96,8 +99,8 @@ class Deck(Record, frozen=True, omit_defaults=True):
     """What a file holds: one scene, or a lesson of several."""
 
     scenes: Annotated[tuple[Scene, ...], msgspec.Meta(min_length=1, max_length=limits.MAX_SCENES)]
-    title: Annotated[str, msgspec.Meta(max_length=500)] = ""
-    about: Annotated[str, msgspec.Meta(max_length=500)] = ""  # a line for a gallery
+    title: Title = ""
+    about: Title = ""  # a line for a gallery
 
 
 def objection(problem: Problem, run: Run) -> str | None:

@@ -147,7 +147,7 @@ class Monkey:
         if scene.fit and (network := scene.fit.network) and network.init_scale and not scene.start:
             assert scene.starting_weights(objective).any()
         if scene.steps * (1 + rows // 50) > MOST_WORK or scene.steps > 3000:
-            self.document.edit("Shorten", lambda scene: scene.replace(steps=50))
+            self.document.edit(lambda scene: scene.replace(steps=50))
 
     def settle(self):
         """A sweep or the like is many runs, and may rightly take minutes. That is cut short."""
@@ -156,7 +156,7 @@ class Monkey:
         self.user.until(lambda: scheduler.settled or monotonic() > late)
         if slow := [work.name for work in self.user.frame.results.deferred if work.long]:
             print(f"Cut short after {PATIENCE} s: {slow}", flush=True)
-            self.document.edit("Shorten", lambda scene: with_view(scene, sweep="").replace(steps=2))
+            self.document.edit(lambda scene: with_view(scene, sweep="").replace(steps=2))
         self.user.settle()
 
     def frontmost(self):
@@ -429,7 +429,7 @@ class Monkey:
             return [scene.replace(view=gdviz.View()) for scene in self.document.scenes]
 
         before = content()
-        if self.document.edit("Reseed", lambda scene: scene.replace(seed=scene.seed + 1)):
+        if self.document.edit(lambda scene: scene.replace(seed=scene.seed + 1)):
             self.document.undo()
         assert content() == before
         depth = min(self.random.randrange(1, 6), len(self.document.history.past))

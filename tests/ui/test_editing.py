@@ -92,11 +92,7 @@ def test_spray_erase_and_clear_are_one_entry_each(blank):
     blank.drag("data_view", *data(blank).x[:2])
     assert 0 < len(data(blank)) < sprayed
     blank.push("Clear all points")
-    assert [entry.label for entry in blank.document.history.past] == [
-        "Spray points",
-        "Erase points",
-        "Clear points",
-    ]
+    assert len(blank.document.history.past) == 3
 
 
 def test_with_one_feature_the_height_of_a_click_gives_the_class_or_the_target(open_scenes):
@@ -167,7 +163,7 @@ def test_a_box_that_an_edit_takes_away_enters_nothing(user):
     box.setFocus()
     box.selectAll()
     QTest.keyClicks(box, "7")
-    user.document.edit("Replace", lambda scene: scene.replace(runs=(gdviz.Run("adam"),)))
+    user.document.edit(lambda scene: scene.replace(runs=(gdviz.Run("adam"),)))
     assert user.settle().scene.runs[0].step_size is None
 
 

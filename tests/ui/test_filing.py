@@ -99,7 +99,7 @@ def test_work_that_makes_way_for_other_work_can_be_recovered(user):
 def test_two_windows_keep_separate_drafts(open_scenes):
     users = [open_scenes(), open_scenes()]
     for seed, user in enumerate(users, 1):
-        user.document.edit("Reseed", lambda scene, seed=seed: scene.replace(seed=seed))
+        user.document.edit(lambda scene, seed=seed: scene.replace(seed=seed))
     for user in users:
         user.until(user.window.filing.saver.draft.file.exists)
     assert abandoned_drafts() == []
@@ -146,7 +146,7 @@ from gdviz.ui.launch.app import application, open_window
 
 app, saver._AUTOSAVE_MS = application(), 1
 window = open_window(Deck((gdviz.from_arrays(np.arange(20_000), np.arange(20_000), steps=1),)))
-edit = lambda: window.document.edit("Reseed", lambda scene: scene.replace(seed=scene.seed + 1))
+edit = lambda: window.document.edit(lambda scene: scene.replace(seed=scene.seed + 1))
 if sys.argv[1] == "save":
     window.filing.saver.saved.connect(lambda path: (edit(), window.filing.saver.save(path)))
     window.filing.saver.save(Path(sys.argv[2]))

@@ -112,7 +112,7 @@ def test_an_edit_that_takes_the_minimum_out_of_view_offers_to_refit(user):
     user.document.set_view(surface_x=(50.0, 51.0), surface_y=(50.0, 51.0))
     assert not user.settle().message
     fit = gdviz.Fit(LINE.replace(y=100 * LINE.y), "squared", l2=1e4, penalize_intercept=True)
-    user.document.edit("", lambda _: gdviz.Scene(fit), anew=True)
+    user.document.edit(lambda _: gdviz.Scene(fit), anew=True)
     user.settle().type_into("Penalty L2", "0")
     assert "out of view" in user.settle().message
     user.push("Act on the message")

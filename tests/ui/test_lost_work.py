@@ -205,7 +205,7 @@ def test_every_set_of_own_points_is_kept(user, tmp_path):
         user.settle().click("data_view", point)
     three, source = user.scene.fit.data, user.control("Data or function")
     source.choose(("generator", "overlapping"))
-    user.document.edit("Add", lambda s: s.replace(problem=s.fit.replace(generator=None)))
+    user.document.edit(lambda s: s.replace(problem=s.fit.replace(generator=None)))
     edited = user.scene.fit.data
     source.choose(("function", "rosenbrock"))
     gdviz.save(user.scene, tmp_path / "kept.gdviz")
@@ -275,7 +275,7 @@ from gdviz.ui.launch import app
 
 def edit():
     [window] = app._open_windows
-    window.document.edit("Reseed", lambda scene: scene.replace(seed=7))
+    window.document.edit(lambda scene: scene.replace(seed=7))
     print(flush=True)
 
 app.application()
@@ -304,7 +304,7 @@ def test_a_signal_ends_the_program_and_keeps_the_last_edit(name, status):
 
 def test_two_documents_that_arrive_at_once_both_get_their_turn(open_scenes):
     user, turns = open_scenes(), []
-    user.document.edit("Steps", lambda scene: scene.replace(steps=7))
+    user.document.edit(lambda scene: scene.replace(steps=7))
     for name in ("first", "second"):
         user.window.filing.saver.put_aside(lambda name=name: turns.append(name), pytest.fail)
     user.until(lambda: len(turns) == 2, 20)

@@ -87,7 +87,7 @@ def test_tab_goes_down_the_sidebar_whenever_its_controls_were_built(user):
 
 
 def test_a_run_that_only_moved_is_not_said_to_be_unsuited(user):
-    user.document.edit("Network", network_edits.with_network)
+    user.document.edit(network_edits.with_network)
     assert "plain" not in user.message
 
 

@@ -98,7 +98,7 @@ def test_solvers_never_run_on_the_gui_thread(open_scenes, monkeypatch):
 
 
 def test_the_playhead_follows_the_frontier_of_a_long_run_and_closing_stops_it(user):
-    user.document.edit("Longer", lambda scene: scene.replace(steps=1_000_000, tolerance=0))
+    user.document.edit(lambda scene: scene.replace(steps=1_000_000, tolerance=0))
     user.press("End")
     user.until(lambda: user.frame.time > 2000)
     assert user.frame.time == user.frame.results.frontier < 1_000_000
@@ -142,11 +142,11 @@ def test_a_click_in_the_sweep_loads_that_setting(open_scenes):
 
 
 def test_the_convergence_plot_makes_room_for_a_ghost_that_did_better(user):
-    user.document.edit("One run", lambda scene: scene.replace(runs=scene.runs[:1]))
+    user.document.edit(lambda scene: scene.replace(runs=scene.runs[:1]))
     plot = user.settle().window.findChild(QWidget, "convergence_view")
     bottom = plot.mapping.window[1][0]
     user.window.ghosts.pin()
-    user.document.edit("Slow down", lambda scene: with_run(scene, 0, step_size=0.01))
+    user.document.edit(lambda scene: with_run(scene, 0, step_size=0.01))
     user.settle()
     assert plot.mapping.window[1][0] == bottom < -5
 

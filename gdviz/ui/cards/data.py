@@ -102,12 +102,12 @@ class DataCard(Card):
         self.fit_title()
 
     def add_class(self) -> None:
-        if self.document.edit("Add class", with_added_class):
+        if self.document.edit(with_added_class):
             self.choose_class(-1)
             self.document.noted.emit("Click to place points of the new class. The loss is softmax.")
 
     def remove_class(self) -> None:
-        self.document.edit("Remove class", lambda scene: without_class(scene, self.editor.label))
+        self.document.edit(without_class, self.editor.label)
 
     def toggle_tool(self, tool: Tool) -> None:
         self.editor.tool = "place" if self.editor.tool == tool else tool

@@ -48,5 +48,4 @@ class Dial(QWidget):
 
     def _edit(self, value: float) -> None:
         self.box.show_value(value)  # a drag syncs the controls only now and then
-        name, put = self.number.name, self.number.put
-        self._document.edit(f"Change {name}", lambda scene: put(scene, value), series=self)
+        self._document.edit(self.number.put, value, series=self)

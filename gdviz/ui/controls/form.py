@@ -81,11 +81,11 @@ class Form(QWidget):
 
     def choice(self, choice: ChoiceSetting) -> None:
         offered = [Option(k, text, choice.objections.get(k)) for k, text in choice.options.items()]
-        build = partial(Choice, choice.name, self.editor(choice.name, choice.put))
+        build = partial(Choice, choice.name, self.editor(choice.put))
         self.add(choice.name, build).offer(offered, choice.value)
 
     def check(self, name: str, value: bool, put: Put, about: str) -> None:
-        self.add(name, partial(Check, name, self.editor(name, put), about)).show_value(value)
+        self.add(name, partial(Check, name, self.editor(put), about)).show_value(value)
 
     def segments(
         self, name: str, labels: Mapping[Any, str], value: Any, chosen: Callable[[Any], object]
@@ -94,8 +94,8 @@ class Form(QWidget):
         shown.show_value(value)
         return shown
 
-    def editor(self, name: str, put: Put) -> Callable[[Any], object]:
-        return lambda value: self.document.edit(f"Change {name}", lambda scene: put(scene, value))
+    def editor(self, put: Put) -> Callable[[Any], object]:
+        return lambda value: self.document.edit(put, value)
 
 
 def _gap() -> QWidget:

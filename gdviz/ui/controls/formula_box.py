@@ -55,7 +55,7 @@ class FormulaBox(QWidget):
     def _type(self, text: str) -> None:
         if self._check(text):
             forget_unfinished()
-            self._document.edit("Type formula", lambda s: with_formula(s, text), series=self)
+            self._document.edit(with_formula, text, series=self)
         else:
             folders.settings().setValue(_UNFINISHED, f"{self._formula}\n{text}")
 

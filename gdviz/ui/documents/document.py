@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVarTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -13,7 +13,7 @@ from gdviz.scene.edits import with_view
 from gdviz.scene.scene import Deck, Scene
 from gdviz.ui.documents.history import Entry, History, Slot, Snapshot, view_differences
 
-Change = Callable[[Scene], Scene]
+Values = TypeVarTuple("Values")
 
 _DRAG_SYNC_MS = 100
 _SURFACE_RANGES = frozenset({"surface_x", "surface_y", "weights"})
@@ -106,16 +106,21 @@ class Document(QObject):
     # Changes to the scene
 
     def edit(
-        self, label: str, change: Change, *, series: object = None, anew: bool = False
+        self,
+        change: Callable[[Scene, *Values], Scene],
+        *values: *Values,
+        series: object = None,
+        anew: bool = False,
     ) -> bool:
-        """Apply `change`, unless it raises InputError. `anew`: it brings in another problem.
+        """Apply `change(scene, *values)`, unless it raises InputError.
 
-        A drag is one undo entry, as are quick changes that name the same `series`.
+        `anew`: it brings in another problem. A drag is one undo entry, as are quick changes that
+        name the same `series`.
         """
         before = self.state
         old = before.scenes[before.index]
         try:
-            new = change(old)
+            new = change(old, *values)
         except InputError as error:
             self.refused.emit(str(error))
             self.changed.emit()  # so that the control shows the scene's value again
@@ -129,7 +134,7 @@ class Document(QObject):
         if reshaped:  # ranges that are chosen from now on mean nothing to the old problem
             fields |= _TIED_TO_PROBLEM if anew else _SURFACE_RANGES
         series = "drag" if self.dragging else series
-        self.history.record(Entry(label, before, fields), series, held=self.dragging)
+        self.history.record(Entry(before, fields), series, held=self.dragging)
         self.framing += reshaped
         self.data_framing += anew
         self._show(before.with_scene(new))
@@ -194,27 +199,27 @@ class Document(QObject):
         if index != self.index and 0 <= index < len(self.scenes):
             self._turn_to(replace(self.state, index=index))
 
-    def rearrange(self, label: str, order: Sequence[int | Scene], index: int) -> None:
+    def rearrange(self, order: Sequence[int | Scene], index: int) -> None:
         """Make the deck `order`: places in the present deck, or new scenes. Then show `index`."""
         before = self.state
         scenes = tuple(before.scenes[item] if isinstance(item, int) else item for item in order)
         slots = tuple(before.slots[item] if isinstance(item, int) else Slot(item) for item in order)
-        self._change_deck(label, replace(before, scenes=scenes, slots=slots, index=index))
+        self._change_deck(replace(before, scenes=scenes, slots=slots, index=index))
 
     def add_scene(self) -> None:
         """A copy of this scene as it stands, after it."""
         order: list[int | Scene] = [*range(len(self.scenes))]
         order.insert(self.index + 1, self.state.scenes[self.index])
-        self.rearrange("Add scene", order, self.index + 1)
+        self.rearrange(order, self.index + 1)
 
     def retitle(self, title: str) -> None:
-        self._change_deck("Rename lesson", replace(self.state, title=title))
+        self._change_deck(replace(self.state, title=title))
 
     def reset_scene(self) -> None:
         """Back to the scene as it was opened or last saved. Its words are kept."""
         written = self._state.slot.written.replace(title=self.scene.title, notes=self.scene.notes)
         fields = view_differences(self.state.scenes[self.index].view, written.view)
-        self._change_deck("Reset scene", self.state.with_scene(written), fields)
+        self._change_deck(self.state.with_scene(written), fields)
 
     def undo(self) -> None:
         self._travel(self.history.past, self.history.future)
@@ -222,9 +227,7 @@ class Document(QObject):
     def redo(self) -> None:
         self._travel(self.history.future, self.history.past)
 
-    def _change_deck(
-        self, label: str, state: Snapshot, view_fields: frozenset[str] = frozenset()
-    ) -> None:
+    def _change_deck(self, state: Snapshot, view_fields: frozenset[str] = frozenset()) -> None:
         before = self.state
         try:
             state.deck  # noqa: B018  (it checks the limits)
@@ -232,7 +235,7 @@ class Document(QObject):
             self.refused.emit(str(error))
             return
         if state != before:
-            self.history.record(Entry(label, before, view_fields), None, held=False)
+            self.history.record(Entry(before, view_fields), None, held=False)
             self._turn_to(state)
 
     def _travel(self, source: list[Entry], sink: list[Entry]) -> None:

@@ -255,7 +255,7 @@ class Filing(QObject):
             scene = with_data(scene, imported.dataset, imported.task, **({} if again else plain))
             return with_view(scene, playhead=0)
 
-        if self._document.edit("Import table", change, anew=True):
+        if self._document.edit(change, anew=True):
             self._document.tables += [source.absolute()] if isinstance(source, Path) else []
             dropped = "".join(
                 f"; {rows:,} dropped: {why}" for why, rows in imported.dropped.items()

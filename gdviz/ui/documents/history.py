@@ -51,7 +51,6 @@ class Snapshot:
 
 @dataclass(frozen=True)
 class Entry:
-    label: str
     state: Snapshot  # to go back to
     view_fields: frozenset[str] = frozenset()  # of the scene that was showing, which go back too
 

@@ -20,12 +20,12 @@ from PySide6.QtWidgets import (
 )
 
 from gdviz.scene.kept import kept_controls, with_kept
-from gdviz.scene.scene import Deck, Scene
+from gdviz.scene.scene import MAX_NOTES, MAX_TITLE
 from gdviz.scene.view import CONTROL_NAMES, Control
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, Check, button, column, fill, label, row
 from gdviz.ui.keys import hint, keys_on
-from gdviz.ui.panels.deck_fields import Field, longest
+from gdviz.ui.panels.deck_fields import Field
 from gdviz.ui.panels.deck_goal import GoalRow
 from gdviz.ui.panels.notes_text import NotesText
 from gdviz.ui.style.title import Title
@@ -83,19 +83,11 @@ class DeckEditor(QDialog):
         line.editingFinished.connect(self._retitle)
         notes.setTabChangesFocus(True)
         notes.setPlaceholderText(r"Markdown, with $\alpha < 2/L$ for maths and $$…$$ to display it")
-        self.lesson_title = Field(line, "Lesson title", longest(Deck, "title"))
+        self.lesson_title = Field(line, "Lesson title", MAX_TITLE)
         self.scene_title = Field(
-            QLineEdit(),
-            "Scene title",
-            longest(Scene, "title"),
-            partial(self._write, "Rename scene", "title"),
+            QLineEdit(), "Scene title", MAX_TITLE, partial(self._write, "title")
         )
-        self.notes = Field(
-            notes,
-            "Scene notes",
-            longest(Scene, "notes"),
-            partial(self._write, "Edit notes", "notes"),
-        )
+        self.notes = Field(notes, "Scene notes", MAX_NOTES, partial(self._write, "notes"))
         self.preview = NotesText(context, "Preview of the notes")
         self.preview.setProperty("role", "preview")
         self.message = label("", "error", wrap=True)
@@ -213,11 +205,11 @@ class DeckEditor(QDialog):
     def _retitle(self) -> None:
         self._document.retitle(self.lesson_title.text)
 
-    def _write(self, label: str, field: str, text: str) -> None:
-        self._document.edit(label, lambda scene: scene.replace(**{field: text}), series=label)
+    def _write(self, field: str, text: str) -> None:
+        self._document.edit(lambda scene: scene.replace(**{field: text}), series=field)
 
     def _keep(self, control: Control, kept: bool) -> None:
-        self._document.edit("Change kept controls", lambda s: with_kept(s, control, kept))
+        self._document.edit(with_kept, control, kept)
 
     def _rename(self) -> None:
         self.scene_title.widget.setFocus()
@@ -226,7 +218,7 @@ class DeckEditor(QDialog):
     def _delete_scene(self) -> None:
         document = self._document
         if order := [place for place in range(len(document.scenes)) if place != document.index]:
-            document.rearrange("Delete scene", order, min(document.index, len(order) - 1))
+            document.rearrange(order, min(document.index, len(order) - 1))
 
     def _move(self, by: int) -> None:
         self._carry(self._document.index, self._document.index + by)
@@ -238,4 +230,4 @@ class DeckEditor(QDialog):
         order = list(range(len(self._document.scenes)))
         if target in order:
             order.insert(target, order.pop(source))
-            self._document.rearrange("Move scene", order, target)
+            self._document.rearrange(order, target)

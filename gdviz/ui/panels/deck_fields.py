@@ -3,19 +3,9 @@
 from collections.abc import Callable
 from os.path import commonprefix
 
-import msgspec
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
-
-
-def longest(record: type, field: str) -> int:
-    """How many characters that field of a record may hold."""
-    info = msgspec.inspect.type_info(record)
-    assert isinstance(info, msgspec.inspect.StructType)
-    kind = next(each.type for each in info.fields if each.name == field)
-    assert isinstance(kind, msgspec.inspect.StrType) and kind.max_length
-    return kind.max_length
 
 
 class Field(QObject):

@@ -48,7 +48,7 @@ class GoalRow(QWidget):
             goal = Goal(name.removeprefix(_TEST), test=name.startswith(_TEST), **bound)  # type: ignore[arg-type]
             return scene.replace(goal=goal)
 
-        self._document.edit("Set goal", change)
+        self._document.edit(change)
 
 
 def _name(goal: Goal | None) -> str:

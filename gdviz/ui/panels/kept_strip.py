@@ -80,4 +80,4 @@ class KeptStrip(QWidget):
             self._grid.addWidget(part, row, column, Qt.AlignmentFlag.AlignTop)
 
     def _choose(self, choice: ChoiceSetting, value: object) -> None:
-        self._document.edit(f"Change {choice.name.lower()}", lambda s: choice.put(s, value))
+        self._document.edit(choice.put, value)

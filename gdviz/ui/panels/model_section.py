@@ -83,12 +83,10 @@ class ModelSection(Section):
     def _list_layers(self, network: Network) -> None:
         with self.line("Layers", spacing=3) as line:
             line.label("Layers", "field")
-            box = line.add(
-                "Layers", partial(TextBox, "Layers", self.editor("Layers", _typed_layers))
-            )
+            box = line.add("Layers", partial(TextBox, "Layers", self.editor(_typed_layers)))
             box.setToolTip("The units in each hidden layer, such as 8, 4")
             box.show_text(", ".join(map(str, network.hidden)))
-            deepen = self.editor("Layers", network_edits.with_depth)
+            deepen = self.editor(network_edits.with_depth)
             line.button("Remove the last layer", "−", partial(deepen, -1), role="")
             line.button("Add a layer", "+", partial(deepen, 1), role="")
 
@@ -97,7 +95,7 @@ class ModelSection(Section):
         is_ridge = fit.loss == "squared" and not fit.network
         if (self.expanded or is_ridge or outside) and ridge.can_go_outside(scene):
             labels = {False: "λ inside α", True: "λ outside α"}
-            move = self.editor("Place of λ", ridge.with_place)
+            move = self.editor(ridge.with_place)
             places = self.segments("Place of λ", labels, outside, move)
             places.fill_width()
             for place, half in places.buttons.items():
@@ -108,7 +106,7 @@ class ModelSection(Section):
             about = "Adds a weight w₀ on a constant 1"
             line.check("Intercept", fit.intercept, in_problem("intercept"), about)
             line.gap()
-            reduce = self.editor("Reduction", in_problem("reduction"))
+            reduce = self.editor(in_problem("reduction"))
             line.segments("Reduction", {"mean": "mean", "sum": "sum"}, fit.reduction, reduce)
 
     def _list_foot(self, fit: Fit, wanted: set[str]) -> None:
@@ -119,13 +117,13 @@ class ModelSection(Section):
             self.more_link(line, "More about the model")
             if fit.network:
                 line.label(counted(fit.objective().dimension, "weight"), "hint")
-                redraw = partial(self.document.edit, "New start", network_edits.with_new_start)
+                redraw = partial(self.document.edit, network_edits.with_new_start)
                 line.button("Draw a new start", "New start", redraw)
 
     def _switch(self, to_network: bool) -> None:
         document, before = self.document, self.document.scene
         change = network_edits.with_network if to_network else network_edits.with_linear_model
-        document.edit("Switch model", change)
+        document.edit(change)
         if to_network and (fit := document.scene.fit) and document.scene is not before:
             how = "Drag" if len(fit.data) else "Place"
             hint = f"{how} a point: the network is trained again as you do."

@@ -1,6 +1,6 @@
 """The sidebar's choice of data or function."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -21,7 +21,6 @@ from gdviz.ui.controls.choices import HEADING, Choice, Option
 from gdviz.ui.controls.form import Section
 from gdviz.ui.controls.formula_box import FormulaBox, forget_unfinished
 from gdviz.ui.controls.guides import Guides
-from gdviz.ui.documents.document import Change
 from gdviz.ui.panels.import_origins import was_imported
 
 _SEPARATION = {"complete": "separable", "quasi": "quasi-separable", "none": "not separable"}
@@ -62,7 +61,7 @@ class ProblemSection(Section):
     def clear(self) -> None:
         if fit := self.document.scene.fit:
             empty = fit.data.without(range(len(fit.data))).replace(source="")
-            self.document.edit("Clear points", lambda scene: edits.with_points(scene, empty))
+            self.document.edit(edits.with_points, empty)
 
     def _list_data(self, fit: Fit, numbers: dict[str, NumberSetting]) -> None:
         summary = self.label(_summary(fit, self._guides.separation), "hint", wrap=True)
@@ -73,25 +72,25 @@ class ProblemSection(Section):
             if fit.generator:
                 self.number(numbers["size"])
                 self.number(numbers["noise"])
-                self._redraw_link("New sample", "Draw a new sample", _with_new_sample)
+                self._redraw_link("Draw a new sample", _with_new_sample)
             self.number(numbers["test_fraction"])
             if fit.test_fraction:
-                self._redraw_link("New split", "Draw a new split", _with_new_split)
+                self._redraw_link("Draw a new split", _with_new_split)
         with self.line("foot") as line:
             self.more_link(line, "More about the data")
 
-    def _redraw_link(self, action: str, text: str, change: Change) -> None:
-        self.button(text, text, partial(self.document.edit, action, change))
+    def _redraw_link(self, text: str, change: Callable[[Scene], Scene]) -> None:
+        self.button(text, text, partial(self.document.edit, change))
 
     def _choose(self, source: Source) -> None:
         if source[0] == "table":
             self.document.sync_due.emit()  # so that the list shows the scene's own again
             self.table_wanted.emit()
         elif source[0] == "forget":
-            self.document.edit("Forget points", lambda scene: edits.with_shelf(scene, ()))
+            self.document.edit(edits.with_shelf, ())
         else:
             forget_unfinished()
-            self.document.edit("Change problem", lambda s: with_source(s, source), anew=True)
+            self.document.edit(with_source, source, anew=True)
         if source[0] == "formula" and (box := self.shown.get("formula")):
             box.line.setFocus()
             box.line.selectAll()

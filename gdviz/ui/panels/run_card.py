@@ -79,12 +79,12 @@ class RunCard(Section):
                 caption.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
                 caption.setText(run.label)
             else:
-                choose = self.editor("Solver", lambda s, name: edits.with_solver(s, index, name))
+                choose = self.editor(lambda s, name: edits.with_solver(s, index, name))
                 solvers = line.add("solver", partial(Choice, f"Solver {self._of_run}", choose))
                 solvers.offer(solver_options(scene.problem), run.solver)
             if len(scene.runs) > 1:
                 name = f"Remove run {index + 1}"
-                remove = partial(self.document.edit, name, partial(edits.without_run, index=index))
+                remove = partial(self.document.edit, edits.without_run, index)
                 line.add(name, partial(IconButton, self.context, "close", name, remove, 13))
 
     def _list_start(self, scene: Scene, run: Run) -> None:
@@ -120,7 +120,7 @@ class RunCard(Section):
             self._select()
 
     def _set(self, setting: str, value: object) -> None:
-        self.editor(setting, in_run(self._index, setting))(value)
+        self.document.edit(in_run(self._index, setting), value)
 
     def _select(self) -> None:
         self.document.set_view(selected=self._index)
@@ -139,7 +139,7 @@ class RunCard(Section):
                 self.document.noted.emit("Click or drag on the map to move this run's start.")
 
     def _redraw_start(self) -> None:
-        self.document.edit("New start", lambda scene: with_new_run_start(scene, self._index))
+        self.document.edit(with_new_run_start, self._index)
 
     def _toggle_auto(self) -> None:
         automatic = self.document.scene.runs[self._index].step_size is None

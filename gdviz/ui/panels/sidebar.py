@@ -39,7 +39,7 @@ class Sidebar(QScrollArea):
         guides.due.connect(self._sync)
 
     def add_run(self) -> None:
-        self._document.edit("Add run", with_added_run)
+        self._document.edit(with_added_run)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Left to itself, Tab would follow the order in which the controls were built."""

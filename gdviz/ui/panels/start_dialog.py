@@ -44,5 +44,5 @@ class StartDialog(QDialog):
         except InputError as error:
             self.error.setText(str(error))
             return
-        self._document.edit("Set start", lambda scene: changed.replace(view=scene.view))
+        self._document.edit(lambda scene: changed.replace(view=scene.view))
         super().accept()

@@ -59,7 +59,7 @@ class Transport(QFrame):
         self._restyle()
 
     def reseed(self) -> None:
-        self._document.edit("Reseed", lambda scene: scene.replace(seed=(scene.seed + 1) % 2**63))
+        self._document.edit(lambda scene: scene.replace(seed=(scene.seed + 1) % 2**63))
 
     def change_speed(self, by: int) -> None:
         ladder: list[float | None] = [*SPEEDS, None]
@@ -118,9 +118,7 @@ class Transport(QFrame):
         )
 
     def _set_steps(self, steps: float) -> None:
-        self._document.edit(
-            "Change number of steps", lambda s: s.replace(steps=steps), series=self.steps
-        )
+        self._document.edit(lambda s: s.replace(steps=steps), series=self.steps)
 
     def _set_clock(self, clock: str) -> None:
-        self._document.edit("Change clock", lambda scene: with_clock(scene, clock))
+        self._document.edit(with_clock, clock)

@@ -25,13 +25,11 @@ class Ghosts:
             self._lane.submit(work, partial(self._add, self._document.data_framing))
 
     def clear(self) -> None:
-        self._document.edit("Clear ghosts", lambda scene: with_view(scene, ghosts=()))
+        self._document.edit(lambda scene: with_view(scene, ghosts=()))
 
     def why_no_clearing(self) -> str | None:
         return None if self._document.scene.view.ghosts else "There are no ghosts"
 
     def _add(self, data_framing: int, pinned: Ghost) -> None:
         if data_framing == self._document.data_framing:  # it is still the same scene
-            self._document.edit(
-                "Pin ghost", lambda s: with_view(s, ghosts=(*s.view.ghosts, pinned)[-MAX_RUNS:])
-            )
+            self._document.edit(lambda s: with_view(s, ghosts=(*s.view.ghosts, pinned)[-MAX_RUNS:]))

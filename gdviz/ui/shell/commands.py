@@ -346,7 +346,7 @@ def _lessons(window: Workspace, dialogs: Dialogs) -> list[Entry]:
             return control in kept_controls(document.scene)
 
         def toggle() -> None:
-            document.edit("Change kept controls", lambda s: with_kept(s, control, not is_kept()))
+            document.edit(with_kept, control, not is_kept())
 
         return Command(f"Keep: {CONTROL_NAMES[control]}", toggle, checked=is_kept)
 

@@ -56,9 +56,7 @@ class Dialogs:
         from gdviz.ui.panels.galleries import FunctionGallery
 
         def choose(name: str) -> None:
-            self._context.document.edit(
-                "Change problem", lambda s: with_test_function(s, name), anew=True
-            )
+            self._context.document.edit(with_test_function, name, anew=True)
 
         gallery = FunctionGallery(self._context, self._window)
         gallery.chosen.connect(choose)

@@ -1,7 +1,5 @@
 """The network's diagram. Its buttons resize it, and a click follows the chain rule to an edge."""
 
-from functools import partial
-
 from PySide6.QtCore import QPointF, Qt
 
 from gdviz.common.arrays import Array
@@ -48,12 +46,11 @@ class NetworkView(Plot):
             return
         point, scene = self._point(position), self.document.scene
         if pressed := layout.button_at(point):
-            verb, network = "Add" if pressed.more > 0 else "Remove", scene.fit and scene.fit.network
+            network = scene.fit and scene.fit.network
             if pressed.layer is None:
-                self.document.edit(f"{verb} layer", partial(with_depth, more=pressed.more))
+                self.document.edit(with_depth, pressed.more)
             elif network and pressed.layer <= len(network.hidden):
-                change = partial(with_units, layer=pressed.layer - 1, more=pressed.more)
-                self.document.edit(f"{verb} unit", change)
+                self.document.edit(with_units, pressed.layer - 1, pressed.more)
         elif (edge := layout.edge_at(point)) and fit.examples:
             row = followed_row(scene.view, fit)
             row = int(fit.train.data_rows[0]) if row is None else row

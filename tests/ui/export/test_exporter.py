@@ -34,7 +34,7 @@ def save_as(user, path):
 
 def test_a_figure_shows_the_playhead_and_the_ranges_on_screen(user, exporter, tmp_path):
     data = user.scene.problem.data.with_added([500.0, 500.0], 1.0)  # the view stays where it is
-    user.document.edit("Add", lambda scene: with_points(scene, data))
+    user.document.edit(with_points, data)
     user.settle()
     exporter.figure()
     answer(user, View="data", Format=".svg")

@@ -113,7 +113,7 @@ def test_other_edits_leave_the_text_alone_and_the_theme_reaches_it(showing):
     user = showing(r"$\blacksquare$")
     text = user.window.notes.text
     page = text.document()
-    user.document.edit("Move start", lambda scene: scene.replace(start=(1.0, 1.0)))
+    user.document.edit(lambda scene: scene.replace(start=(1.0, 1.0)))
     assert text.document() is page
     user.window.presenter.toggle_dark()
     try:

@@ -59,18 +59,18 @@ class Editor:
             self.delete(row)
         elif button in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
             label = self.label if button == Qt.MouseButton.LeftButton else self.label + 1
-            self._add("Place point", [self._snapped(position)], label)
+            self._add([self._snapped(position)], label)
 
     def delete(self, row: int) -> None:
         if (chart := self._chart()) and row < len(chart.data):
-            self._remove("Delete point", np.array([row]))
+            self._document.edit(without_points, np.array([row]))
 
     def flip(self, row: int, label: int | None = None) -> None:
         """Into this class, or else into the next."""
         if (chart := self._chart()) and chart.fit.classifies and row < len(chart.data):
             y = chart.target(int(chart.data.labels[row]) + 1 if label is None else label)
             data = chart.data.with_example(row, chart.data.x[row], y)
-            self._document.edit("Relabel point", lambda scene: with_points(scene, data))
+            self._document.edit(with_points, data)
 
     def follow(self, row: int) -> None:
         """Have the example explained, or no longer, where there are layers to follow it through."""
@@ -91,7 +91,7 @@ class Editor:
         near = np.flatnonzero(distances <= self._plot.context.theme.px(radius))
         return chart.rows[near[np.argsort(distances[near])]]
 
-    def _add(self, action: str, points: list[Array], label: int) -> None:
+    def _add(self, points: list[Array], label: int) -> None:
         if not (chart := self._chart()):
             return
         if not chart.shows_all_features:
@@ -100,7 +100,7 @@ class Editor:
             )
             return
         x, y = zip(*(chart.example_at(point, label) for point in points), strict=True)
-        self._document.edit(action, lambda scene: with_points(scene, chart.data.with_added(x, y)))
+        self._document.edit(with_points, chart.data.with_added(x, y))
 
     def _move(self, row: int, to: QPointF) -> None:
         if not (chart := self._chart()) or row >= len(chart.data):
@@ -109,20 +109,16 @@ class Editor:
         x: Array = data.x[row].copy()
         x[chart.columns] = point[: len(chart.columns)]
         y = data.y[row] if chart.is_pair else chart.example_at(point, 0)[1]
-        self._document.edit("Move point", lambda s: with_points(s, data.with_example(row, x, y)))
+        self._document.edit(with_points, data.with_example(row, x, y))
 
     def _spray(self, position: QPointF) -> None:
         offsets = self._random.normal(0, self._plot.context.theme.px(BRUSH) / 2, (_SPRAYED, 2))
         points = [self._plot.mapping.rounded(position + QPointF(*offset)) for offset in offsets]
-        self._add("Spray points", points, self.label)
+        self._add(points, self.label)
 
     def _erase(self, position: QPointF) -> None:
-        rows, chart = self._rows_near(position, BRUSH), self._chart()
-        if chart and len(rows):
-            self._remove("Erase points", rows)
-
-    def _remove(self, action: str, rows: Indices) -> None:
-        self._document.edit(action, lambda scene: without_points(scene, rows))
+        if len(rows := self._rows_near(position, BRUSH)):
+            self._document.edit(without_points, rows)
 
     def _snapped(self, position: QPointF) -> Array:
         mapping = self._plot.mapping

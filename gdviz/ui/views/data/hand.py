@@ -74,7 +74,7 @@ class Hand:
             overlays = tuple(sorted({*scene.view.overlays, "by_hand"}))
             return with_view(with_start(scene, w, scene.selected), overlays=overlays, playhead=0)
 
-        self._document.edit("Fit by hand", change)
+        self._document.edit(change)
 
 
 def _distance(corners: Array, position: QPointF) -> float:

@@ -88,7 +88,7 @@ class _Model(QAbstractTableModel):
             return with_points(scene, data.with_example(row, example[:-1], example[-1]))
 
         is_fit = bool(self._document.scene.fit)
-        return bool(text) and is_fit and self._document.edit("Type a value", change)
+        return bool(text) and is_fit and self._document.edit(change)
 
 
 def _typed_label(text: str, fit: Fit) -> float:
@@ -147,6 +147,6 @@ class TableView(QTableView):
             for span in self.selectionModel().selection().toList():
                 doomed[span.top() : span.bottom() + 1] = True
             if doomed[:-1].any():
-                self._context.document.edit("Delete rows", lambda s: without_points(s, doomed[:-1]))
+                self._context.document.edit(without_points, doomed[:-1])
         else:
             super().keyPressEvent(event)

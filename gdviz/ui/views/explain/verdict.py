@@ -120,8 +120,7 @@ class VerdictBox(QWidget):
 
     def _apply(self, place: int) -> None:
         if self.verdict and place < len(self.verdict.remedies):
-            remedy = self.verdict.remedies[place]
-            self._context.document.edit(remedy.label, remedy.apply)
+            self._context.document.edit(self.verdict.remedies[place].apply)
 
 
 def _laid_out(text: str, font: QFont, width: float) -> tuple[QTextLayout, float]:

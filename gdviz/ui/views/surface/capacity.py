@@ -21,4 +21,4 @@ class CapacityView(Plot):
         if errors := self.frame and self.frame.results.errors:
             offsets = across(errors, errors.values) - self.mapping.data(position)[0]
             value = errors.values[np.abs(offsets).argmin()].item()
-            self.document.edit("Load from sweep", lambda s: with_capacity(s, errors.setting, value))
+            self.document.edit(with_capacity, errors.setting, value)

@@ -80,7 +80,7 @@ class MapView(Plot):
         start = scene.starting_weights(scene.problem.objective(), scene.runs[run])
         if len(start) == len(plane.origin):
             moved = plane.moved(start, self.mapping.rounded(to)[: len(plane.axes)])
-            self.document.edit("Move start", lambda scene: with_start(scene, moved, run))
+            self.document.edit(with_start, moved, run)
 
 
 def _read_out(results: Results, coordinates: Array) -> tuple[object, str]:

@@ -19,4 +19,4 @@ class SweepView(Plot):
     def _load(self, position: QPointF) -> None:
         if sweep := self.frame and self.frame.results.sweep:
             settings = settings_at(sweep, self.mapping.data(position))
-            self.document.edit("Load from sweep", lambda s: with_run(s, s.selected, **settings))
+            self.document.edit(lambda s: with_run(s, s.selected, **settings))

@@ -116,14 +116,14 @@ def edits_change_the_picture(user):
     ]
     for change in changes:
         before = seen(user)
-        assert user.document.edit("Change", change)
+        assert user.document.edit(change)
         assert changed(before, seen(user)) > 0.03
 
 
 def it_is_blank_where_the_formula_is_undefined(user):
     covered = []
     for formula in ("x + y", "x + y + 0log(x)"):
-        user.document.edit("Change", partial(with_formula, formula=formula))
+        user.document.edit(partial(with_formula, formula=formula))
         user.document.set_view(surface_x=(-3, 3), surface_y=(-3, 3), camera=(0, 90))
         covered.append(changed(seen(user), 255))
     assert 0.45 < covered[1] / covered[0] < 0.6
