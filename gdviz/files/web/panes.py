@@ -7,42 +7,22 @@ from gdviz.files.web.gestures import run_choices
 from gdviz.files.web.pool import UNITS, Pool
 from gdviz.files.web.text import maths_html
 from gdviz.live.moment import shown_explanation
-from gdviz.pictures.choice import data_picture, explain_picture, surface_picture
-from gdviz.pictures.convergence import ConvergencePicture
-from gdviz.pictures.data import DataPicture
+from gdviz.pictures.choice import EXPLANATIONS, PICTURES, shown_in
 from gdviz.pictures.diagram import Diagram
 from gdviz.pictures.frame import Frame
-from gdviz.pictures.losses import LossesPicture
-from gdviz.pictures.network.diagram import NetworkPicture
 from gdviz.pictures.picture import Axes, Page, Picture
-from gdviz.pictures.predicted import PredictedPicture
-from gdviz.pictures.surface import SurfacePicture
-from gdviz.pictures.sweep import SweepPicture
 from gdviz.pictures.tables import Table, coefficient_table, curvature_table, example_table
 from gdviz.pictures.ticks import Ticks, ticks
 from gdviz.pictures.update import Piece, brief
-from gdviz.pictures.weights import WeightsPicture
 from gdviz.scene import layout
 from gdviz.scene.objective_latex import objective_latex
 from gdviz.scene.scene import Scene
+from gdviz.scene.view import Pane
 
 _WIDTH, _HEIGHT, _ALONE = 1144, 580, 860  # of a figure on a desktop, in pixels
 _AROUND = 80, 92  # a plot: its axes, its title and the gap to the next
 _DIAGRAM = 480  # the widest that a diagram is laid out, so that a phone need shrink it little
 _MOST_ROWS = 30
-
-_DATA: dict[str, tuple[type[Picture], str]] = {
-    "predicted": (PredictedPicture, "Predicted and actual"),
-    "weights": (WeightsPicture, "Weights over time"),
-    "losses": (LossesPicture, "Loss of each example"),
-}
-_EXPLANATIONS = {
-    "step": "This step",
-    "examples": "Each example",
-    "coefficients": "Coefficients",
-    "curvature": "Curvature",
-    "scores": "Scores",
-}
 
 
 def panes_of(scene: Scene, pool: Pool) -> "dict[str, _Drawn | _Written]":
@@ -63,23 +43,15 @@ def panes_of(scene: Scene, pool: Pool) -> "dict[str, _Drawn | _Written]":
     return panes
 
 
-def _chosen(scene: Scene, pane: str) -> tuple[type[Picture] | None, str]:
+def _chosen(scene: Scene, pane: Pane) -> tuple[type[Picture] | None, str]:
     """Its picture, unless it is words, and its title."""
-    view = scene.view
-    if pane == "data":
-        return _DATA.get(view.data, (data_picture(scene) or DataPicture, "Data and model"))
-    if pane == "network":
-        return NetworkPicture, "Network"
-    if pane == "convergence":
-        return ConvergencePicture, "Convergence"
-    if pane == "surface" and view.surface == "sweep":
-        return surface_picture(scene) or SweepPicture, "Sweep"
-    if pane == "surface":
-        return surface_picture(scene) or SurfacePicture, "Loss surface"
-    title = _EXPLANATIONS[shown_explanation(view, scene.problem.objective())]
+    shown = shown_in(scene, pane)
+    if pane != "explain":
+        return PICTURES[shown]
+    title = EXPLANATIONS[shown_explanation(scene.view, scene.problem.objective())]
     if len(scene.runs) > 1 and not run_choices(scene):
         title += f": {scene.runs[scene.selected].name}"
-    return explain_picture(scene), title
+    return PICTURES[shown][0] if shown in PICTURES else None, title
 
 
 class _Drawn:

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gdviz.pictures.choice import PICTURES
 from gdviz.pictures.frame import Frame
 from gdviz.scene.scene import Scene
 from gdviz.scene.view import Pane
@@ -27,7 +28,7 @@ _AROUND_TITLE = 22  # the header's margins and gaps
 
 
 class Card(QFrame):
-    """A view is a widget with `present(frame)`, built from the context when first shown."""
+    """A view is a widget with `present(frame)`, built when first shown. A plot is told its name."""
 
     def __init__(self, context: Context, pane: Pane, builders: Mapping[str, Any]) -> None:
         super().__init__()
@@ -83,7 +84,8 @@ class Card(QFrame):
 
     def view(self, name: str) -> Any:
         if name not in self.views:
-            self.views[name] = self.builders[name](self.context)
+            build, context = self.builders[name], self.context
+            self.views[name] = build(context, name) if name in PICTURES else build(context)
             self.stack.addWidget(self.views[name])
         return self.views[name]
 

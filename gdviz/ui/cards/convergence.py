@@ -6,21 +6,21 @@ from gdviz.ui.cards.card import Card, menu_button
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import label
 from gdviz.ui.controls.choices import Choice, Option, options
-from gdviz.ui.views.convergence import ConvergenceView
+from gdviz.ui.views.picking import ConvergenceView
 
 _AXES = options({"steps": "per step", "epochs": "per epoch", "examples": "per example"})
 
 
 class ConvergenceCard(Card):
     def __init__(self, context: Context) -> None:
-        super().__init__(context, "convergence", {"curves": ConvergenceView})
+        super().__init__(context, "convergence", {"convergence": ConvergenceView})
         self.measure = Choice("Measure", lambda m: self.document.set_view(measure=m), compact=True)
         self.axis = Choice(
             "Horizontal axis", lambda a: self.document.set_view(axis=a), compact=True
         )
         show, self.menu = menu_button("Show", "What to show with the curves")
         self.head(label("Convergence", "title"), self.measure, self.axis, show, short="Curves")
-        self.show_view("curves")
+        self.show_view("convergence")
 
     def sync(self, scene: Scene) -> None:
         super().sync(scene)

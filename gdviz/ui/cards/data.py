@@ -4,7 +4,7 @@ from functools import partial
 
 from gdviz.pictures.by_hand import why_not_by_hand
 from gdviz.pictures.chart import Chart
-from gdviz.pictures.choice import data_picture
+from gdviz.pictures.choice import shown_in
 from gdviz.scene.class_edits import with_added_class, without_class
 from gdviz.scene.edits import with_view
 from gdviz.scene.scene import Scene
@@ -14,27 +14,28 @@ from gdviz.ui.controls.basic import button
 from gdviz.ui.controls.choices import Choice, Option, Segments, options
 from gdviz.ui.controls.class_buttons import ClassButtons
 from gdviz.ui.controls.form import Form
+from gdviz.ui.drawing.plot import Plot
 from gdviz.ui.views.data.editor import Editor, Tool
 from gdviz.ui.views.data.hand import Hand
 from gdviz.ui.views.data.images import ImagesView
-from gdviz.ui.views.data.plots import LossesView, PointsView, PredictedView, WeightsView
+from gdviz.ui.views.data.plots import PointsView, PredictedView
 from gdviz.ui.views.data.table import TableView
 
 _VIEWS = {
-    "points": PointsView,
+    "data": PointsView,
     "images": ImagesView,
     "table": TableView,
     "predicted": PredictedView,
-    "weights": WeightsView,
-    "losses": LossesView,
+    "weights": Plot,
+    "losses": Plot,
 }
 
 
 class DataCard(Card):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "data", _VIEWS)
-        self.editor: Editor = self.view("points").editor
-        self.hand: Hand = self.view("points").hand
+        self.editor: Editor = self.view("data").editor
+        self.hand: Hand = self.view("data").hand
         self._title = self.title_choice("Data view", "data")
         self.classes = ClassButtons(context, self.choose_class, self.add_class, self.remove_class)
         self.tools = Segments("Tool", {"spray": "spray", "erase": "erase"}, self.toggle_tool)
@@ -46,15 +47,15 @@ class DataCard(Card):
 
     def sync(self, scene: Scene) -> None:
         super().sync(scene)
-        fit, shown = scene.fit, str(scene.view.data)
-        if not fit:
+        if not (fit := scene.fit):
             return
         chart = Chart(fit, scene.view.features)
-        self.show_view(shown := "images" if data_picture(scene) else shown)
-        self.classes.setVisible(shown == "points" and chart.shows_all_features and chart.is_pair)
+        shown = "table" if scene.view.data == "table" else shown_in(scene, "data")
+        self.show_view(shown)
+        self.classes.setVisible(shown == "data" and chart.shows_all_features and chart.is_pair)
         self._by_hand.setChecked(self.hand.is_on)
         self.tools.show_value(self.editor.tool)
-        self._features.setVisible(shown == "points" and not chart.shows_all_features)
+        self._features.setVisible(shown == "data" and not chart.shows_all_features)
         with self._features as line:
             for place, column in enumerate(() if line.isHidden() else chart.columns):
                 name, arrow = (("Feature across", "→"), ("Feature up", "↑"))[place]
@@ -82,7 +83,8 @@ class DataCard(Card):
             room -= part.sizeHint().width() * applies
             part.setVisible(applies and room >= 0)
         points = "Data and boundary" if chart.is_pair else "Data and fit"
-        points = "Images" if data_picture(with_view(scene, data="points")) else points
+        if shown_in(with_view(scene, data="points"), "data") == "images":
+            points = "Images"
         titles = {
             "points": points if self._title.width_for(points) - short <= room else "Data",
             "table": "Table",

@@ -1,15 +1,10 @@
 """The card that explains the selected run."""
 
-from functools import partial
-
 from PySide6.QtCore import QTimer
 
 from gdviz.live.moment import shown_explanation
-from gdviz.pictures.choice import explain_picture
+from gdviz.pictures.choice import EXPLANATIONS, shown_in
 from gdviz.pictures.frame import Frame
-from gdviz.pictures.network.working import WorkingPicture
-from gdviz.pictures.picture import Picture
-from gdviz.pictures.scores import ScoresPicture
 from gdviz.scene.scene import Scene
 from gdviz.ui.cards.card import Card
 from gdviz.ui.context import Context
@@ -23,8 +18,8 @@ from gdviz.ui.views.explain.verdict import VerdictBox
 _DRAG_MS = 70
 
 
-def _diagram(picture: type[Picture], name: str, title: str, context: Context) -> Plot:
-    plot = Plot(context, picture(), name, title)
+def _diagram(context: Context, name: str) -> Plot:
+    plot = Plot(context, name)
     plot.setMinimumSize(8, 8)  # it has no axes to make room for
     return plot
 
@@ -34,18 +29,9 @@ _VIEWS = {
     "examples": ExamplesView,
     "coefficients": CoefficientsView,
     "curvature": CurvatureView,
-    "scores": partial(_diagram, ScoresPicture, "scores_view", "Scores"),
-    "working": partial(_diagram, WorkingPicture, "working_view", "Backpropagation"),
+    "scores": _diagram,
+    "working": _diagram,
 }
-_TITLES = options(
-    {
-        "step": "This step",
-        "scores": "Scores",
-        "examples": "Each example",
-        "coefficients": "Coefficients",
-        "curvature": "Curvature",
-    }
-)
 
 
 class ExplainCard(Card):
@@ -66,11 +52,9 @@ class ExplainCard(Card):
 
     def sync(self, scene: Scene) -> None:
         super().sync(scene)
-        shown = shown_explanation(scene.view, scene.problem.objective())
-        self._title.offer(
-            [title for title in _TITLES if scene.fit or title.value != "scores"], shown
-        )
-        self.show_view("working" if explain_picture(scene) is WorkingPicture else shown)
+        titles = [title for title in options(EXPLANATIONS) if scene.fit or title.value != "scores"]
+        self._title.offer(titles, shown_explanation(scene.view, scene.problem.objective()))
+        self.show_view(shown_in(scene, "explain"))
         colors = [self.context.theme.run_color(run.color) for run in scene.runs]
         runs = [
             Option(i, name[:28], icon=icon("circle", colors[i]))
@@ -90,5 +74,5 @@ class ExplainCard(Card):
         self._due.stop()
         if frame := self.frame:
             super().present(frame)
-            self.following = explain_picture(frame.scene) is WorkingPicture
+            self.following = shown_in(frame.scene, "explain") == "working"
             self.verdict.present(frame)

@@ -11,7 +11,7 @@ from gdviz.ui.views.network import NetworkView
 
 class NetworkCard(Card):
     def __init__(self, context: Context) -> None:
-        super().__init__(context, "network", {"diagram": NetworkView})
+        super().__init__(context, "network", {"network": NetworkView})
         self.edges = Segments(
             "Edges",
             {"weights": "weights", "gradients": "gradients"},
@@ -23,6 +23,6 @@ class NetworkCard(Card):
     def sync(self, scene: Scene) -> None:
         super().sync(scene)
         if self.pane in possible_panes(scene):
-            self.show_view("diagram")
+            self.show_view("network")
         self._title.setText("Network" if scene.fit and scene.fit.network else "Weights")
         self.edges.show_value(scene.view.network)

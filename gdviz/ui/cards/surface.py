@@ -3,9 +3,7 @@
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
-from gdviz.pictures.between import BetweenPicture
-from gdviz.pictures.capacity import CapacityPicture
-from gdviz.pictures.choice import surface_picture
+from gdviz.pictures.choice import shown_in
 from gdviz.scene.layout import explains_briefly
 from gdviz.scene.objective_latex import objective_latex
 from gdviz.scene.scene import Scene
@@ -18,10 +16,9 @@ from gdviz.ui.controls.basic import label
 from gdviz.ui.controls.choices import Choice, Option, Segments
 from gdviz.ui.controls.formula_label import FormulaLabel
 from gdviz.ui.drawing.plot import Plot
-from gdviz.ui.views.surface.capacity import CapacityView
+from gdviz.ui.views.picking import CapacityView, SweepView
 from gdviz.ui.views.surface.map import MapView
 from gdviz.ui.views.surface.opengl import Effort, why_no_opengl
-from gdviz.ui.views.surface.sweep import SweepView
 
 
 def _terrain_view(context: Context) -> QWidget:
@@ -31,18 +28,18 @@ def _terrain_view(context: Context) -> QWidget:
 
 
 _LOW = 230
-_STAND_INS = {
-    CapacityPicture.__name__: CapacityView,
-    BetweenPicture.__name__: lambda context: Plot(
-        context, BetweenPicture(), "between_view", "Loss between two runs' ends"
-    ),
+_VIEWS = {
+    "surface": MapView,
+    "3d": _terrain_view,
+    "between": Plot,
+    "sweep": SweepView,
+    "capacity": CapacityView,
 }
 
 
 class SurfaceCard(Card):
     def __init__(self, context: Context) -> None:
-        views = {"map": MapView, "3d": _terrain_view, "sweep": SweepView}
-        super().__init__(context, "surface", views | _STAND_INS)
+        super().__init__(context, "surface", _VIEWS)
         self.modes = Segments(
             "Surface view", {"map": "map", "3d": "3D", "sweep": "sweep"}, self.choose
         )
@@ -77,10 +74,10 @@ class SurfaceCard(Card):
         view = scene.view
         mode = "map" if view.surface == "3d" and self._objection(scene) else view.surface
         self.modes.show_value(mode)
-        stand_in = surface_picture(scene)
-        self.show_view(stand_in.__name__ if stand_in else mode)
+        shown = shown_in(scene, "surface")
+        self.show_view("3d" if (shown, mode) == ("surface", "3d") else shown)
         self.formula.show_latex(objective_latex(scene))
-        has_planes = scene.problem.objective().dimension > 2 or stand_in is BetweenPicture
+        has_planes = scene.problem.objective().dimension > 2 or shown == "between"
         self._slice.setVisible(has_planes and mode != "sweep")
         against = sweepable(scene, scene.selected) if mode == "sweep" else {}
         errors = capacities(scene) if mode == "sweep" else {}

@@ -20,8 +20,9 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from gdviz.common.errors import InputError
 from gdviz.engine.surface import Extent
+from gdviz.pictures.choice import PICTURES
 from gdviz.pictures.frame import Frame
-from gdviz.pictures.picture import UNIT, Axes, Page, Picture
+from gdviz.pictures.picture import UNIT, Axes, Page
 from gdviz.pictures.shapes import Shape
 from gdviz.pictures.ticks import ticks
 from gdviz.ui.context import Context
@@ -45,9 +46,10 @@ class Plot(pg.PlotWidget):
 
     reshaped = Signal()
 
-    def __init__(self, context: Context, picture: Picture, name: str, title: str) -> None:
+    def __init__(self, context: Context, name: str) -> None:
+        picture, title = PICTURES[name]
         self.frame: Frame | None = None
-        self.picture, self._layers = picture, Layers()
+        self.picture, self._layers = picture(), Layers()
         self._x_axis, self._y_axis = PlotAxis("bottom"), PlotAxis("left")
         super().__init__(axisItems={"bottom": self._x_axis, "left": self._y_axis}, enableMenu=False)
         self.context, self.document = context, context.document
@@ -62,7 +64,7 @@ class Plot(pg.PlotWidget):
         self._drag: Drag | None = None
         self._pressed: tuple[QPointF, Mapping] | None = None
         self._panned = False
-        self.setObjectName(name)
+        self.setObjectName(f"{name}_view")
         self.setAccessibleName(title)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setMinimumSize(120, 90)

@@ -132,7 +132,7 @@ class Exporter(QObject):
     def _on_screen(self) -> Scene:
         """The scene with the ranges that are showing, which edits may have left as they were."""
         scene, card_grid = self._document.scene, self._card_grid
-        points, frame = card_grid.data.view("points"), card_grid.surface.frame
+        points, frame = card_grid.data.view("data"), card_grid.surface.frame
         if points.isVisible() and points.frame:
             x, y = points.mapping.window
             scene = with_view(scene, data_x=x, data_y=y)

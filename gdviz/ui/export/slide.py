@@ -67,7 +67,7 @@ class Slide:
     @property
     def aspect(self) -> float:
         """Of the map, as it was last arranged."""
-        return self._card_grid.surface.view("map").aspect
+        return self._card_grid.surface.view("surface").aspect
 
     def present(self, frame: Frame) -> None:
         """A film keeps room for the verdict and ends on it. A still has it when the stage does."""

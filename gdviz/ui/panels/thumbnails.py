@@ -9,15 +9,10 @@ from PySide6.QtGui import QPainter, QPixmap
 
 from gdviz.live.results import Request, Results
 from gdviz.live.workbench import Workbench
-from gdviz.pictures.convergence import ConvergencePicture
-from gdviz.pictures.data import DataPicture
+from gdviz.pictures.choice import PICTURES
 from gdviz.pictures.frame import Frame
-from gdviz.pictures.losses import LossesPicture
-from gdviz.pictures.picture import Page, Picture
-from gdviz.pictures.predicted import PredictedPicture
+from gdviz.pictures.picture import Page
 from gdviz.pictures.shapes import Caption, Label, Landmark, Shape
-from gdviz.pictures.surface import SurfacePicture
-from gdviz.pictures.weights import WeightsPicture
 from gdviz.scene.edits import with_view
 from gdviz.scene.layout import shown_panes
 from gdviz.scene.scene import Scene
@@ -27,11 +22,6 @@ from gdviz.ui.drawing.mapping import Mapping, is_drawable
 from gdviz.ui.style.theme import Theme
 
 _SCALE = 0.65  # of marks and lines
-_OF_DATA: dict[str, type[Picture]] = {
-    "losses": LossesPicture,
-    "predicted": PredictedPicture,
-    "weights": WeightsPicture,
-}
 
 
 def computed(scene: Scene, aspect: float) -> Results:
@@ -40,16 +30,16 @@ def computed(scene: Scene, aspect: float) -> Results:
     return Workbench().finished(Request(scene, scene.steps, aspect))
 
 
-def telling_picture(scene: Scene) -> type[Picture]:
+def telling_picture(scene: Scene) -> str:
     """The large view; else the map if it shows the whole race, and the data if it does not."""
     panes = shown_panes(scene)
     pane = panes[0] if len(panes) == 1 else scene.view.large
     is_race = scene.problem.objective().dimension == 2 and len(scene.runs) > 1
     if pane == "convergence":
-        return ConvergencePicture
+        return "convergence"
     if not scene.fit or pane == "surface" or (pane != "data" and is_race):
-        return SurfacePicture
-    return _OF_DATA.get(scene.view.data, DataPicture)
+        return "surface"
+    return scene.view.data if scene.view.data in PICTURES else "data"
 
 
 class _WordlessInk(Ink):
@@ -60,11 +50,9 @@ class _WordlessInk(Ink):
 
 @np.errstate(all="ignore")
 def thumbnail(results: Results, size: QSize, ratio: float, theme: Theme) -> QPixmap:
-    theme, picture = theme.scaled(_SCALE * theme.scale), telling_picture(results.scene)()
-    frame, sides = (
-        Frame(results, results.scene.view, results.end, None),
-        (size.width(), size.height()),
-    )
+    theme, sides = theme.scaled(_SCALE * theme.scale), (size.width(), size.height())
+    picture = PICTURES[telling_picture(results.scene)][0]()
+    frame = Frame(results, results.scene.view, results.end, None)
     pixmap = QPixmap(size * ratio)
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(theme.card)

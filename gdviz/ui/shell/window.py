@@ -49,7 +49,7 @@ class Window(Workspace):
         problem.table_wanted.connect(self._asking(partial(choose_table, tables_only=True)))
         problem.columns_wanted.connect(self.filing.change_columns)
         problem.gallery_wanted.connect(self._asking(self.dialogs.functions))
-        self._refit_offer = RefitOffer(self.card_grid.surface.view("map"), self.status)
+        self._refit_offer = RefitOffer(self.card_grid.surface.view("surface"), self.status)
         self.scheduler.framed.connect(self._refit_offer.present)
         self.document.changed.emit()
 

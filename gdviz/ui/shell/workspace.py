@@ -82,7 +82,7 @@ class Workspace(QMainWindow):
         self.card_grid.setFocus()
 
     def _connect(self) -> None:
-        surface = self.card_grid.surface.view("map")
+        surface = self.card_grid.surface.view("surface")
         surface.reshaped.connect(lambda: self.scheduler.set_aspect(surface.aspect))
         self.scheduler.framed.connect(self._present)
         self.scheduler.failed.connect(lambda why: self.status.warn(why, stays=True))

@@ -9,15 +9,11 @@ from gdviz.pictures.network.diagram import NetworkPicture
 from gdviz.pictures.network.layout import Layout
 from gdviz.pictures.picture import Page
 from gdviz.scene.network_edits import with_depth, with_units
-from gdviz.ui.context import Context
 from gdviz.ui.drawing.plot import Plot
 
 
 class NetworkView(Plot):
     picture: NetworkPicture
-
-    def __init__(self, context: Context) -> None:
-        super().__init__(context, NetworkPicture(), "network_view", "Network")
 
     @property
     def sheet(self) -> Sheet:

@@ -58,7 +58,7 @@ def test_a_damaged_lesson_does_not_hide_the_rest(user, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("pane", "view"),
-    [("data", "DataPicture"), ("convergence", "ConvergencePicture"), (None, "SurfacePicture")],
+    [("data", "data"), ("convergence", "convergence"), (None, "surface")],
 )
 def test_the_picture_is_of_the_maximised_view(pane, view):
-    assert telling_picture(with_view(welcome_scene(), maximized=pane)).__name__ == view
+    assert telling_picture(with_view(welcome_scene(), maximized=pane)) == view

@@ -8,15 +8,11 @@ from gdviz.pictures.diagram import Sheet
 from gdviz.pictures.images import ImagesPicture
 from gdviz.pictures.picture import Page
 from gdviz.theory.backpropagation import Edge
-from gdviz.ui.context import Context
 from gdviz.ui.drawing.plot import Plot
 
 
 class ImagesView(Plot):
     picture: ImagesPicture
-
-    def __init__(self, context: Context) -> None:
-        super().__init__(context, ImagesPicture(), "images_view", "Images")
 
     def click(self, position: QPointF, button: Qt.MouseButton) -> None:
         if fit := self.frame and self.frame.results.objective.fit:

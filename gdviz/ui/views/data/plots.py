@@ -10,12 +10,9 @@ from PySide6.QtGui import QMouseEvent
 from gdviz.engine.surface import Extent
 from gdviz.pictures.by_hand import by_hand_shapes
 from gdviz.pictures.chart import Chart
-from gdviz.pictures.data import DataPicture
 from gdviz.pictures.frame import Frame
-from gdviz.pictures.losses import LossesPicture
 from gdviz.pictures.predicted import PredictedPicture
 from gdviz.pictures.shapes import Marker, Markers, Shape
-from gdviz.pictures.weights import WeightsPicture
 from gdviz.ui.context import Context
 from gdviz.ui.drawing.plot import Drag, Plot
 from gdviz.ui.views.data.editor import BRUSH, Editor
@@ -23,8 +20,8 @@ from gdviz.ui.views.data.hand import Hand
 
 
 class PointsView(Plot):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context, DataPicture(), "data_view", "Data and model")
+    def __init__(self, context: Context, name: str) -> None:
+        super().__init__(context, name)
         self.editor, self.hand = Editor(self), Hand(self)
         self._pointer: QPointF | None = None
         self._moving = False
@@ -103,9 +100,6 @@ class PointsView(Plot):
 class PredictedView(Plot):
     picture: PredictedPicture
 
-    def __init__(self, context: Context) -> None:
-        super().__init__(context, PredictedPicture(), "predicted_view", "Predicted against actual")
-
     @np.errstate(all="ignore")
     def hover(self, position: QPointF | None) -> None:
         row, frame = None, self.frame
@@ -115,13 +109,3 @@ class PredictedView(Plot):
             if self.is_near(position, points[nearest := np.hypot(*offsets.T).argmin()]):
                 row = int(self.picture.examples(fit).rows[nearest])
         self.context.hovered.emit(row)
-
-
-class LossesView(Plot):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context, LossesPicture(), "losses_view", "Loss of each example")
-
-
-class WeightsView(Plot):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context, WeightsPicture(), "weights_view", "Weights over time")

@@ -21,8 +21,8 @@ from gdviz.ui.drawing.plot import Drag, Plot
 class MapView(Plot):
     picture: SurfacePicture
 
-    def __init__(self, context: Context) -> None:
-        super().__init__(context, SurfacePicture(), "surface_view", "Loss surface")
+    def __init__(self, context: Context, name: str) -> None:
+        super().__init__(context, name)
         self._probe = context.lane()
         self._readout: tuple[object, str] = (None, "")  # the objective that it is true of, and it
 
