@@ -10,7 +10,7 @@ from gdviz.live.between import compared_runs
 from gdviz.live.landscape import is_principal
 from gdviz.ui.cards.card import with_axis
 from gdviz.ui.controls.basic import ElidedLabel, row
-from gdviz.ui.controls.dialogs import ok_and_cancel, show_once
+from gdviz.ui.controls.dialogs import OkAndCancel, show_once
 from gdviz.ui.documents.document import Document
 
 _MOST_LISTED = 40
@@ -67,7 +67,7 @@ class WeightsDialog(QDialog):
             box.setValue(j + self._first)
             box.valueChanged.connect(lambda n, role=role: role.setText(labels[n - self._first]))
             form.addRow(title, row(box, role))
-        form.addRow(ok_and_cancel(self))
+        form.addRow(OkAndCancel(self))
         self.setMinimumWidth(380)
 
     def accept(self) -> None:

@@ -41,7 +41,11 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         across = QSizePolicy.Policy.Fixed if compact else QSizePolicy.Policy.Expanding
         self.setSizePolicy(across, QSizePolicy.Policy.Fixed)
-        self.currentIndexChanged.connect(lambda index: chosen(self._options[index].value))
+        self.currentIndexChanged.connect(lambda: chosen(self.value))
+
+    @property
+    def value(self) -> Any:
+        return self._options[self.currentIndex()].value if self.currentIndex() >= 0 else None
 
     def offer(self, offered: Sequence[Option], value: Any) -> None:
         self.blockSignals(True)

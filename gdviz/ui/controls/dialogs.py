@@ -22,12 +22,15 @@ def show_once(dialog: QDialog, *, modal: bool = False) -> None:
     dialog.open() if modal else dialog.show()
 
 
-def ok_and_cancel(dialog: QDialog) -> QDialogButtonBox:
-    kinds = QDialogButtonBox.StandardButton
-    buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    return buttons
+class OkAndCancel(QDialogButtonBox):
+    def __init__(self, dialog: QDialog, verb: str = "OK") -> None:
+        super().__init__()
+        self.ok = self.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.cancel = self.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        for button in (self.ok, self.cancel):
+            button.setAccessibleName(button.text())
+        self.accepted.connect(dialog.accept)
+        self.rejected.connect(dialog.reject)
 
 
 def ask_for_file(

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from gdviz.common.errors import InputError
 from gdviz.common.text import counted
-from gdviz.data.dataset import as_text
+from gdviz.data.dataset import Dataset, as_text
 from gdviz.files.lessons import is_lesson
 from gdviz.files.scene_file import SUFFIX, is_scene_file
 from gdviz.files.versions import Opened, read_version
@@ -27,7 +27,7 @@ from gdviz.ui.controls.text_entry import enter_typing
 from gdviz.ui.documents import folders
 from gdviz.ui.documents.drafts import Draft, abandoned_drafts, draft_to_resume
 from gdviz.ui.documents.saver import Saver
-from gdviz.ui.panels.import_origins import origin_of
+from gdviz.ui.panels.import_origins import Origin, origin_of
 from gdviz.ui.panels.status_line import Action, StatusLine
 from gdviz.ui.playback.player import Player
 
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 _SCENES = f"gdviz scenes (*{SUFFIX})"
 _TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *.arff *.tab *.libsvm *.svm"
 _MOST_RECENT = 10
+_PLAIN = {"intercept": True, "l2": 0.0, "l1": 0.0, "constraint": None, "test_fraction": 0.0}
 
 
 class Filing(QObject):
@@ -100,26 +101,13 @@ class Filing(QObject):
             self._status.note("Copy some cells from a spreadsheet first.")
 
     def import_table(self, source: Path | str) -> None:
-        from gdviz.ui.panels.import_dialog import ImportDialog
-
-        if not self.may_ask():
-            return
-        dialog = ImportDialog(source, self._window)
-        dialog.imported.connect(lambda imported: self._use_table(imported, source))
-        show_once(dialog, modal=True)
+        self._import(Origin(source))
 
     def change_columns(self) -> None:
         """The table that the data came from, with the same columns ticked. The model is kept."""
-        from gdviz.ui.panels.import_dialog import ImportDialog
-
         fit = self._document.scene.fit
-        if fit and (origin := origin_of(fit.data)) and self.may_ask():
-            dialog = ImportDialog(
-                origin.source, self._window, origin.selection,
-                options=origin.options, current=fit.data, kept=origin.table,
-            )  # fmt: skip
-            dialog.imported.connect(lambda new: self._use_table(new, origin.source, again=True))
-            show_once(dialog, modal=True)
+        if fit and (origin := origin_of(fit.data)):
+            self._import(origin, fit.data)
 
     def fill_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -243,16 +231,17 @@ class Filing(QObject):
         _remember(path)
         self._status.note(f"Saved {path.name}.")
 
-    def _use_table(self, imported: "Imported", source: Path | str, *, again: bool = False) -> None:
+    def _import(self, origin: Origin, current: Dataset | None = None) -> None:
+        from gdviz.ui.panels.import_dialog import ImportDialog
+
+        if self.may_ask():
+            dialog = ImportDialog(origin, self._window, current)
+            dialog.imported.connect(partial(self._use_table, origin.source, current is not None))
+            show_once(dialog, modal=True)
+
+    def _use_table(self, source: Path | str, again: bool, imported: "Imported") -> None:
         def change(scene: Scene) -> Scene:
-            plain = {
-                "intercept": True,
-                "l2": 0.0,
-                "l1": 0.0,
-                "constraint": None,
-                "test_fraction": 0.0,
-            }
-            scene = with_data(scene, imported.dataset, imported.task, **({} if again else plain))
+            scene = with_data(scene, imported.dataset, imported.task, **({} if again else _PLAIN))
             return with_view(scene, playhead=0)
 
         if self._document.edit(change, anew=True):

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
 
 from gdviz.common.errors import InputError
 from gdviz.scene.layout import possible_panes
 from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import label, row
 from gdviz.ui.controls.choices import Choice, Option, options
+from gdviz.ui.controls.dialogs import OkAndCancel
 from gdviz.ui.export.encoders import why_no_mp4
 from gdviz.ui.export.figure import LARGEST_SIDE, MOST_FRAMES, SMALLEST_SIDE, Figure
 
@@ -24,6 +25,7 @@ _VIEWS = {
     "explain": "Explanation",
 }
 _FIGURES = {".png": "PNG", ".svg": "SVG (vector)", ".pdf": "PDF (vector)", CLIPBOARD: "Clipboard"}
+_THEMES = options({False: "Light", True: "Dark"})
 
 
 class PictureDialog(QDialog):
@@ -40,7 +42,6 @@ class PictureDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Export animation" if animated else "Export figure")
         self._animated = animated
-        self._values: dict[str, Any] = {}
         self._form = form = QFormLayout(self)
         scene, usual = context.document.scene, Figure()
         views = [o for o in options(_VIEWS) if o.value in ("all", *possible_panes(scene))]
@@ -54,34 +55,24 @@ class PictureDialog(QDialog):
         self._outcome = label(role="hint", wrap=True)
         self._outcome.setMinimumWidth(context.theme.px(280))
         self._outcome.setAccessibleName("Result")
-        buttons = QDialogButtonBox()
-        self._export = buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-        for control in buttons.buttons():
-            control.setAccessibleName(control.text())
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        self._add_choice("View", views, scene.view.maximized)
-        self._add_choice("Format", films if animated else options(_FIGURES), None)
-        self._add_choice("Theme", options({False: "Light", True: "Dark"}), context.theme.dark)
+        self._buttons = OkAndCancel(self, "Export")
+        self._view = self._choice("View", views, scene.view.maximized)
+        self._format = self._choice("Format", films if animated else options(_FIGURES), None)
+        self._dark = self._choice("Theme", _THEMES, context.theme.dark)
         form.addRow("Size", row(self._width, label("×"), self._height, None))
         form.addRow("Scale", self._scale)
         form.addRow("Most frames", self._frames)
         form.setRowVisible(self._frames, animated)
         form.addRow(self._outcome)
-        form.addRow(buttons)
-        self.accepted.connect(lambda: chosen(self._values["Format"], self._figure()))
+        form.addRow(self._buttons)
+        self.accepted.connect(lambda: chosen(self._format.value, self._figure()))
         self._review()
 
-    def _add_choice(self, name: str, offered: Sequence[Option], value: Any) -> None:
-        def choose(new: Any) -> None:
-            self._values[name] = new
-            self._review()
-
-        self._values[name] = next((o for o in offered if o.value == value), offered[0]).value
-        choice = Choice(name, choose)
-        choice.offer(offered, self._values[name])
+    def _choice(self, name: str, offered: Sequence[Option], value: Any) -> Choice:
+        choice = Choice(name, lambda _: self._review())
+        choice.offer(offered, next((o for o in offered if o.value == value), offered[0]).value)
         self._form.addRow(name, choice)
+        return choice
 
     def _count(self, name: str, low: int, high: int, value: int) -> QSpinBox:
         box = QSpinBox(minimum=low, maximum=high)
@@ -93,11 +84,11 @@ class PictureDialog(QDialog):
 
     @property
     def _is_vector(self) -> bool:
-        return self._values["Format"] in (".svg", ".pdf")
+        return self._format.value in (".svg", ".pdf")
 
     def _figure(self) -> Figure:
         size, scale = (self._width.value(), self._height.value()), self._scale.value() / 100
-        view, dark, frames = self._values["View"], self._values["Theme"], self._frames.value()
+        view, dark, frames = self._view.value, self._dark.value, self._frames.value()
         return Figure(view, size, 1.0 if self._is_vector else scale, None, dark, frames)
 
     def _review(self) -> None:
@@ -108,5 +99,5 @@ class PictureDialog(QDialog):
             refusal = str(error)
         pixels = "{:,} × {:,} pixels".format(*figure.pixels)
         self._outcome.setText(refusal or ("Sharp at any size" if self._is_vector else pixels))
-        self._export.setEnabled(not refusal)
+        self._buttons.ok.setEnabled(not refusal)
         self._form.setRowVisible(self._scale, not self._is_vector)

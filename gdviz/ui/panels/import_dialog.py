@@ -8,7 +8,6 @@ import numpy as np
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QGridLayout,
     QHBoxLayout,
     QProgressBar,
@@ -34,6 +33,7 @@ from gdviz.files.tables import (
 )
 from gdviz.files.tables.cells import listed, short
 from gdviz.ui.controls.basic import STRETCH, fill, label
+from gdviz.ui.controls.dialogs import OkAndCancel
 from gdviz.ui.panels.import_forms import ReadingForm, SelectionForm
 from gdviz.ui.panels.import_origins import Origin, remember
 from gdviz.ui.panels.import_preview import TablePreview
@@ -50,34 +50,23 @@ _GONE = "The file is no longer there. This is the table as it was when you impor
 
 
 class ImportDialog(QDialog):
-    """`source` is a file or pasted text. `selection` replaces the suggested first choice.
-
-    `options` are answers already given. `current` is the scene's data, if it came from `source`,
-    and `kept` its table, for when the file has gone.
-    """
+    """It opens with the answers in `origin`. `current` is the scene's data, if that came from it."""
 
     imported = Signal(object)
 
     def __init__(
-        self,
-        source: Path | str,
-        parent: QWidget | None = None,
-        selection: Selection | None = None,
-        *,
-        options: TableOptions | None = None,
-        current: Dataset | None = None,
-        kept: Table | None = None,
+        self, origin: Origin, parent: QWidget | None, current: Dataset | None = None
     ) -> None:
         super().__init__(parent)
-        self._source, self._wanted = source, selection
-        self._options, self._current, self._kept = options or TableOptions(), current, kept
+        self._source, self._wanted, self._kept = origin.source, origin.selection, origin.table
+        self._options, self._current = origin.options or TableOptions(), current
         self._notice = ""
         self._table: Table | None = None
         self._outcome: Imported | None = None
         self._doubt: Ambiguous | None = None
         self._working = self._accept_when_ready = False
         self._lane = Lane(self)
-        self._build(source.name if isinstance(source, Path) else _PASTED)
+        self._build(self._source.name if isinstance(self._source, Path) else _PASTED)
         self._reading.edited.connect(self._read)
         self._columns.edited.connect(self._select)
         self._columns.target_chosen.connect(self._retarget)
@@ -114,16 +103,11 @@ class ImportDialog(QDialog):
         self._progress.setAccessibleName("Progress")
         self._progress.setTextVisible(False)
         self._answers = [QPushButton(), QPushButton()]
-        buttons = QDialogButtonBox()
-        self._import = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
-        cancel = buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-        for button in (self._import, cancel, *self._answers):
-            button.setAccessibleName(button.text() or "Answer")
+        buttons = OkAndCancel(self, "Import")
+        for button in (buttons.cancel, *self._answers):
             button.setAutoDefault(False)
+        self._import = buttons.ok
         self._import.setDefault(True)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-
         for button in self._answers:
             button.clicked.connect(self._on_answered)
         top = fill(QHBoxLayout(), title, self._size, STRETCH, spacing=10)

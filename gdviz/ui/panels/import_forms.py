@@ -62,7 +62,7 @@ class ReadingForm(QWidget):
             _fill(box, choices.items(), None)
             box.setPlaceholderText("?")
             box.setCurrentIndex(-1)
-            box.currentIndexChanged.connect(self._on_chosen)
+            box.currentIndexChanged.connect(partial(self._on_chosen, option))
             self._boxes[option] = label, box
             rows[line].addWidget(label)
             rows[line].addWidget(box)
@@ -107,10 +107,8 @@ class ReadingForm(QWidget):
         for widget in self._boxes[option]:
             widget.setVisible(visible)
 
-    def _on_chosen(self) -> None:
-        for option, (_, box) in self._boxes.items():
-            if box is self.sender():
-                self.settle(option, box.currentData())
+    def _on_chosen(self, option: str, index: int) -> None:
+        self.settle(option, self._boxes[option][1].itemData(index))
 
 
 class SelectionForm(QWidget):

@@ -26,8 +26,8 @@ _MOST_KEPT, _MOST_KEPT_CELLS = 5, 2_000_000
 @dataclass(frozen=True)
 class Origin:
     source: Path | str  # a file, or pasted text
-    options: TableOptions
-    selection: Selection
+    options: TableOptions | None = None
+    selection: Selection | None = None
     table: Table | None = None  # as it was read, in case the file goes away
 
 
@@ -38,7 +38,7 @@ def remember(data: Dataset, origin: Origin) -> None:
     if (table := origin.table) and table.rows * len(table.columns) > _MOST_KEPT_CELLS:
         origin = replace(origin, table=None)
     _recent[:] = [(_keys(data), origin), *_recent][:_MOST_KEPT]
-    if isinstance(origin.source, Path):
+    if isinstance(origin.source, Path) and origin.options and origin.selection:
         entry = [_keys(data), str(origin.source), asdict(origin.options), asdict(origin.selection)]
         folders.settings().setValue("imports", json.dumps([entry, *_saved()][:_MOST_ORIGINS]))
 

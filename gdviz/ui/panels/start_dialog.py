@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from gdviz.common.errors import InputError
 from gdviz.ui.controls.basic import label
-from gdviz.ui.controls.dialogs import ok_and_cancel
+from gdviz.ui.controls.dialogs import OkAndCancel
 from gdviz.ui.controls.numbers import listed, typed_number
 from gdviz.ui.documents.document import Document
 
@@ -32,7 +32,7 @@ class StartDialog(QDialog):
         form.addRow("Converged at a gradient of", self.tolerance)
         form.addRow("Seed", self.seed)
         form.addRow(self.error)
-        form.addRow(ok_and_cancel(self))
+        form.addRow(OkAndCancel(self))
 
     def accept(self) -> None:
         try:

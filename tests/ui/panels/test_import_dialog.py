@@ -17,19 +17,16 @@ from gdviz.data.builtin import BUILTIN_DATASETS
 from gdviz.files.tables import Selection, parse_table
 from gdviz.ui.panels import import_dialog, import_origins
 from gdviz.ui.panels.import_dialog import ImportDialog
-from gdviz.ui.panels.import_origins import origin_of
+from gdviz.ui.panels.import_origins import Origin, origin_of
 from gdviz.ui.playback.lanes import Lane
 
 PENGUINS = BUILTIN_DATASETS["penguins"]
 
 
 class Driver:
-    def __init__(self, qtbot, source, selection=None, **more):
-        self.qtbot, self.dialog, self.results = (
-            qtbot,
-            ImportDialog(source, None, selection, **more),
-            [],
-        )
+    def __init__(self, qtbot, source, selection=None, current=None):
+        origin = source if isinstance(source, Origin) else Origin(source, selection=selection)
+        self.qtbot, self.dialog, self.results = qtbot, ImportDialog(origin, None, current), []
         qtbot.addWidget(self.dialog)
         self.dialog.imported.connect(self.results.append)
         self.dialog.open()
@@ -197,9 +194,7 @@ def test_enter_waits_until_a_heavy_loss_of_rows_has_been_shown(qtbot):
 
 def test_other_columns_can_be_chosen_later(qtbot, tmp_path):
     def again(data):
-        origin = origin_of(data)
-        more = {"options": origin.options, "current": data, "kept": origin.table}
-        return Driver(qtbot, origin.source, origin.selection, **more)
+        return Driver(qtbot, origin_of(data), current=data)
 
     (path := tmp_path / "t.csv").write_text("a,b,y\n1,5,3\n2,1,5\n4,2,9\n")
     data = Driver(qtbot, path, Selection("y", ("a",))).enter().dataset
