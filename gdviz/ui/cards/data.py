@@ -1,20 +1,26 @@
 """The data card, with the tools for placing points."""
 
-from functools import partial
+from functools import lru_cache, partial
 
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QToolButton
+
+from gdviz.common.limits import MAX_CLASSES
 from gdviz.pictures.by_hand import why_not_by_hand
 from gdviz.pictures.chart import Chart
 from gdviz.pictures.choice import shown_in
+from gdviz.pictures.examples import class_marker
 from gdviz.scene.class_edits import with_added_class, without_class
 from gdviz.scene.edits import with_view
 from gdviz.scene.scene import Scene
 from gdviz.ui.cards.card import Card, with_axis
 from gdviz.ui.context import Context
-from gdviz.ui.controls.basic import button
+from gdviz.ui.controls.basic import button, plain_tip
 from gdviz.ui.controls.choices import Choice, Option, Segments, options
-from gdviz.ui.controls.class_buttons import ClassButtons
 from gdviz.ui.controls.form import Form
+from gdviz.ui.drawing.marks import sprite
 from gdviz.ui.drawing.plot import Plot
+from gdviz.ui.style.theme import Theme
 from gdviz.ui.views.data.editor import Editor, Tool
 from gdviz.ui.views.data.hand import Hand
 from gdviz.ui.views.data.images import ImagesView
@@ -37,7 +43,7 @@ class DataCard(Card):
         self.editor: Editor = self.view("data").editor
         self.hand: Hand = self.view("data").hand
         self._title = self.title_choice("Data view", "data")
-        self.classes = ClassButtons(context, self.choose_class, self.add_class, self.remove_class)
+        self.classes = Form(context, across=True, spacing=2)
         self.tools = Segments("Tool", {"spray": "spray", "erase": "erase"}, self.toggle_tool)
         self._by_hand = button("by hand", self.toggle_hand, name="Fit by hand")
         self._by_hand.setCheckable(True)
@@ -73,9 +79,10 @@ class DataCard(Card):
         short = self._title.width_for("Data")
         room = self.width() - short - self.context.theme.px(44)
         if chart.is_pair and placing:
-            needed = self.classes.width_for(len(fit.data.classes))
+            count = len(fit.data.classes)
+            needed = self.context.theme.px(26) * (count + 1 + (count > 2))  # with + and −
             as_list = needed > room - self.tools.buttons["spray"].sizeHint().width()
-            self.classes.show_classes(fit.data.classes, self.editor.label, as_list=as_list)
+            self._list_classes(fit.data.classes, as_list=as_list)
             room -= self.classes.sizeHint().width() if as_list else needed
         self.tools.setVisible(placing)
         for part in (*self.tools.buttons.values(), self._by_hand):
@@ -120,8 +127,37 @@ class DataCard(Card):
         self.hand.toggle()
         self.sync(self.document.scene)
 
+    def _list_classes(self, names: tuple[str, ...], *, as_list: bool) -> None:
+        """A button for each class, or a list where there is no room for them."""
+        theme, label = self.context.theme, self.editor.label
+        with self.classes as line:
+            if as_list:
+                listed = [Option(k, n[:10], icon=_icon(k, theme)) for k, n in enumerate(names)]
+                build = partial(Choice, "Class to place", self.choose_class, compact=True)
+                line.add("list", build).offer(listed, label)
+            else:
+                for k, name in enumerate(names):
+                    one = line.add(f"{k} {name} {theme.dark}", partial(self._class_button, k, name))
+                    one.setChecked(k == label)
+            if len(names) > 2:
+                line.button("Remove this class and its points", "−", self.remove_class, role="")
+            if len(names) < MAX_CLASSES:
+                line.button("Add a class", "+", self.add_class, role="")
+
+    def _class_button(self, label: int, name: str) -> QToolButton:
+        one = button("", partial(self.choose_class, label), "class", f"Class to place: {name}")
+        one.setCheckable(True)
+        one.setToolTip(plain_tip(one.accessibleName()))
+        one.setIcon(_icon(label, self.context.theme))
+        return one
+
     def _choose_feature(self, place: int, column: int) -> None:
         if fit := self.document.scene.fit:
             across, *up = Chart(fit, self.document.scene.view.features).columns
             pair = with_axis((across, up[0] if up else int(not across)), place, column)
             self.document.set_view(features=pair, data_x=None, data_y=None)
+
+
+@lru_cache(maxsize=4 * MAX_CLASSES)
+def _icon(label: int, theme: Theme) -> QIcon:
+    return QIcon(sprite(class_marker(label, 48), theme, 1.0))

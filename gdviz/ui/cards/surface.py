@@ -45,7 +45,7 @@ class SurfaceCard(Card):
         )
         self.modes.installEventFilter(self)
         show, self.menu = menu_button("Show", "What to show on the surface")
-        self.formula = FormulaLabel(context, "Objective")
+        self.formula = FormulaLabel(context)
         self._slice, self.slice_menu = menu_button("Slice", "Which plane of the weights to show")
         self.slice_menu.aboutToShow.connect(lambda: fill_slice_menu(self.document, self.slice_menu))
         self._against = Choice("What to sweep", lambda name: self.document.set_view(sweep=name))

@@ -1,4 +1,4 @@
-"""A typeset formula that shrinks to fit."""
+"""The objective, typeset. It shrinks to fit."""
 
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from gdviz.ui.context import Context
 from gdviz.ui.faults import reporting_faults
 
+_SIZE = 17
+
 
 class FormulaLabel(QWidget):
-    def __init__(self, context: Context, name: str, size: float = 17) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._context, self._size = context, size
-        self.latex = ""
-        self.setAccessibleName(name)
+        self._context, self.latex = context, ""
+        self.setAccessibleName("Objective")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         context.typesetter.ready.connect(self.update)
         context.restyled.connect(self.updateGeometry)
@@ -24,7 +25,7 @@ class FormulaLabel(QWidget):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(0, self._context.theme.px(1.6 * self._size))
+        return QSize(0, self._context.theme.px(1.6 * _SIZE))
 
     @reporting_faults()
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -44,8 +45,6 @@ class FormulaLabel(QWidget):
                 )
             return
         unit = formula.size(1)
-        size = min(
-            self._size * theme.scale, self.width() / unit.width(), self.height() / unit.height()
-        )
+        size = min(_SIZE * theme.scale, self.width() / unit.width(), self.height() / unit.height())
         spare = QPointF(self.width() - size * unit.width(), self.height() - size * unit.height())
         formula.draw(painter, spare / 2 + QPointF(0, formula.ascent(size)), size)

@@ -6,7 +6,7 @@ from functools import partial
 from math import ceil
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QDialog,
@@ -192,19 +192,15 @@ class _Gallery(QDialog):
 
 
 class LessonGallery(_Gallery):
-    chosen = Signal(object)  # the lesson's Path
-
-    def __init__(self, context: Context, parent: QWidget) -> None:
+    def __init__(self, context: Context, parent: QWidget, chosen: Callable[[Path], object]) -> None:
         lessons = lesson_paths()
         paths = list(lessons.values())
         named = [Tile(name.replace("-", " ").capitalize()) for name in lessons]
         super().__init__(context, parent, "Lessons", named, lambda: [*map(_read, paths, named)])
-        self.accepted.connect(lambda: self.chosen.emit(paths[self.grid.currentRow()]))
+        self.accepted.connect(lambda: chosen(paths[self.grid.currentRow()]))
 
 
 class FunctionGallery(_Gallery):
-    chosen = Signal(str)  # a key of GALLERY
-
     def __init__(self, context: Context, parent: QWidget) -> None:
         def read() -> list[Tile]:
             plain = Scene(Function("x"))
@@ -215,7 +211,11 @@ class FunctionGallery(_Gallery):
 
         named = [Tile(entry.label, entry.about) for entry in GALLERY.values()]
         super().__init__(context, parent, "Test functions", named, read)
-        self.accepted.connect(lambda: self.chosen.emit(list(GALLERY)[self.grid.currentRow()]))
+        self.accepted.connect(self._load)
+
+    def _load(self) -> None:
+        name = list(GALLERY)[self.grid.currentRow()]
+        self._context.document.edit(with_test_function, name, anew=True)
 
 
 def _read(path: Path, named: Tile) -> Tile:

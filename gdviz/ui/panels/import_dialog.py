@@ -50,7 +50,7 @@ _GONE = "The file is no longer there. This is the table as it was when you impor
 
 
 class ImportDialog(QDialog):
-    """It opens with the answers in `origin`. `current` is the scene's data, if that came from it."""
+    """It opens with `origin`'s answers. `current` is the scene's data, if it came from there."""
 
     imported = Signal(object)
 

@@ -24,7 +24,7 @@ class StatusLine(QFrame):
         self._quiet = self.public = False
         self._described: object = None
         self._held: Callable[[], object] | None = None  # a message that waits for the lecture's end
-        self._again: Callable[[], object] | None = None  # shows the present message
+        self._shown: tuple[str, str, Action | None] = "", "", None
         self.outcome = Steady("hint")
         self.outcome.setAccessibleName("Status")
         self.message = label(wrap=True)
@@ -32,7 +32,6 @@ class StatusLine(QFrame):
         self._progress = QProgressBar(maximum=1000)
         self._progress.setMaximumWidth(160)
         self._progress.setAccessibleName("Progress")
-        self._action: Callable[[], object] | None = None
         self.button = button("", self._act, "link", "Act on the message")
         self._timer = QTimer(self, singleShot=True, interval=_NOTE_MS)
         self._timer.timeout.connect(self.dismiss)
@@ -43,14 +42,11 @@ class StatusLine(QFrame):
         self.dismiss()
 
     def note(self, text: str, action: Action | None = None, *, stays: bool = False) -> None:
-        self._show(text, "note", action)
-        if not stays:
-            self._timer.start()
+        self._show(text, "note", action, stays=stays)
 
     def warn(self, text: str, action: Action | None = None, *, stays: bool = False) -> None:
-        self._show(text[:1].upper() + text[1:], "problem", action or ("Dismiss", self.dismiss))
-        if not stays:
-            self._timer.start()
+        action = action or ("Dismiss", self.dismiss)
+        self._show(text[:1].upper() + text[1:], "problem", action, stays=stays)
 
     def confide(self, show: Callable[[], object]) -> None:
         """Show a message that is not for an audience: now, or else when they have gone."""
@@ -61,7 +57,8 @@ class StatusLine(QFrame):
 
     def set_public(self, public: bool) -> None:
         self.public, held = public, self._held
-        self._held = self._again if public and not self._timer.isActive() else None
+        lasting = self._shown[0] and self._progress.isHidden() and not self._timer.isActive()
+        self._held = partial(self._show, *self._shown) if public and lasting else None
         if public:
             self.dismiss()
         elif held:
@@ -85,17 +82,15 @@ class StatusLine(QFrame):
             self._described = frame.results, frame.reveals
             self.outcome.setText(describe(frame))
 
-    def _show(self, text: str, tone: str, action: Action | None) -> None:
-        self._timer.stop()
-        lasting = text and (action is None or action[0] != "Cancel")
-        self._again = partial(self._show, text, tone, action) if lasting else None
+    def _show(self, text: str, tone: str, action: Action | None, *, stays: bool = True) -> None:
+        self._shown = text, tone, action
+        self._timer.stop() if stays else self._timer.start()
         self.message.setText(text[:600])
         self.message.setVisible(bool(text))
         self.outcome.setVisible(not text)
         self._progress.hide()
         if self._quiet:
             self.setVisible(bool(text))
-        self._action = action[1] if action else None
         self.button.setText(action[0] if action else "")
         self.button.setVisible(bool(action))
         if tone != self.property("tone"):
@@ -104,10 +99,10 @@ class StatusLine(QFrame):
             self.update()
 
     def _act(self) -> None:
-        action = self._action
+        action = self._shown[2]
         self.dismiss()
         if action:
-            action()
+            action[1]()
 
 
 def describe(frame: Frame) -> str:

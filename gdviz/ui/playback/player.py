@@ -45,7 +45,7 @@ class Player(QObject):
     def play(self) -> None:
         if self.playing:
             return
-        if self._document.playhead >= self._end:
+        if self._document.playhead >= self.end:
             self._document.seek(0)
         self._ticked, self._owed = perf_counter(), 0.0
         self._catch_up.stop()
@@ -75,7 +75,8 @@ class Player(QObject):
             self._catch_up.start()
 
     @property
-    def _end(self) -> int:
+    def end(self) -> int:
+        """Runs that come to rest end before the budget does."""
         results = self._own_results
         return results.end if results else self._document.scene.steps
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from gdviz.scene.layout import shown_panes
-from gdviz.ui.context import Context
+from gdviz.ui.documents.document import Document
 from gdviz.ui.documents.history import Slot
-from gdviz.ui.playback.scheduler import Scheduler
+from gdviz.ui.playback.player import Player
 
 
 @dataclass
@@ -18,9 +18,8 @@ class _Visit:
 
 
 class Clicker:
-    def __init__(self, context: Context, scheduler: Scheduler) -> None:
-        self._document, self._scheduler = context.document, scheduler
-        self._player = scheduler.player
+    def __init__(self, document: Document, player: Player) -> None:
+        self._document, self._player = document, player
         self._visits: dict[Slot, _Visit] = {}
         self._clicked: set[Slot] = set()
         self._in_use = False
@@ -50,7 +49,7 @@ class Clicker:
             )
 
     def forward(self) -> None:
-        document, visit, end = self._document, self._visit(), self._end()
+        document, visit, end = self._document, self._visit(), self._player.end
         self._clicked.add(document.state.slot)
         # A scene that opens on its last step is played once from the first.
         unseen = not visit.played and visit.playhead >= end > 0
@@ -84,9 +83,3 @@ class Clicker:
     def _note_play(self) -> None:
         if self._player.playing:
             self._visit().played = True
-
-    def _end(self) -> int:
-        """Runs that come to rest end before the budget does."""
-        frame, document = self._scheduler.frame, self._document
-        own = frame and frame.results.request.framing == document.framing
-        return frame.results.end if frame and own else document.scene.steps

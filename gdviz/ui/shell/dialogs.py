@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QDialog
 
 from gdviz.common.lazy import lazy
-from gdviz.scene.edits import with_test_function
 from gdviz.ui.controls.dialogs import show_once
 from gdviz.ui.shell.workspace import Workspace
 
@@ -48,19 +47,12 @@ class Dialogs:
     def lessons(self) -> None:
         from gdviz.ui.panels.galleries import LessonGallery
 
-        gallery = LessonGallery(self._context, self._window)
-        gallery.chosen.connect(self._window.filing.open)
-        show_once(gallery, modal=True)
+        show_once(LessonGallery(self._context, self._window, self._window.filing.open), modal=True)
 
     def functions(self) -> None:
         from gdviz.ui.panels.galleries import FunctionGallery
 
-        def choose(name: str) -> None:
-            self._context.document.edit(with_test_function, name, anew=True)
-
-        gallery = FunctionGallery(self._context, self._window)
-        gallery.chosen.connect(choose)
-        show_once(gallery, modal=True)
+        show_once(FunctionGallery(self._context, self._window), modal=True)
 
     def close_all(self) -> None:
         for dialog in self._window.findChildren(QDialog):

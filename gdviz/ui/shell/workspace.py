@@ -2,13 +2,7 @@
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import (
-    QGridLayout,
-    QHBoxLayout,
-    QMainWindow,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
 
 from gdviz.data.dataset import as_text
 from gdviz.pictures.frame import Frame
@@ -22,7 +16,6 @@ from gdviz.ui.documents.filing import Filing
 from gdviz.ui.panels.notes import NotesView
 from gdviz.ui.panels.sidebar import Sidebar
 from gdviz.ui.panels.status_line import StatusLine
-from gdviz.ui.panels.top_bar import TopBar
 from gdviz.ui.panels.transport import Transport
 from gdviz.ui.playback.ghosts import Ghosts
 from gdviz.ui.playback.lanes import right_of_way
@@ -31,6 +24,7 @@ from gdviz.ui.shell.card_grid import CardGrid
 from gdviz.ui.shell.clicker import Clicker
 from gdviz.ui.shell.pen import Pen
 from gdviz.ui.shell.presenter import SMALLEST_WINDOW, Presenter
+from gdviz.ui.shell.top_bar import TopBar
 from gdviz.ui.style.theme import LIGHT
 
 _FRAME = QSize(8, 40)  # room for a title bar, whose size is not known until it is shown
@@ -48,10 +42,8 @@ class Workspace(QMainWindow):
         self.context = context = Context(self.document, LIGHT)
         self.presenter = Presenter(context, self)
         self.scheduler = Scheduler(context)
-        self.clicker, self.pen = Clicker(context, self.scheduler), Pen(context)
-        self.top_bar = TopBar(
-            context, self.presenter.toggle, self.presenter.summon, self.pen.toggle
-        )
+        self.clicker, self.pen = Clicker(self.document, self.scheduler.player), Pen(context)
+        self.top_bar = TopBar(context, self.presenter, self.pen)
         self._guides = Guides(context)
         self.sidebar = Sidebar(context, self._guides)
         self.notes, self.card_grid = NotesView(context), CardGrid(context)
@@ -110,9 +102,7 @@ class Workspace(QMainWindow):
         self._show_buttons()
 
     def _show_buttons(self) -> None:
-        presenter = self.presenter
-        self.top_bar.show_state(in_hall=presenter.active, stirred=presenter.pointer_moving)
-        self.card_grid.show_buttons(presenter.pointer_moving)
+        self.card_grid.show_buttons(self.presenter.pointer_moving)
 
     def _present(self, frame: Frame) -> None:
         for part in (self.notes, self.card_grid, self._guides, self.transport, self.status):

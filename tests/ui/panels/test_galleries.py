@@ -50,7 +50,7 @@ def test_a_damaged_lesson_does_not_hide_the_rest(user, tmp_path, monkeypatch):
     (damaged := tmp_path / "01-bad.gdviz").write_text("{")
     paths = {"bad": damaged, "good": lesson_paths()["linear-regression"]}
     monkeypatch.setattr(galleries, "lesson_paths", lambda: paths)
-    gallery = LessonGallery(user.window.context, user.window)
+    gallery = LessonGallery(user.window.context, user.window, print)
     user.until(lambda: not gallery.lane.busy)
     assert "cannot be read" in gallery.tiles[0].about
     assert gallery.tiles[1].picture

@@ -1,6 +1,5 @@
 """The menus, undo and redo, the scene's title and the way through the deck."""
 
-from collections.abc import Callable
 from math import ceil
 
 from PySide6.QtCore import QRectF, QSize
@@ -12,9 +11,9 @@ from gdviz.ui.context import Context
 from gdviz.ui.controls.basic import STRETCH, IconButton, button, fill, label, row
 from gdviz.ui.faults import reporting_faults
 from gdviz.ui.keys import hint
+from gdviz.ui.shell.pen import Pen
+from gdviz.ui.shell.presenter import Presenter
 from gdviz.ui.style.title import Title
-
-Act = Callable[[], object]
 
 
 class TitleLabel(QWidget):
@@ -53,11 +52,10 @@ class TitleLabel(QWidget):
 
 
 class TopBar(QFrame):
-    def __init__(self, context: Context, toggle_presenting: Act, summon: Act, pen: Act) -> None:
+    def __init__(self, context: Context, presenter: Presenter, pen: Pen) -> None:
         super().__init__()
         self.setObjectName("top_bar")
-        self._context, self._document = context, context.document
-        document = context.document
+        self._context, self._presenter, document = context, presenter, context.document
         self.menus = QMenuBar()
         self.menus.setAccessibleName("Menus")
         self.menus.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -74,15 +72,14 @@ class TopBar(QFrame):
         self._place.setObjectName("counter")
         self._layouts, self.layout_menu = menu_button("Layout", "Which views show")
         self._present = button(
-            f"Present  {hint('F5')}", toggle_presenting, "primary", "Presenter mode"
+            f"Present  {hint('F5')}", presenter.toggle, "primary", "Presenter mode"
         )
-        self._dismiss = button("Hide controls  E", summon, "primary", "Back to the stage")
+        self._dismiss = button("Hide controls  E", presenter.summon, "primary", "Back to the stage")
         self.tools = row(
-            IconButton(context, "pen", "Pen (I)", pen),
-            IconButton(context, "sliders", "Every control (E)", summon),
-            IconButton(context, "close", "Leave presenter mode (Esc)", toggle_presenting),
+            IconButton(context, "pen", "Pen (I)", pen.toggle),
+            IconButton(context, "sliders", "Every control (E)", presenter.summon),
+            IconButton(context, "close", "Leave presenter mode (Esc)", presenter.toggle),
         )
-        self._in_hall = self._stirred = False
         for part in (self._previous, self._next, self.tools):  # or the counter would jump
             policy = part.sizePolicy()
             policy.setRetainSizeWhenHidden(True)
@@ -92,32 +89,29 @@ class TopBar(QFrame):
         parts = (self.menus, self._undo, self._redo, STRETCH, self.title, STRETCH, self._tools)
         ends = (self._deck, STRETCH, self._layouts, self._present, self._dismiss)
         self._layout = fill(QHBoxLayout(self), *parts, *ends)
-        document.sync_due.connect(self.sync)
-        context.restyled.connect(self.sync)
-        self.sync()
-
-    def show_state(self, *, in_hall: bool, stirred: bool) -> None:
-        """On the stage there are buttons only while the pointer is `stirred`."""
-        self._in_hall, self._stirred = in_hall, stirred
+        for changed in (document.sync_due, context.restyled, presenter.switched, presenter.stirred):
+            changed.connect(self.sync)
         self.sync()
 
     def sync(self) -> None:
-        document, staged, px = self._document, self._context.presenting, self._context.theme.px
+        """On the stage there are buttons only while the pointer moves."""
+        context, presenter = self._context, self._presenter
+        document, staged, px = context.document, context.presenting, context.theme.px
         count = len(document.scenes)
         self.title.show_title(document.scene.title)
         self._place.setText(f"{document.index + 1} / {count}")
         self._deck.setVisible(count > 1)
         self._tools.setVisible(staged)
         for part in (self._previous, self._next, self.tools):
-            part.setVisible(self._stirred or not staged)
+            part.setVisible(presenter.pointer_moving or not staged)
         self._previous.setEnabled(document.index > 0)
         self._next.setEnabled(document.index < count - 1)
         self._undo.setEnabled(bool(document.history.past))
         self._redo.setEnabled(bool(document.history.future))
         for control in (self._undo, self._redo, self._layouts):
             control.setVisible(not staged)
-        self._present.setVisible(not self._in_hall)
-        self._dismiss.setVisible(self._in_hall and not staged)
+        self._present.setVisible(not presenter.active)
+        self._dismiss.setVisible(presenter.active and not staged)
         if not self.menus.isNativeMenuBar():
             self.menus.setVisible(not staged)
         margins = (px(28), px(9), px(6 if count > 1 else 20), 0) if staged else (6, 4, 10, 4)
