@@ -2,6 +2,7 @@
 
 A long session, with memory: `uv run python -m tests.ui.monkey ACTIONS [SEED]`.
 The 3D view needs a display, so to include it set QT_QPA_PLATFORM=xcb and use `xvfb-run`.
+For memory as the `gdviz` command uses it on Linux, set MALLOC_ARENA_MAX=1.
 """
 
 import gc
