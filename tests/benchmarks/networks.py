@@ -78,7 +78,7 @@ def network_pause(peers):
     for name, scene in loads.items():
         with opened(spirals(steps=1), (1280, 720)) as user:
             before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-            took = longest_pause(user, lambda u=user, s=scene: u.document.edit("Edit", lambda _: s))
+            took = longest_pause(user, lambda u=user, s=scene: u.document.edit(lambda _: s))
             frame = np.median(frame_times(user, 20, 30))
         yield Row(f"Longest pause: {name}", took, "ms", 50)
         yield Row(f"Playback frame: {name}", frame, "ms")

@@ -138,7 +138,7 @@ def pause(peers):
     }
     for name, scene in loads.items():
         with opened(scene.replace(steps=1), (1280, 720)) as user:
-            took = longest_pause(user, lambda u=user, s=scene: u.document.edit("Edit", lambda _: s))
+            took = longest_pause(user, lambda u=user, s=scene: u.document.edit(lambda _: s))
         yield Row(f"Longest pause: {name}", took, "ms", 50)
     with opened(race(200, 5), (1280, 720)) as user:
         user.document.load(Deck((loads["1,000,000 points"],)))
