@@ -140,7 +140,7 @@ class Solver:
         """`auto_step`, put to a trial where it could only guess at the curvature."""
         assert self.auto_step
         alpha = float(self.auto_step(scales, **parameters))
-        if scales.objective.fit or scales.objective.quadratic or not self.inertia:
+        if not scales.is_local or scales.stochastic or not self.inertia:
             return alpha
         step = partial(self.step, **parameters)
         return tried_step(scales, step, self.inertia(**parameters).edge, alpha)

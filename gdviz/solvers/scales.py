@@ -20,17 +20,21 @@ class Scales:
         self.steps = max(steps, 1)
         self.stochastic = batch_size < objective.examples
         fit = objective.fit
-        self.network = NetworkScales(fit) if fit and not fit.model.linear else None
+        self.network = NetworkScales(fit) if fit and len(fit.model.layout) > 1 else None
+        # Whether all that is known of the curvature is what it is near the start.
+        self.is_local = not (fit.model.linear or self.network) if fit else not objective.quadratic
 
     @lazy
     def smoothness(self) -> float:
         """The curvature that a step must respect: L itself for a full batch, where L exists."""
         objective, m, n = self.objective, self._batch_size, self.objective.examples
         if not (fit := objective.fit):
-            return smoothness(objective) or self._formula_curvature() or self._kink_curvature()
+            return smoothness(objective) or self._nearby_curvature() or self._kink_curvature()
+        noise = 1 + 12 / m if self.stochastic else 1.0
         if self.network:
-            noise = 1 + 12 / m if self.stochastic else 1.0
             return self.network.curvature * noise * (1 if fit.mean else m) + fit.l2
+        if self.is_local:
+            return self._nearby_curvature() * noise or self._kink_curvature()
         if not objective.smooth:
             return objective.l2 + self._kink_curvature()
         steepest = fit.loss.max_curvature or self._loss_curvature_at_start(fit)
@@ -118,7 +122,7 @@ class Scales:
         margins = fit.linear.arguments(self.start) if fit.linear else np.zeros(1)
         return float(fit.loss.curvature(margins).max(initial=1.0))
 
-    def _formula_curvature(self) -> float:
+    def _nearby_curvature(self) -> float:
         """The most curvature near the start, among the lower points that a descent can reach."""
         objective = self.objective
         offsets = np.random.default_rng(0).uniform(-1, 1, (96, objective.dimension))

@@ -1,4 +1,4 @@
-"""A short trial of an automatic step on a formula, whose curvature has no bound to go by."""
+"""A short trial of an automatic step where, as on a formula, the curvature has no bound."""
 
 import math
 from collections.abc import Callable

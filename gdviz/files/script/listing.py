@@ -110,7 +110,14 @@ class Listing:
 
     def _function(self, function: Callable[..., Any], name: str) -> str:
         scope = function.__globals__ | dict(inspect.getclosurevars(function).nonlocals)
-        text = _plain_source(function, name)
+
+        def inherited(call: re.Match[str]) -> str:
+            """A listed class has no base, so the base's method is listed as a function."""
+            base = scope["__class__"].__base__
+            scope[listed := f"{base.__name__}_{call[1]}"] = getattr(base, call[1])
+            return f"{listed}(self, "
+
+        text = re.sub(r"\bsuper\(\)\.(\w+)\(", inherited, _plain_source(function, name))
         return self.add_source(_pruned(text, self._known) if _is_ours(function) else text, scope)
 
 
