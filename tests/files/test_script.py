@@ -131,6 +131,14 @@ def test_every_accepted_pairing(check, problem, solver):
         check(gdviz.Scene(problem, start=start, runs=(run,), steps=3))
 
 
+@pytest.mark.parametrize("solvers", [["ista"], ["gd"], ["ista", "gd"]])
+def test_only_runs_that_need_it_are_projected(check, solvers):
+    runs = tuple(map(gdviz.Run, solvers))
+    text = check(gdviz.Scene(gdviz.Function("(x-3)^2", gdviz.Ball(1)), runs=runs, steps=5))
+    assert "w = w\n" not in text
+    assert ("w = project(w)" in text) == ("gd" in solvers)
+
+
 def test_a_runs_own_start_clipping_and_warm_up(check):
     runs = gdviz.Run("adam", clip=0.1, warmup=4, start=(1, 2, 3)), gdviz.Run("sgd", clip=0.2)
     check(gdviz.from_arrays(*data(), runs=runs, steps=8))

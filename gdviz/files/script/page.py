@@ -131,6 +131,8 @@ def _known(traces: list[Trace]) -> dict[str, bool]:
     }.items():
         if len(each) == 1:
             known[f"self.{name}"] = known[f"f.{name}"] = each.pop()
+    if not known["constraint"] or "f.proximal" in known:
+        known["constraint and (not f.proximal)"] = known["constraint"] and not known["f.proximal"]
     return known
 
 

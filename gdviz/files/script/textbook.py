@@ -203,7 +203,7 @@ def descend(
         after = step(f, w.copy(), *state, **parameters)
         w, *state = after if isinstance(after, tuple) else [after]
         w = np.array(w, dtype=float).reshape(path[0].shape)
-        if constraint:
-            w = w if f.proximal else project(w)
+        if constraint and not f.proximal:
+            w = project(w)
         path.append(w)
     return np.array(path)
