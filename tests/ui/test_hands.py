@@ -156,3 +156,27 @@ def test_add_l2_puts_the_minimiser_in_view(open_scenes, steps, step_size):
     [remedy] = gdviz.run(scene).runs[0].verdict.remedies
     minimizer = gdviz.run(remedy.apply(scene)).analysis.minimizer
     assert plot.mapping.inside(plot.mapping.pixels(minimizer))
+
+
+def test_no_value_is_read_out_for_where_a_dragged_start_was(user):
+    view, start = user.view("surface_view"), user.scene.start
+    user.point_at("surface_view", start)
+    user.until(lambda: view.pointer_shapes(user.frame))
+    user.drag("surface_view", start, (1, 1), (0, 1))
+    assert user.settle().scene.start != start
+    assert not view.pointer_shapes(user.frame)
+
+
+def test_a_click_on_a_button_or_a_slider_finishes_typing(user):
+    def type_step(text):
+        box.setFocus()
+        box.selectAll()
+        QTest.keyClicks(box, text)
+
+    box = user.control("Step size of run 1")
+    type_step("0.25")
+    user.push("Step forward (→)")
+    assert user.scene.runs[0].step_size == 0.25
+    type_step("0.125")
+    user.push("Step size of run 1 slider")
+    assert box.value() == user.settle().scene.runs[0].step_size != 0.125

@@ -37,6 +37,8 @@ class Window(Workspace):
     def __init__(self, deck: Deck) -> None:
         super().__init__(deck)
         self._may_lose_work = self._has_closed = False
+        # Buttons and sliders take no focus from a click, so this is what finishes any typing.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.commands = Actions(self, self._perform)
         self.dialogs = Dialogs(self, self.commands.keys)
         self.commands.build(self.top_bar.menus, command_table(self, self.dialogs))

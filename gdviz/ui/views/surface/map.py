@@ -38,7 +38,10 @@ class MapView(Plot):
 
     def grab_at(self, position: QPointF, button: Qt.MouseButton) -> Drag | None:
         run = self._start_at(position) if button == Qt.MouseButton.LeftButton else None
-        return None if run is None else partial(self._move_start, run)
+        if run is None:
+            return None
+        self._drop_readout()  # the pointer is about to leave the place that it describes
+        return partial(self._move_start, run)
 
     def click(self, position: QPointF, button: Qt.MouseButton) -> None:
         if button == Qt.MouseButton.LeftButton:
@@ -51,11 +54,14 @@ class MapView(Plot):
             Qt.CursorShape.OpenHandCursor if on_start else Qt.CursorShape.ArrowCursor
         )
         if position is None:
-            self._probe.cancel()
-            self._show_readout((None, ""))
+            self._drop_readout()
         else:
             work = partial(_read_out, self.frame.results, self.mapping.rounded(position))
             self._probe.submit(work, self._show_readout, finishes_first_result=True)
+
+    def _drop_readout(self) -> None:
+        self._probe.cancel()
+        self._show_readout((None, ""))
 
     def _show_readout(self, readout: tuple[object, str]) -> None:
         self._readout = readout
