@@ -85,11 +85,6 @@ def _losses(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
         for left, right in np.append(xs - half, xs[-1] + half)[edges].reshape(-1, 2):
             yield Area(np.vstack([page.upright(left), page.upright(right)[::-1]]), _BLOWN)
         yield Line(np.column_stack([xs, np.where(unstable, np.nan, gaps[0])]), frame.color, 2.6)
-    progress = "" if sweep.done == 1 else f" ({sweep.done:.0%} done)"
-    yield Caption(
-        f"The loss after {counted(sweep.steps, frame.scene.clock[:-1])}{progress}", corner=_FREE
-    )
-    yield Caption("Red blows up" + ". Click to try a setting" * page.interactive, corner=_FREE)
 
 
 def _color_bar(title: str, ramp: Ramp, low: float, high: float, page: Page) -> Iterator[Shape]:
@@ -129,6 +124,10 @@ def _settings(frame: Frame, sweep: Sweep, page: Page) -> Iterator[Shape]:
         yield Text(end, text, align=1)
     if not sweep.against and any(re.search(r"\bL\b", name) for name, _ in marks):
         yield Caption("Dashed: steps from the smoothness L", "muted", _FREE)
+    yield Caption("Red blows up" + ". Click to try a setting" * page.interactive, corner=_FREE)
+    progress = "" if sweep.done == 1 else f" ({sweep.done:.0%} done)"
+    budget = counted(sweep.steps, frame.scene.clock[:-1])
+    yield Caption(f"The loss after {budget}{progress}", corner=_FREE)
     x = np.log10(plan.step_size)
     if sweep.against:
         y = _heights(sweep, np.array([run.parameters.get(sweep.against, plan.pace.batch)]))[0]

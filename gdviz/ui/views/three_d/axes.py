@@ -35,14 +35,17 @@ def _draw_side(ink: Ink, terrain: Terrain, sight: Sight, axis: int, name: str) -
         return
     away = (last - first)[::-1] * (1, -1) / length
     away *= np.sign(away @ (camera.pixels(middle) - camera.pixels(np.zeros(3)))) or 1
-    reach = float(theme.px(16) * ink.rough)  # the numbers wait until it is still
     low, high = terrain.window[axis]
-    for value, text in () if ink.rough else _ticks(low, high, length / theme.scale, across=True):
-        pixel = camera.pixels(middle + along * terrain.across(np.full(2, value))[axis])
-        ink.stroke(np.array([pixel, pixel + theme.px(4) * away]), "muted", 1.2)
-        reach = max(reach, _write(ink, pixel + theme.px(6) * away, away, text, "muted", 12))
+    # The numbers wait until it is still. The name goes first, so that they give way to it.
+    marks = [] if ink.rough else _ticks(low, high, length / theme.scale, across=True)
+    sizes = [_size(ink, text, 12) for _, text in marks]
+    reach = max((float(np.abs(away) @ size) for size in sizes), default=theme.px(16))
     beyond = camera.pixels(middle) + (theme.px(8) + reach) * away
     _write(ink, beyond, away, name, "ink", 14, always=True)
+    for value, text in marks:
+        pixel = camera.pixels(middle + along * terrain.across(np.full(2, value))[axis])
+        ink.stroke(np.array([pixel, pixel + theme.px(4) * away]), "muted", 1.2)
+        _write(ink, pixel + theme.px(6) * away, away, text, "muted", 12)
 
 
 def _draw_height(ink: Ink, terrain: Terrain, sight: Sight, corners: Array, name: str) -> None:
@@ -101,22 +104,25 @@ def _edges(ink: Ink, sight: Sight, starts: Array, ends: Array, color: Color, wid
     ink.stroke(pixels[(shown[1:-1] != shown[:-2]) | (shown[1:-1] != shown[2:])], color, width)
 
 
+def _size(ink: Ink, text: str, size: int) -> tuple[float, float]:
+    metrics = QFontMetricsF(ink.theme.font(size))
+    return metrics.horizontalAdvance(text) + 2, 0.85 * metrics.height()
+
+
 def _write(
     ink: Ink, pixel: Array, away: Array, text: str, color: str, size: int, *, always: bool = False
-) -> float:
-    """Just beyond `pixel` in the direction `away`, unless crowded. Gives how far it reaches."""
+) -> None:
+    """Just beyond `pixel` in the direction `away`, unless crowded."""
     font, room = ink.theme.font(size), ink.mapping.rect
-    metrics = QFontMetricsF(font)
-    text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, 0.4 * room.width())
-    width, height = metrics.horizontalAdvance(text) + 2, 0.85 * metrics.height()
+    text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideMiddle, 0.4 * room.width())
+    width, height = _size(ink, text, size)
     x, y = (pixel + ((1.6 * away).clip(-1, 1) - 1) * (width / 2, height / 2)).tolist()
     box = QRectF(
         min(max(x, 0), room.width() - width), min(max(y, 0), room.height() - height), width, height
     )
     if not always and any(map(box.intersects, ink.text.taken)):
-        return 0.0
+        return
     ink.text.taken.append(box.adjusted(-4, 0, 4, 0))
     ink.painter.setFont(font)
     ink.painter.setPen(ink.theme.color(color))
     ink.painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
-    return float(np.abs(away) @ (width, height))
