@@ -42,3 +42,13 @@ def test_a_challenge_does_not_name_the_safe_step(open_scenes):
     assert "safe below" in user.window.status.outcome.text()
     user.document.go_to(1)
     assert "safe below" not in user.settle().window.status.outcome.text()
+
+
+def test_undo_takes_back_an_edits_note_and_leaves_a_lasting_warning(user):
+    user.push("Model: network")
+    assert "network is trained" in user.message
+    user.press("Ctrl+Z")
+    assert not user.scene.fit.network and not user.message
+    user.window.status.warn("The disk is full.", stays=True)
+    user.press("Ctrl+Shift+Z")
+    assert user.scene.fit.network and user.message == "The disk is full."

@@ -28,6 +28,7 @@ class Document(QObject):
     sought = Signal()  # the playhead alone
     turning = Signal()  # this scene is about to give way
     turned = Signal()  # another scene is showing
+    undone = Signal()  # or redone
     refused = Signal(str)
     noted = Signal(str)
 
@@ -241,6 +242,7 @@ class Document(QObject):
     def _travel(self, source: list[Entry], sink: list[Entry]) -> None:
         if not source or self.dragging:
             return
+        self.undone.emit()
         entry, now = source.pop(), self.state
         self.history.close_series()
         state = entry.restored(now)

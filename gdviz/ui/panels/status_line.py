@@ -72,6 +72,11 @@ class StatusLine(QFrame):
     def dismiss(self) -> None:
         self._show("", "", None)
 
+    def dismiss_early(self) -> None:
+        """Only a message that would go by itself."""
+        if self._timer.isActive():
+            self.dismiss()
+
     def set_quiet(self, quiet: bool) -> None:
         """A quiet line takes up room only while it has a message."""
         self._quiet = quiet

@@ -80,6 +80,7 @@ class Workspace(QMainWindow):
         self.scheduler.failed.connect(lambda why: self.status.warn(why, stays=True))
         self.document.refused.connect(self.status.warn)
         self.document.noted.connect(self.status.note)
+        self.document.undone.connect(self.status.dismiss_early)
         self.document.sync_due.connect(self._retitle)
         self.context.restyled.connect(self._set_stage)
         self.presenter.switched.connect(self._enter_or_leave_hall)
