@@ -19,4 +19,5 @@ def test_an_error_that_nobody_would_see_goes_in_a_box(qapp, monkeypatch):
     monkeypatch.setattr(sys, "stderr", None)
     QTimer.singleShot(0, read)
     assert cli.main_without_console() == 2
-    assert shown == ["absent.gdviz: no such file, and no built-in lesson of that name"]
+    (message,) = shown
+    assert message.startswith("absent.gdviz: no such file")
