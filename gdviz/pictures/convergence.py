@@ -138,7 +138,8 @@ class ConvergencePicture(Picture):
 
 def gap_title(frame: Frame) -> str:
     facts = frame.results.facts
-    return "loss − lowest known" if facts and not facts.exact else MEASURES["gap"].label
+    known = not facts or facts.exact or (facts.minimizer is None and facts.infimum is not None)
+    return MEASURES["gap"].label if known else "loss − lowest known"
 
 
 def time_at(frame: Frame, x: float) -> int:

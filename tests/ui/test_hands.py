@@ -180,3 +180,14 @@ def test_a_click_on_a_button_or_a_slider_finishes_typing(user):
     type_step("0.125")
     user.push("Step size of run 1 slider")
     assert box.value() == user.settle().scene.runs[0].step_size != 0.125
+
+
+def test_text_that_is_no_number_is_refused_once_it_is_entered(user):
+    box, before = user.control("Penalty L2"), user.scene
+    box.setFocus()
+    box.selectAll()
+    QTest.keyClicks(box, "1e-")
+    assert "not a number" not in user.message
+    QTest.keyClicks(box, "x\r")
+    assert "“1e-x” is not a number" in user.message
+    assert user.scene == before and box.text() == "0.02"

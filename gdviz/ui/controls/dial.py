@@ -29,6 +29,7 @@ class Dial(QWidget):
         self.slider.valueChanged.connect(self._slide)
         self.slider.sliderPressed.connect(lambda: context.document.set_dragging(True))
         self.slider.sliderReleased.connect(lambda: context.document.set_dragging(False))
+        self.box.refused.connect(context.document.refused)
         self.slider.typed.connect(self.box.begin_typing)
 
     def show_number(self, number: NumberSetting, color: str = "") -> None:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSizePolicy
 
@@ -35,6 +35,8 @@ def listed(text: str) -> list[str]:
 
 class NumberBox(QDoubleSpinBox):
     """Space and the left and right arrows stay with playback, except in the middle of typing."""
+
+    refused = Signal(str)
 
     def __init__(
         self,
@@ -95,7 +97,9 @@ class NumberBox(QDoubleSpinBox):
             return self.value()  # it is shown rounded, and passing through must not round it
         try:
             return typed_number(text, whole=self._whole)
-        except InputError:
+        except InputError as error:
+            if text.strip():
+                self.refused.emit(str(error))
             return self.value()
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:

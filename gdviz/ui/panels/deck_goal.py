@@ -21,6 +21,7 @@ class GoalRow(QWidget):
         self.measure = Choice("Goal", lambda name: self._set(measure=name), compact=True)
         self.side = Choice("Side of the goal", lambda side: self._set(side=side), compact=True)
         self.value = NumberBox("Value of the goal", lambda value: self._set(value=value))
+        self.value.refused.connect(document.refused)
         self._renew = button("Set on this scene", self._set, name="Count from the scene as it is")
         fill(QHBoxLayout(self), self.measure, self.side, self.value, self._renew, STRETCH)
 

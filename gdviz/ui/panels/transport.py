@@ -32,6 +32,7 @@ class Transport(QFrame):
         self.scrubber.valueChanged.connect(self._scrub)
         self._time, self._shown = Steady(), 0
         self.steps = NumberBox("Number of steps", self._set_steps, whole=True, characters=8)
+        self.steps.refused.connect(document.refused)
         self._clock = Choice("Clock: what the race is timed in", self._set_clock, compact=True)
         self._speed = Choice("Speed", lambda speed: document.set_view(speed=speed), compact=True)
         self._reseed = IconButton(context, "dice", "Reseed the random draws (R)", self.reseed)
