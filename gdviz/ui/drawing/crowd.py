@@ -32,11 +32,13 @@ class Pieces:
         x, y = self._x - centres[:, :1], self._y - centres[:, 1:]
         near = (np.abs(x) < wide + self._halves[0]) & (np.abs(y) < high + self._halves[1])
         boxes, pieces = np.nonzero(near)
+        if not len(boxes):
+            return np.zeros(len(centres))
         dx, dy = self._dx[pieces], self._dy[pieces]
         across = np.abs(x[near] * dy - y[near] * dx) <= np.abs(dx) * high + np.abs(dy) * wide
         lengths = 2 * np.hypot(dx, dy) / np.maximum(np.maximum(abs(dx / wide), abs(dy / high)), 1)
         hidden = np.where(lengths, lengths, _MARKER) * across
-        return np.bincount(boxes, hidden, len(centres)).astype(float)
+        return np.bincount(boxes, hidden, len(centres))  # type: ignore[return-value]
 
 
 class Crowd:

@@ -101,12 +101,16 @@ class Lettering:
         rechecks = phase == "resting" or (phase == "playing" and before != where)
         if not stays or (rechecks and len(where) > 1):
             lines = Pieces(np.vstack([np.empty((0, 4)), *self.lines]))
-            hidden = _ON_LINE * lines.hidden_by(centres, wide, high)
-            hidden += self._crowd.hidden_by(centres, wide, high)
-            better = np.flatnonzero(hidden < (hidden[place] / 2 if stays else inf))
-            ranked = better[hidden[better].argsort(kind="stable")].tolist()
-            free = (other for other in ranked if is_free(other, everything))
-            place = next(free, place if stays else len(centres))
+
+            def hidden_at(places: Array) -> Array:
+                on_lines = lines.hidden_by(places, wide, high)
+                return _ON_LINE * on_lines + self._crowd.hidden_by(places, wide, high)
+
+            if worst := hidden_at(centres[[place]])[0] / 2 if stays else inf:
+                better = np.flatnonzero((hidden := hidden_at(centres)) < worst)
+                ranked = better[hidden[better].argsort(kind="stable")].tolist()
+                free = (other for other in ranked if is_free(other, everything))
+                place = next(free, place if stays else len(centres))
         if place < len(centres) and is_free(place, []):
             self._crowd.places[name] = where, place
             self._write(box, text, color, _LABEL, style)
