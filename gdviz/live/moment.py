@@ -30,14 +30,14 @@ def followed_row(view: View, objective: Objective) -> int | None:
 
 
 class Moment:
-    def __init__(self, replay: Replay, trace: Trace, r: int, view: View) -> None:
+    def __init__(self, replay: Replay, trace: Trace, r: int, view: View, wordless: bool) -> None:
         objective, w = trace.plan.objective, trace.w[r]
         self.plan, self.r, self.w = trace.plan, r, w
         self.is_last = bool(trace.status) and r == trace.steps
         # At the end there is no next step, so the sums are those of the step that led here.
         worked = r - 1 if self.is_last else r
         self._trace, self._worked = trace, worked if objective.examples else -1
-        explains = shown_explanation(view, objective)
+        explains = None if wordless else shown_explanation(view, objective)
         self.record: StepRecord | None = None
         if explains == "step":
             self.lines = self._lines(replay)
@@ -73,8 +73,8 @@ class Moments:
     def __init__(self) -> None:
         self._plan: RunPlan | None = None
 
-    def at(self, trace: Trace, r: int, view: View) -> Moment:
+    def at(self, trace: Trace, r: int, view: View, *, wordless: bool = False) -> Moment:
         if trace.plan is not self._plan:
             self._replay = Replay(trace.plan)
             self._plan = trace.plan
-        return Moment(self._replay, trace, r, view)
+        return Moment(self._replay, trace, r, view, wordless)

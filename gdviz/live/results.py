@@ -52,6 +52,7 @@ class Request:
     data_framing: int = 0  # the same, for the data view
     holding: bool = False  # the user is dragging or playing, so nothing may jump
     dragging: bool = False  # another request is about to replace this one
+    wordless: bool = False  # only the plots are wanted: words cannot be read as fast as a drag goes
 
 
 class Results(Table):
@@ -187,7 +188,7 @@ class Results(Table):
     def _judged(self, by: Callable[..., Verdict]) -> Task[Verdict] | None:
         scene, trace = self.scene, self.selected
         task = Task(by, scene, scene.selected, trace)
-        wanted = self.facts and trace.status
+        wanted = self.facts and trace.status and not self.request.wordless
         read = scene.runs, scene.clock, scene.steps, bool(scene.goal), scene.view.letter
         return task.keyed_on(trace, read) if wanted else None
 

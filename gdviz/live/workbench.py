@@ -77,7 +77,8 @@ class Workbench:
         scene, objective = request.scene, trace.plan.objective
         if objective.examples * objective.dimension <= _SMALL_CELLS:
             with given_up_after(_FIRST_LOOK):
-                return self._moments.at(trace, trace.step_at(request.time, scene.clock), scene.view)
+                r = trace.step_at(request.time, scene.clock)
+                return self._moments.at(trace, r, scene.view, wordless=request.wordless)
         return None
 
 

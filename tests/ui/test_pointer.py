@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
+from gdviz.scene.edits import with_run
 from gdviz.ui.playback.pointer import Pointer
 from tests.ui.driver import LEFT
 
@@ -39,3 +40,13 @@ def test_the_last_move_arrives_even_if_the_worker_never_answers(qtbot):
     pad.sweep()
     qtbot.waitUntil(lambda: pad.seen[-1] == 199)
     QTest.mouseRelease(pad, LEFT, pos=QPoint(199, 5))
+
+
+def test_the_words_catch_up_with_a_hand_that_rests(user):
+    document, card = user.document, user.window.card_grid.explain
+    document.set_dragging(True)
+    for step_size in (1.1, 1.2, 400.0):
+        document.edit(lambda scene, a=step_size: with_run(scene, 0, step_size=a))
+    user.settle()
+    assert document.dragging and card.verdict.verdict.kind == "diverging"
+    assert card.frame.scene == user.scene

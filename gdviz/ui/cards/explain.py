@@ -1,7 +1,5 @@
 """The card that explains the selected run."""
 
-from PySide6.QtCore import QTimer
-
 from gdviz.live.moment import shown_explanation
 from gdviz.pictures.choice import EXPLANATIONS, shown_in
 from gdviz.pictures.frame import Frame
@@ -14,8 +12,6 @@ from gdviz.ui.style.icons import icon
 from gdviz.ui.views.explain.step import StepView
 from gdviz.ui.views.explain.tables import CoefficientsView, CurvatureView, ExamplesView
 from gdviz.ui.views.explain.verdict import VerdictBox
-
-_DRAG_MS = 70
 
 
 def _diagram(context: Context, name: str) -> Plot:
@@ -44,8 +40,6 @@ class ExplainCard(Card):
         self.run.setProperty("role", "quiet")
         self.verdict = VerdictBox(context)
         self.following = False  # an example, whose sums need the verdict's room
-        self._due = QTimer(self, interval=_DRAG_MS)
-        self._due.timeout.connect(self._show_latest)
         self.head(self._title, self.run)
         self.body.addWidget(self.verdict)
         self.stack.setContentsMargins(4, 0, 4, 0)
@@ -63,16 +57,7 @@ class ExplainCard(Card):
         self.run.offer(runs, scene.selected)
 
     def present(self, frame: Frame) -> None:
-        """A drag changes words faster than they can be read, and the plots need the time."""
-        self.frame = frame
-        if not frame.dragging or self.context.presenting:
-            self._show_latest()
-        elif not self._due.isActive():
-            self._due.start()
-
-    def _show_latest(self) -> None:
-        self._due.stop()
-        if frame := self.frame:
+        if not frame.results.request.wordless:
             super().present(frame)
             self.following = shown_in(frame.scene, "explain") == "working"
             self.verdict.present(frame)

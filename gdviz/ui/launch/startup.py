@@ -28,6 +28,8 @@ def application(*, headless: bool = False) -> QApplication:
         raise InputError(
             "there is no display for the window; `gdviz run` and `gdviz export` need none"
         )
+    if (os.cpu_count() or 1) <= 2:  # Qt's helpers for painting would only fight the solver's thread
+        os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
     qInstallMessageHandler(_explain_abort)
     app = QApplication(arguments)
     qInstallMessageHandler(None)

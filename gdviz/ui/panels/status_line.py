@@ -83,7 +83,7 @@ class StatusLine(QFrame):
         self.setHidden(quiet and not self.message.text())
 
     def present(self, frame: Frame) -> None:
-        if (frame.results, frame.reveals) != self._described:
+        if (frame.results, frame.reveals) != self._described and not frame.results.request.wordless:
             self._described = frame.results, frame.reveals
             self.outcome.setText(describe(frame))
 

@@ -17,6 +17,7 @@ from gdviz.ui.playback.player import Player
 _REST_MS = 30  # of no edits, before deferred work starts
 _HELD_REST_MS = 120  # the same under the hand, which often hesitates
 _MOMENT_MS = 12  # that a frame waits for its step's working
+_WORDS_MS = 70  # between the updates of a drag that renew the words too
 _RANGES = ("data_x", "data_y", "surface_x", "surface_y")
 
 
@@ -45,6 +46,8 @@ class Scheduler(QObject):
         self._failed: list[Deferred] = []
         self._quiet = _single_shot(self, _REST_MS, self._start_deferred)
         self._overdue = _single_shot(self, _MOMENT_MS, self._emit_frame)
+        self._words_shown = _single_shot(self, _WORDS_MS, lambda: None)
+        self._words_owed = _single_shot(self, _WORDS_MS + 10, self.request)
         document.changed.connect(self._scene_changed)
         document.sought.connect(self._sought)
         context.hovered.connect(self._hover)
@@ -55,7 +58,7 @@ class Scheduler(QObject):
     @property
     def settled(self) -> bool:
         """Whether all there is to show for the current scene is on show."""
-        timers = self._quiet.isActive() or self._overdue.isActive()
+        timers = self._quiet.isActive() or self._overdue.isActive() or self._words_owed.isActive()
         timers |= not self.player.playing and self.player.partway is not None
         return self.frame is not None and not timers and not self._context.busy
 
@@ -77,21 +80,18 @@ class Scheduler(QObject):
     def request(self) -> None:
         document = self.document
         framings = document.framing, document.data_framing
-        request = Request(
-            document.scene,
-            document.playhead,
-            self._aspect,
-            *framings,
-            self._holding,
-            self._dragging,
-        )
+        wordless = self._dragging and self._words_shown.isActive() and not self._context.presenting
+        self._words_owed.stop()
+        (self._words_owed if wordless else self._words_shown).start()
+        hands = self._holding, self._dragging, wordless
+        request = Request(document.scene, document.playhead, self._aspect, *framings, *hands)
         work = partial(self._workbench.results, request)
         self._solver_lane.submit(work, self._receive, failed=self._fail, finishes_first_result=True)
 
     def close(self) -> None:
         self.player.pause()
-        self._quiet.stop()
-        self._overdue.stop()
+        for timer in (self._quiet, self._overdue, self._words_owed):
+            timer.stop()
 
     @property
     def _holding(self) -> bool:
