@@ -156,32 +156,35 @@ def pause(peers):
         yield Row("Longest pause: reading 1,000,000 rows", took, "ms", 50)
 
 
+# It imports nothing of Qt's before `main` does, and steps in just before the event loop starts.
 _LAUNCH = """
-import json, os, resource, time
+import gc, os, resource, time
 from gdviz.cli import main
-from gdviz.ui.shell.window import Window
-from PySide6.QtCore import QEvent, QObject, QTimer
 
-class Watch(QObject):
-    def eventFilter(self, watched, event):
-        if event.type() == QEvent.Type.Paint and self.parent().scheduler.frame and waiting:
-            waiting.discard(watched)
-            if not waiting:
-                QTimer.singleShot(0, painted)
-        return False
+def watch(freeze=gc.freeze):
+    from PySide6.QtCore import QEvent, QObject, QTimer
+    from gdviz.ui.launch.app import _open_windows
 
-def painted():
-    now = time.time()
-    memory = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    QTimer.singleShot(1500, lambda: (print(json.dumps([now, memory()]), flush=True), os._exit(0)))
+    class Watch(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint and window.scheduler.frame and waiting:
+                waiting.discard(watched)
+                if not waiting:
+                    QTimer.singleShot(0, painted)
+            return False
 
-def show(window, show=Window.show):
-    for name in ("data_view", "surface_view", "convergence_view"):
-        waiting.add(plot := window.findChild(QObject, name).viewport())
+    def painted():
+        now = time.time()
+        peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        QTimer.singleShot(1500, lambda: (print([now, peak()], flush=True), os._exit(0)))
+
+    [window], names = _open_windows, ("data_view", "surface_view", "convergence_view")
+    waiting = {window.findChild(QObject, name).viewport() for name in names}
+    for plot in waiting:
         plot.installEventFilter(Watch(window))
-    show(window)
+    freeze()
 
-waiting, Window.show = set(), show
+gc.freeze = watch
 main([])
 """
 
