@@ -170,7 +170,9 @@ def watch(freeze=gc.freeze):
             if event.type() == QEvent.Type.Paint and window.scheduler.frame and waiting:
                 waiting.discard(watched)
                 if not waiting:
-                    QTimer.singleShot(0, painted)
+                    watched.parent().viewportEvent(event)
+                    painted()
+                    return True
             return False
 
     def painted():

@@ -14,6 +14,7 @@ from gdviz.scene.first import welcome_scene
 from gdviz.scene.scene import Deck
 from gdviz.ui.launch.app import open_window
 from gdviz.ui.launch.startup import application
+from PySide6.QtTest import QTest
 
 def settings():
     return gc.isenabled(), sys.getswitchinterval(), [p["num_threads"] for p in threadpool_info()]
@@ -21,6 +22,7 @@ def settings():
 application()
 before = settings()
 first, second = (open_window(Deck((welcome_scene(),))) for _ in range(2))
+QTest.qWait(400)
 during = settings()
 assert during[1] < before[1] and during[2] == [max(n - 1, 1) for n in before[2]], during
 first.close()

@@ -29,6 +29,7 @@ from gdviz.ui.shell.window import Window
 _HINT = "Press Space to play. Click the data to place a point; right-click for the other class."
 # Seconds that the window may have to wait for the GIL. Windows rounds down to a millisecond.
 _SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0005
+_BLAS_DELAY_MS = 200  # finding the library takes a while, and the first scene comes first
 _M_ARENA_MAX = -8  # a setting of glibc's `mallopt`
 
 _open_windows: set[Window] = set()
@@ -115,7 +116,14 @@ def _favour_windows() -> None:
     _process_settings.callback(gc.enable)
     _process_settings.callback(sys.setswitchinterval, sys.getswitchinterval())
     sys.setswitchinterval(_SWITCH_INTERVAL)
-    # BLAS threads spin between products, and on every core they would shut the window out.
+    later = QTimer(singleShot=True, interval=_BLAS_DELAY_MS)
+    later.timeout.connect(_spare_a_core)
+    later.start()
+    _process_settings.callback(later.stop)
+
+
+def _spare_a_core() -> None:
+    """BLAS threads spin between products, and on every core they would shut the window out."""
     blas = ThreadpoolController().select(user_api="blas")
     threads = min((pool["num_threads"] for pool in blas.info()), default=1)
     _process_settings.enter_context(blas.limit(limits=max(threads - 1, 1)))
