@@ -191,3 +191,14 @@ def test_text_that_is_no_number_is_refused_once_it_is_entered(user):
     QTest.keyClicks(box, "x\r")
     assert "“1e-x” is not a number" in user.message
     assert user.scene == before and box.text() == "0.02"
+
+
+def test_a_point_that_is_too_far_out_is_refused_with_a_message(user):
+    before = user.scene.fit.data
+    user.document.set_view(data_x=(-1e200, 1e200))
+    user.settle().click("data_view", (5e199, 3))
+    assert "must lie within" in user.message
+    user.window.status.dismiss()
+    user.settle().drag("data_view", before.x[0], (3e199, 0), (5e199, 0))
+    assert "must lie within" in user.message
+    assert user.settle().scene.fit.data == before

@@ -100,7 +100,7 @@ class Editor:
             )
             return
         x, y = zip(*(chart.example_at(point, label) for point in points), strict=True)
-        self._document.edit(with_points, chart.data.with_added(x, y))
+        self._document.edit(lambda scene: with_points(scene, chart.data.with_added(x, y)))
 
     def _move(self, row: int, to: QPointF) -> None:
         if not (chart := self._chart()) or row >= len(chart.data):
@@ -109,7 +109,7 @@ class Editor:
         x: Array = data.x[row].copy()
         x[chart.columns] = point[: len(chart.columns)]
         y = data.y[row] if chart.is_pair else chart.example_at(point, 0)[1]
-        self._document.edit(with_points, data.with_example(row, x, y))
+        self._document.edit(lambda scene: with_points(scene, data.with_example(row, x, y)))
 
     def _spray(self, position: QPointF) -> None:
         offsets = self._random.normal(0, self._plot.context.theme.px(BRUSH) / 2, (_SPRAYED, 2))
