@@ -58,7 +58,7 @@ def launch():
     began = time.time()
     printed = subprocess.check_output([sys.executable, "-P", __file__, "first paint"])
     painted_at, megabytes = json.loads(printed.splitlines()[-1])
-    return painted_at - began, megabytes
+    return {"launch": painted_at - began, "memory": megabytes}
 
 
 app, watch = QApplication([]), PaintWatch()
@@ -69,8 +69,7 @@ until_painted(table(100, 0))
 if "first paint" in sys.argv:
     found = [time.time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024]
 elif "launch" in sys.argv:
-    launches = [launch() for _ in range(3)]
-    found = {"launch": median(t for t, _ in launches), "memory": median(m for _, m in launches)}
+    found = launch()
 elif "edit" in sys.argv:
     found = {n: 1000 * median(until_painted(table(n, seed)) for seed in range(9)) for n in SIZES}
 else:

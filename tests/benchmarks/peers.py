@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 _HERE = Path(__file__).parent
@@ -33,7 +32,6 @@ class Peers:
         return ours, _run(checkout / ".venv/bin/python", script, *measure, checkout=checkout)
 
 
-@cache
 def _run(python, script, *arguments, checkout=None):
     folders = ("XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME")
     settings = os.environ | dict.fromkeys(folders, os.environ["GDVIZ_HOME"])

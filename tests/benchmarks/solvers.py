@@ -45,9 +45,10 @@ def logistic(peers):
 
 @benchmark
 def least_squares(peers):
+    orange = peers.orange("least squares")
     for n in (100, 1000, 10_000, 1_000_000):
         scene = gdviz.from_arrays(*noisy_line(n), step_size=1e-5, steps=100_000)
-        peer = peers.orange("least squares").get(str(n))
+        peer = orange.get(str(n))
         measure = f"Least-squares GD, n = {n:,}"
         yield Row(measure, rate(scene, 3), "steps/s", 2 if peer else None, "Orange", peer)
 

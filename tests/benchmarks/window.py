@@ -70,9 +70,18 @@ def race(n, steps, width=2, runs=RACE, **settings):
     return gdviz.from_arrays(*clouds(n, width=width), runs=runs, steps=steps, **settings)
 
 
+def medians(rounds):
+    """A machine's speed drifts, so the rivals take turns, and each figure is its rounds' median."""
+    return [
+        {key: np.median([one[key] for one in rival]) for key in rival[0]}
+        for rival in zip(*rounds, strict=True)
+    ]
+
+
 @benchmark
 def click(peers):
-    orange, (ours, released) = peers.orange("edit"), peers.ours_and_released("clicks")
+    rounds = ((peers.orange("edit"), *peers.ours_and_released("clicks")) for _ in range(5))
+    orange, ours, released = medians(rounds)
     for n, took in ours.items():
         measure = f"Click a point, n = {int(n):,}"
         yield Row(measure, took, "ms", 5, "Orange", orange.get(n))
@@ -191,15 +200,19 @@ main([])
 """
 
 
+def launched():
+    began = time.time()
+    # Through a shell, or the child would inherit this process's peak memory.
+    command = ["sh", "-c", '"$0" -c "$1"; :', sys.executable, _LAUNCH]
+    painted_at, memory = json.loads(subprocess.check_output(command))
+    return {"launch": painted_at - began, "memory": memory}
+
+
 @benchmark
 def launch(peers):
-    samples, orange = [], peers.orange("launch")
-    for _ in range(5):
-        began = time.time()
-        # Through a shell, or the child would inherit this process's peak memory.
-        command = ["sh", "-c", '"$0" -c "$1"; :', sys.executable, _LAUNCH]
-        painted_at, memory = json.loads(subprocess.check_output(command))
-        samples.append((painted_at - began, memory))
-    took, memory = np.median(samples, axis=0)
-    yield Row("Launch to first scene painted", took, "s", 2.5, "Orange", orange.get("launch"))
-    yield Row("Memory, first scene", memory, "MB", 1.8, "Orange", orange.get("memory"))
+    orange, ours = medians((peers.orange("launch"), launched()) for _ in range(7))
+    for name, measure, unit, target in (
+        ("launch", "Launch to first scene painted", "s", 2.5),
+        ("memory", "Memory, first scene", "MB", 1.8),
+    ):
+        yield Row(measure, ours[name], unit, target, "Orange", orange.get(name))
