@@ -31,7 +31,7 @@ def strong_convexity(objective: Objective) -> float | None:
         curvatures = np.linalg.eigvalsh(objective.hessian(np.zeros(objective.dimension)))
         return float(curvatures[0]) if curvatures[0] > 4 * EPSILON * curvatures[-1] else 0.0
     # Singular values of a square root of the Hessian keep twice the digits of its eigenvalues.
-    ridge = np.diag(np.sqrt(fit.l2 * fit.penalized))
+    ridge = np.diag(np.sqrt(fit.ridge))
     root = np.vstack([np.sqrt(fit.scale) * fit.train.triangle[:, :-1], ridge])
     peaks = np.abs(root).max(axis=0)
     if not peaks.all():

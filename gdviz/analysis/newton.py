@@ -68,7 +68,7 @@ def _slope_along(
     fit: FitObjective, loss: SmoothLoss, w: Array, goal: Array, t: Array, change: Array
 ) -> Callable[..., float]:
     """The objective's slope at a share of the way to `goal`, with the l1 term's chord for it."""
-    pull = fit.l2 * fit.penalized * (goal - w)
+    pull = fit.ridge * (goal - w)
     tilt, bend = pull @ w, pull @ (goal - w)
     if fit.l1:
         tilt += fit.l1 * fit.penalized @ (np.abs(goal) - np.abs(w))
@@ -127,11 +127,10 @@ def _model_minimizer(
     whitening, pull, curvatures = design.whitening, design.pull(slopes), loss.curvature(t)
     shifts = fit.model.outputs > 1 and fit.free_intercept  # all intercepts can rise at no cost
     if fit.l2 and fit.convex and not (fit.l1 or fit.constraint):
-        ridge = fit.l2 * fit.penalized
         hessian = fit.scale * design.hessian(curvatures)
-        hessian.flat[:: len(w) + 1] += ridge
+        hessian.flat[:: len(w) + 1] += fit.ridge
         hessian[0, 0] *= 1 + shifts  # which holds the first of them still
-        if (step := _safely_solved(hessian, pull @ whitening.root + ridge * w)) is not None:
+        if (step := _safely_solved(hessian, pull @ whitening.root + fit.ridge * w)) is not None:
             return w - step
     bends, axes = np.linalg.eigh(fit.scale * design.gram(curvatures))
     bends = np.abs(bends)
@@ -150,7 +149,7 @@ def _model_minimizer(
     tether = (1e-12 * roots.max() if fit.l2 else 1e-6 * roots.min()) * whitening.unseen
     if shifts:
         tether = np.vstack([tether, roots.max() * (1 - fit.penalized)])
-    ridge = np.sqrt(fit.l2) * np.eye(len(w))[fit.l2 * fit.penalized > 0]
+    ridge = np.sqrt(fit.l2) * np.eye(len(w))[fit.ridge > 0]
     matrix = np.vstack([matrix, tether, ridge])
     target = np.concatenate([target, tether @ w, np.zeros(len(ridge))])
     return fit.project(constrained_least_squares(matrix, target, w, fit))

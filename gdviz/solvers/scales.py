@@ -38,7 +38,7 @@ class Scales:
         if not objective.smooth:
             return objective.l2 + self._kink_curvature()
         steepest = fit.loss.max_curvature or self._loss_curvature_at_start(fit)
-        ridge = np.diag(fit.l2 * fit.penalized[: fit.train.dimension])
+        ridge = np.diag(fit.ridge[: fit.train.dimension])
         whole = largest_curvature(fit.scale * steepest * fit.train.gram + ridge)
         if not self.stochastic:
             return whole
