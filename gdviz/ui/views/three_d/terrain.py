@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-import contourpy
 import numpy as np
 
 from gdviz.common.arrays import Array, Mask, norms
+from gdviz.common.contours import Contours
 from gdviz.common.lazy import lazy
 from gdviz.live.contour_map import ContourMap
 from gdviz.pictures.geometry import clipped, joined, thinned
@@ -106,8 +106,7 @@ class Terrain:
     def rim(self) -> Array:
         """The surface's edge, at the box's sides and at its top."""
         xs, ys = self.nodes[0, :, 0], self.nodes[:, 0, 1]
-        level = contourpy.contour_generator(xs, ys, self.heights, line_type="Separate")
-        flat = joined([np.asarray(line) for line in level.lines(TOP)])
+        flat = joined([Contours(xs, ys, self.heights).line(TOP)])
         sides = self.laid(self.coordinates(RING * self.half))
         return np.vstack([sides, np.column_stack([flat, np.full(len(flat), TOP)])])
 
