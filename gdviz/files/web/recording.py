@@ -171,15 +171,12 @@ class _Recorder:
             for trace, at in zip(results.traces, steps, strict=True)
         ]
         names, standing = self.pool.ref(scene.run_names), results.standing
-        view = scene.view
-        if (
-            "explain" not in shown_panes(scene)
-            and shown_explanation(view, results.objective) == "step"
-        ):
-            view = view.replace(explain="curvature")  # which spares a moment its written sums
+        explanation = shown_explanation(scene.view, results.objective)
+        wordless = explanation == "step" and "explain" not in shown_panes(scene)
         for place, time in enumerate(times):
             checkpoint(place / len(times))
-            moment = moments.at(results.selected, steps[scene.selected][place], view)
+            step = steps[scene.selected][place]
+            moment = moments.at(results.selected, step, scene.view, wordless=wordless)
             frame = Frame(results, scene.view, time, moment)
             said = standing.said_at(time, reveals=frame.reveals) if standing else ""
             verdict = results.verdict if frame.reveals else None
